@@ -1,0 +1,191 @@
+"""``load``: choose a reader, then apply the same rules to whatever it read.
+
+Hand-written plumbing, not exported from a chapter.
+"""
+
+import os
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import Bunch
+
+from slem.datasets._arff import is_arff, read_arff
+from slem.datasets._columns import as_labels, doubts_about, refuse_infinity
+from slem.datasets._csv import read_csv
+from slem.datasets._files import decode, read_bytes
+from slem.datasets._mat import is_mat, read_mat
+from slem.datasets._numbers import parse_numbers
+from slem.datasets._table import Table, find_columns, listing
+
+
+def load(
+    path: str | os.PathLike[str],
+    targets: str | Iterable[str] | None = None,
+    *,
+    missing_targets: Literal["error", "drop"] = "error",
+    categorical: str | Iterable[str] = (),
+    decimal: Literal[".", ","] | None = None,
+    encoding: str | None = None,
+) -> Bunch:
+    """Read a CSV, TSV, ARFF or MATLAB file, gzipped or not.
+
+    The format, the separator, the header's line, the decimal mark and the encoding are worked
+    out from the content. Where it allows two readings, the error names the argument to set.
+
+    Parameters
+    ----------
+    path : str or path-like
+        A local file.
+    targets : str or list of str, optional
+        The columns to predict; all others are features. Letter case, spaces and underscores
+        need not match the file's. The default is what the file declares: MEKA's ``-C`` option
+        in ARFF, or ``target`` in a .mat file. Pass ``[]`` for new rows that have no labels.
+    missing_targets : {"error", "drop"}, default="error"
+        What to do about rows in which a target has no value.
+    categorical : str or list of str, default=()
+        Columns that hold categories although they look like numbers, such as postcodes.
+    decimal : {".", ","}, optional
+        The decimal mark of a CSV or TSV file. The other mark then separates thousands.
+    encoding : str, optional
+        The encoding of a text file, if it is not UTF-8, UTF-16, UTF-32 or Windows-1252.
+
+    Returns
+    -------
+    Bunch
+        ``data`` : DataFrame of shape (n_samples, n_features)
+            Floats, text and (from ARFF) categories, with NaN where a value is missing. The
+            index counts the file's rows from 0, so dropped rows leave gaps.
+        ``target`` : DataFrame of shape (n_samples, n_targets)
+            Integers or text, with the same index. The columns are spelled and ordered as in
+            ``targets``.
+        ``folds`` : list of (train, test) arrays, or None
+            A .mat file's own folds, as positions from 0. Use it as ``cv`` in scikit-learn.
+
+    Raises
+    ------
+    ValueError
+        If the file is empty, truncated, ragged or ambiguous, or lacks a target.
+
+    Warns
+    -----
+    UserWarning
+        If something was read as written but looks like a slip, such as ``Male`` beside ``male``.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "birds.csv")
+    ...     _ = path.write_text("Bill;Species;Sex\\n39,1;Adelie;male\\nNA;Gentoo;female\\n")
+    ...     birds = load(path, targets=["species", "sex"])
+    >>> birds.data["Bill"].tolist(), birds.target["sex"].tolist()
+    ([39.1, nan], ['male', 'female'])
+    """
+    if missing_targets not in ("error", "drop"):
+        raise ValueError(f"missing_targets must be 'error' or 'drop'; got {missing_targets!r}.")
+    if decimal not in (None, ".", ","):
+        raise ValueError(f"decimal must be '.', ',' or None; got {decimal!r}.")
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"path must be the path of a file; got a {type(path).__name__}.")
+    path = Path(path).expanduser()
+    names = None if targets is None else _as_names(targets, "targets")
+    categorical = _as_names(categorical, "categorical")
+
+    try:
+        table = _read(path, names or [], decimal, encoding)
+        bunch = _assemble(table, names, missing_targets, categorical, decimal)
+    except ValueError as error:
+        raise ValueError(f"{path.name}: {error}") from error.__cause__
+    for doubt in table.doubts:
+        warnings.warn(f"{path.name}: {doubt}", UserWarning, stacklevel=2)
+    return bunch
+
+
+def _as_names(value: str | Iterable[str], argument: str) -> list[str]:
+    if isinstance(value, set | frozenset):
+        value = sorted(value)  # a set's order changes from one run to the next
+    names = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    if not all(isinstance(name, str) for name in names):
+        raise TypeError(f"{argument} must be a list of column names; got {value!r}.")
+    return [str(name) for name in names]
+
+
+def _read(path: Path, targets: list[str], decimal: str | None, encoding: str | None) -> Table:
+    content = read_bytes(path)
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if is_mat(content) or suffix == ".mat":
+        if encoding or decimal:
+            raise ValueError("encoding and decimal do not apply to a .mat file.")
+        return read_mat(content)
+    text = decode(content, encoding)
+    if is_arff(text) or suffix == ".arff":
+        if decimal == ",":
+            raise ValueError("decimal=',' does not apply to ARFF, which always has a point.")
+        return read_arff(text)
+    return read_csv(text, targets)
+
+
+def _assemble(
+    table: Table,
+    names: list[str] | None,
+    missing_targets: str,
+    categorical: list[str],
+    decimal: str | None,
+) -> Bunch:
+    columns = list(table.cells)
+    names = table.targets if names is None else names
+    if names is None:
+        raise ValueError(
+            "the file does not declare its targets (in ARFF, with a -C count that leaves some "
+            f"features). Pass targets=[...], chosen from {listing(columns)}."
+        )
+    targets = find_columns(names, columns, "targets")
+    categorical = find_columns(categorical, columns, "categorical")
+    if len(targets) == len(columns):
+        raise ValueError("every column is a target, which leaves no features.")
+
+    # Rows go first, so that a dropped line of units or totals has no say in the columns' types.
+    keep = _labelled_rows(table, targets, missing_targets)
+    cells = table.cells[keep]
+    nominal = [*categorical, *cells.select_dtypes("category")]
+    X = cells.drop(columns=targets)
+    if table.separator:
+        X = parse_numbers(X, categorical, decimal, table.separator, table.doubts)
+    else:
+        X = X.astype({name: "category" for name in categorical if name in X})
+    refuse_infinity(X, table.unit)
+    refuse_infinity(cells[targets], table.unit)
+    Y = pd.DataFrame({name: as_labels(cells[name], name in nominal) for name in targets}, X.index)
+    table.doubts.extend(doubts_about(X, Y, nominal))
+
+    Y.columns = names
+    X.index = Y.index = pd.RangeIndex(len(keep)) if keep.all() else np.flatnonzero(keep)
+    position = np.cumsum(keep) - 1
+    folds = table.folds and [
+        (position[train[keep[train]]], position[test[keep[test]]]) for train, test in table.folds
+    ]
+    return Bunch(data=X, target=Y, folds=folds)
+
+
+def _labelled_rows(table: Table, targets: list[str], missing_targets: str) -> np.ndarray:
+    """Mark the rows that have every target. Refuse the others unless told to drop them."""
+    missing = table.cells[targets].isna()
+    keep = ~missing.any(axis=1).to_numpy()
+    gaps = "; ".join(
+        f"target {name!r} is missing in {column.sum()} row(s), first on {table.unit} "
+        f"{column.idxmax()}"
+        for name, column in missing.items()
+        if column.any()
+    )
+    if not keep.any():
+        raise ValueError(f"no row has all of its targets: {gaps}.")
+    if gaps and missing_targets == "error":
+        raise ValueError(
+            f"{gaps}. Fill the gaps, or pass missing_targets='drop' to leave out "
+            f"{(~keep).sum()} of the {len(keep)} rows."
+        )
+    return keep
