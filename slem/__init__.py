@@ -1,0 +1,26 @@
+"""Predict several multi-class targets at once by sparse label encoding (SLEM).
+
+The public API is `__all__`, here and in `slem.datasets`, `slem.baselines` and `slem.evaluation`.
+The other modules are the course's working parts. This file is hand-written plumbing.
+"""
+
+from slem import datasets
+from slem._preprocessing import make_preprocessor
+from slem.decoding import SparseLabelEncoder
+from slem.estimator import SLEMClassifier
+from slem.metrics import SCORERS, exact_match, hamming_score, sub_exact_match
+from slem.pursuit import lomp
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "SCORERS",
+    "SLEMClassifier",
+    "SparseLabelEncoder",
+    "datasets",
+    "exact_match",
+    "hamming_score",
+    "lomp",
+    "make_preprocessor",
+    "sub_exact_match",
+]

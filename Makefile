@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Jupyter starts the `python` that it finds on PATH.
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1
+
+.PHONY: lab test lint chapters bench experiments assignments grade book
+
+lab: .venv/has-course  ## open the course in JupyterLab
+	$(BIN)/jupyter lab --ip=127.0.0.1 $(LAB_FLAGS) notebooks/00_start_here.ipynb
+
+test: .venv/has-dev  ## run the tests and every chapter
+	$(ONE_THREAD) $(BIN)/pytest -n 2 --dist loadscope tests slem notebooks/[0-9]*.ipynb \
+		--doctest-modules --nbval --nbval-current-env --nbval-cell-timeout 300 \
+		--nbval-sanitize-with tests/nbval.cfg
+
+lint: .venv/has-dev  ## run ruff on everything and mypy on the source
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+chapters: .venv/has-dev  ## rebuild the notebooks and slem; ONLY="04 05" picks chapters
+	$(BIN)/python -m tools.build_chapters $(ONLY)
+
+bench: .venv/has-dev  ## measure speed and memory against peers; ONLY picks benchmarks
+	$(BIN)/python -m tools.bench $(ONLY)
+
+experiments: .venv/has-course  ## rerun the experiments on the bundled sets and those under SLEM_DATA
+	$(BIN)/python -m tools.experiments
+
+assignments: .venv/has-teach  ## build the student versions of the assignments
+	$(BIN)/python -m tools.assignments
+
+grade: .venv/has-teach  ## mark the submissions in SUBMISSIONS=folder
+	$(BIN)/python -m tools.grade "$(SUBMISSIONS)"
+
+book: .venv/has-book  ## build the static site in build/book
+	$(BIN)/python -m tools.book
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "slem needs Python 3.11 or later: try make PYTHON=python3.11 ...")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	touch $@

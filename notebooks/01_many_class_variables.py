@@ -1,0 +1,87 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown] tags=["synopsis"]
+# Three ways to score a prediction of several class variables: the Hamming score, exact match and
+# sub-exact match. All three start from the number of targets that each row has right.
+
+# %% tags=["export"]
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from slem._labels import aligned_codes
+from slem._types import Features, Labels
+
+
+# %% tags=["export"]
+def correct_per_row(Y_true: Labels, Y_pred: Labels) -> tuple[Any, int]:
+    """Return the number of targets right in each row (equation 1.1), and the number of targets."""
+    true, predicted = aligned_codes(Y_true, Y_pred)
+    return (true == predicted).sum(axis=1), true.shape[1]
+
+
+# %% tags=["export"]
+def hamming_score(Y_true: Labels, Y_pred: Labels) -> float:
+    """Return the share of all labels that are right (equation 1.2).
+
+    Parameters
+    ----------
+    Y_true, Y_pred : array, list or DataFrame of shape (n, q) or (n,)
+        Classes of any type. Rows are matched by position, two DataFrames' columns by name.
+
+    Examples
+    --------
+    >>> hamming_score([["a", 1], ["b", 2]], [["a", 1], ["b", 3]])
+    0.75
+    """
+    r, q = correct_per_row(Y_true, Y_pred)
+    return float(np.mean(r / q))
+
+
+def exact_match(Y_true: Labels, Y_pred: Labels) -> float:
+    """Return the share of rows with every target right (equation 1.3).
+
+    The arguments are those of `hamming_score`.
+    """
+    r, q = correct_per_row(Y_true, Y_pred)
+    return float(np.mean(r == q))
+
+
+def sub_exact_match(Y_true: Labels, Y_pred: Labels) -> float:
+    """Return the share of rows with at most one target wrong (equation 1.4).
+
+    The arguments are those of `hamming_score`. With a single target the result is always 1.
+    """
+    r, q = correct_per_row(Y_true, Y_pred)
+    return float(np.mean(r >= q - 1))
+
+
+# %% tags=["export"]
+@dataclass(frozen=True)
+class Scorer:
+    """A metric in the form that scikit-learn's `scoring` arguments take."""
+
+    metric: Callable[[Labels, Labels], float]
+
+    def __call__(self, estimator: Any, X: Features, y: Labels) -> float:
+        return self.metric(y, estimator.predict(X))
+
+
+SCORERS = {
+    metric.__name__: Scorer(metric) for metric in (hamming_score, exact_match, sub_exact_match)
+}

@@ -1,0 +1,105 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown] tags=["synopsis"]
+# Pairwise grouping, the first stage of SLEM: put the targets in pairs, and treat each pair of
+# classes seen in training as one class of its group. This turns the class vectors Y into shorter
+# ones, U, and loses nothing.
+
+# %% tags=["export"]
+from collections.abc import Hashable, Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import mutual_info_score
+
+from slem._options import resolve_groups
+from slem._types import Codes, Groups, Matrix
+
+
+# %% tags=["export"]
+def pair_by_size(class_counts: Sequence[int]) -> Groups:
+    """Pair the target with the fewest classes with the one with the most, and so on inwards.
+
+    Of an odd number of targets, the one with the most classes stays alone and comes last.
+    """
+    order = np.argsort(class_counts, kind="stable").tolist()
+    alone = [(order.pop(),)] if len(order) % 2 else []
+    return [(order[i], order[-1 - i]) for i in range(len(order) // 2)] + alone
+
+
+# %% tags=["export"]
+def group_classes(Y: Codes, groups: Groups) -> list[Codes]:
+    """List the combinations of classes that occur in Y, as one sorted table a group.
+
+    Row u of a group's table is the meaning of that group's class u.
+    """
+    return [np.unique(Y[:, group], axis=0) for group in groups]
+
+
+def to_groups(Y: Codes, groups: Groups, tables: list[Codes]) -> Codes:
+    """Turn class vectors Y (n, q) into group classes U (n, k): look each pair up in its table."""
+    U = np.empty((len(Y), len(groups)), dtype=np.intp)
+    for j, (group, table) in enumerate(zip(groups, tables, strict=True)):
+        row_of = {tuple(pair): u for u, pair in enumerate(table.tolist())}
+        U[:, j] = [row_of.get(tuple(pair), -1) for pair in Y[:, group].tolist()]
+        if U[:, j].min() < 0:
+            raise ValueError(
+                f"Row {U[:, j].argmin()} combines classes of the targets at positions {group} "
+                "that never occurred together in training, so it has no code."
+            )
+    return U
+
+
+# %% tags=["export"]
+def pairwise_information(Y: Codes) -> Matrix:
+    """Return the mutual information of each two targets in bits (equation 2.3), as (q, q)."""
+    q = Y.shape[1]
+    information = np.zeros((q, q))
+    for a, b in combinations(range(q), 2):
+        information[a, b] = information[b, a] = mutual_info_score(Y[:, a], Y[:, b]) / np.log(2)
+    return information
+
+
+# %% tags=["export"]
+def pair_by_dependence(Y: Codes) -> Groups:
+    """Pair the two targets that share the most information, then the best two of the rest, ..."""
+    information = pairwise_information(Y)
+    free = set(range(Y.shape[1]))
+    groups: Groups = []
+    for pair in sorted(combinations(sorted(free), 2), key=lambda pair: -information[pair]):
+        if free.issuperset(pair):
+            groups.append(pair)
+            free.difference_update(pair)
+    return groups + [(column,) for column in free]
+
+
+# %% tags=["export"]
+def choose_groups(grouping: Any, Y: Codes, names: Sequence[Hashable] | None = None) -> Groups:
+    """Group the targets by "size", by "dependence", not at all ("none"), or as listed.
+
+    A list of groups may give each target by its position or by its entry in `names`.
+    """
+    q = Y.shape[1]
+    if not isinstance(grouping, str):
+        return resolve_groups(grouping, range(q) if names is None else names)
+    if grouping == "size":
+        return pair_by_size([len(np.unique(column)) for column in Y.T])
+    if grouping == "dependence":
+        return pair_by_dependence(Y)
+    if grouping == "none":
+        return [(column,) for column in range(q)]
+    raise ValueError(f"Unknown grouping {grouping!r}: use 'size', 'dependence', 'none' or a list.")

@@ -1,0 +1,114 @@
+"""Rebuild chapters: bring each pair in step, export its module, run it and store the outputs."""
+
+import argparse
+import os
+import re
+import time
+from pathlib import Path
+
+import jupytext
+import nbformat
+from nbclient import NotebookClient
+from nbformat import NotebookNode
+
+from tools.chapters import BUILT_FROM, chapters, fingerprint, read_edited_half, tags
+from tools.export import module_path, module_source, ruff
+
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+PAIRING = {
+    "formats": "ipynb,py:percent",
+    "notebook_metadata_filter": "-jupytext.text_representation.jupytext_version",
+}
+
+
+def write(path: Path, text: str) -> None:
+    """Replace a file in one step, so that an interrupted build leaves no half of one."""
+    draft = path.with_name(f".{path.name}.draft")
+    draft.write_text(text, encoding="utf-8", newline="\n")
+    draft.replace(path)
+
+
+def store(notebook: NotebookNode, script: Path) -> None:
+    """Write the `.ipynb` half of a pair, and record which cells it was built from."""
+    notebook.metadata = nbformat.from_dict(
+        {
+            "jupytext": PAIRING,
+            "kernelspec": KERNEL,
+            "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+            BUILT_FROM: fingerprint(notebook),
+        }
+    )
+    for number, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{number}"
+        cell.metadata = nbformat.from_dict({"tags": tags(cell)} if tags(cell) else {})
+    write(script.with_suffix(".ipynb"), nbformat.writes(notebook) + "\n")
+    script.touch()  # jupytext will not open a pair whose notebook is the newer file
+
+
+def synchronise(script: Path) -> NotebookNode:
+    """Write the edited half of a pair to the `.py`, formatted, and return it without outputs."""
+    notebook = read_edited_half(script)
+    notebook.metadata = nbformat.from_dict({"jupytext": PAIRING, "kernelspec": KERNEL})
+    write(script, ruff(jupytext.writes(notebook, "py:percent"), script, "format"))
+    notebook = jupytext.read(script)
+    paired = script.with_suffix(".ipynb")
+    if not paired.exists() or fingerprint(jupytext.read(paired)) != fingerprint(notebook):
+        store(notebook, script)  # keeps the halves in step if the run then fails
+    return notebook
+
+
+def execute(notebook: NotebookNode, folder: Path) -> str:
+    """Run a chapter, then the code in its folded answers. Return what the answers printed."""
+    lesson = len(notebook.cells)
+    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    for answer in re.findall(r"<details>.*?</details>", prose, re.DOTALL):
+        for code in re.findall(r"```python\n(.*?)```", answer, re.DOTALL):
+            notebook.cells.append(nbformat.v4.new_code_cell(code))
+    NotebookClient(
+        notebook,
+        timeout=600,
+        kernel_name="python3",
+        record_timing=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": folder}},
+    ).execute()
+    notebook.cells, answers = notebook.cells[:lesson], notebook.cells[lesson:]
+    for cell in notebook.cells:
+        if "slider" in tags(cell):
+            cell.outputs = []  # a stored widget has no kernel, and would open as an error box
+    return "".join(output.get("text", "") for cell in answers for output in cell.outputs)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("numbers", nargs="*", help="chapters to build, such as 04 (default: all)")
+    parser.add_argument("--export-only", action="store_true", help="write the modules, run nothing")
+    options = parser.parse_args()
+    found = {script.name[:2]: script for script in chapters()}
+    if unknown := set(options.numbers) - set(found):
+        parser.error(f"no chapter {', '.join(sorted(unknown))}; there are {', '.join(found)}")
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # one core, as on Binder
+
+    # Export everything first: chapter 00 already imports the finished package.
+    notebooks = {found[number]: synchronise(found[number]) for number in options.numbers or found}
+    for script in notebooks:
+        if module := module_path(script):
+            write(module, module_source(script))
+    if options.export_only:
+        return
+    for script, notebook in notebooks.items():
+        start = time.perf_counter()
+        printed = execute(notebook, script.parent)
+        if fingerprint(read_edited_half(script)) != fingerprint(notebook):
+            raise ValueError(f"{script.name} was edited while it ran. Build it again.")
+        store(notebook, script)
+        print(f"{script.stem}: {time.perf_counter() - start:.0f} s", flush=True)
+        if printed:
+            print(f"Its answers print:\n{printed}")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except ValueError as error:
+        raise SystemExit(str(error)) from None

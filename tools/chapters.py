@@ -1,0 +1,51 @@
+"""Find the chapters, and tell whether the two halves of a pair agree."""
+
+import hashlib
+import json
+from pathlib import Path
+
+import jupytext
+from nbformat import NotebookNode
+
+ROOT = Path(__file__).resolve().parent.parent
+NOTEBOOKS = ROOT / "notebooks"
+
+# Notebook metadata: the fingerprint of the cells that the stored outputs came from.
+BUILT_FROM = "slem_built_from"
+
+
+def chapters(folder: Path = NOTEBOOKS) -> list[Path]:
+    """List the chapters' `.py` paths in reading order, also where only the `.ipynb` exists."""
+    halves = [*folder.glob("[0-9][0-9]_*.py"), *folder.glob("[0-9][0-9]_*.ipynb")]
+    return sorted({path.with_suffix(".py") for path in halves})
+
+
+def tags(cell: NotebookNode) -> list[str]:
+    """Return a cell's tags."""
+    return list(cell.metadata.get("tags", []))
+
+
+def fingerprint(notebook: NotebookNode) -> str:
+    """Hash the type, source and tags of every cell, leaving outputs aside."""
+    cells = [(cell.cell_type, cell.source.strip(), sorted(tags(cell))) for cell in notebook.cells]
+    return hashlib.sha256(json.dumps(cells).encode()).hexdigest()[:16]
+
+
+def read_edited_half(script: Path) -> NotebookNode:
+    """Read whichever half of a pair was edited since the last build.
+
+    File times cannot tell, because git resets them. The fingerprint from the last build can.
+    """
+    paired = script.with_suffix(".ipynb")
+    if not (script.exists() and paired.exists()):
+        return jupytext.read(script if script.exists() else paired)
+    text, notebook = jupytext.read(script), jupytext.read(paired)
+    built_from = notebook.metadata.get(BUILT_FROM)
+    if fingerprint(notebook) in (fingerprint(text), built_from):
+        return text
+    if fingerprint(text) == built_from:
+        return notebook
+    raise ValueError(
+        f"{script.name} and {paired.name} were both edited, and differ. "
+        "Merge the edits into one of them, delete the other, and build again."
+    )
