@@ -44,14 +44,14 @@ POSITIVE = Rule("a number above 0", lambda v: _number(v) and v > 0)
 NOT_NEGATIVE = Rule("a number from 0 up", lambda v: _number(v) and v >= 0)
 FRACTION = Rule("a number from 0 to 1", lambda v: _number(v) and 0 <= v <= 1)
 COUNT = Rule(
-    "a whole number from 1 up", lambda v: _number(v) and isinstance(v, Integral) and v >= 1
+    "a whole number from 1 up", lambda v: _number(v) and isinstance(v, Integral) and int(v) >= 1
 )
 GROUPS = Rule("a list of lists of columns", lambda v: _sequence(v) and all(map(_sequence, v)))
 SEED = NONE | Rule(
     "a whole number from 0 up or a NumPy random generator",
     lambda v: (
         isinstance(v, np.random.RandomState | np.random.Generator)
-        or (isinstance(v, Integral) and int(v) >= 0)
+        or (isinstance(v, int | np.integer) and int(v) >= 0)
     ),
 )
 REGRESSOR = Rule(

@@ -1,6 +1,5 @@
 """Turn an ordinary table into numbers in [0, 1]. Hand-written plumbing."""
 
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -54,7 +53,7 @@ def _as_numbers(column: pd.Series) -> Any:
 def _as_text(column: pd.Series) -> Any:
     """Spell each category one way: 2 and 2.0 are the same, as a gap turns one into the other."""
     codes, seen = pd.factorize(column)
-    names = [str(int(v)) if isinstance(v, Real) and float(v).is_integer() else str(v) for v in seen]
+    names = [str(int(v)) if isinstance(v, float) and v.is_integer() else str(v) for v in seen]
     return np.array([*names, "<missing>"], dtype=object)[codes]
 
 
