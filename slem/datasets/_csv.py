@@ -63,8 +63,8 @@ def _split(
 ) -> Iterator[tuple[int, list[str]]]:
     """Yield each row that is not blank, with its line number and without padding."""
     # The tokenizer allows padding before a quoted cell, but not after it.
-    text = re.sub(rf'" +(?=[{separator}\n]|\Z)', '"', text)
-    lines = islice(io.StringIO(text), first_line - 1, None)
+    quoted_cell = rf'(?<![^{separator}\n]) *("(?:[^"]++|"")*+") *(?![^{separator}\n])'
+    lines = io.StringIO(re.sub(quoted_cell, r"\1", text.split("\n", first_line - 1)[-1]))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     line = first_line
     try:

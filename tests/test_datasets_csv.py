@@ -1,0 +1,363 @@
+"""Delimited text as people save it: the same result as a clean file, or the cause."""
+
+import csv
+import gzip
+import io
+import unicodedata
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from slem.datasets import load
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+
+CLEAN = (
+    "bill,mass,site,species,sex\n"
+    "39.1,3750,Nord,Adélie,male\n"
+    "46.5,4550,Süd,Gentoo,female\n"
+    "-0.5,980,Nord,Adélie,female\n"
+)
+HEADER, *ROWS = CLEAN.splitlines(keepends=True)
+BODY = "".join(ROWS)
+GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+TARGETS = ["species", "sex"]
+X = pd.DataFrame(
+    {"bill": [39.1, 46.5, -0.5], "mass": [3750.0, 4550.0, 980.0], "site": ["Nord", "Süd", "Nord"]}
+)
+Y = pd.DataFrame({"species": ["Adélie", "Gentoo", "Adélie"], "sex": ["male", "female", "female"]})
+
+
+@pytest.fixture
+def read(tmp_path):
+    def write_and_load(content, targets=TARGETS, name="table.csv", **options):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return load(path, targets, **options)
+
+    return write_and_load
+
+
+def column(values, separator=";"):
+    """Write a table with one feature, x, and one target, y."""
+    return f"x{separator}y\n" + "".join(f"{value}{separator}a\n" for value in values)
+
+
+def labels(values):
+    return "x;y\n" + "".join(f"1;{value}\n" for value in values)
+
+
+SAME = {
+    "clean": CLEAN,
+    "semicolons and decimal commas": GERMAN,
+    "tabs": CLEAN.replace(",", "\t"),
+    "tabs and decimal commas": GERMAN.replace(";", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "quoted decimal commas": '"' + GERMAN.replace(";", '","').replace("\n", '"\n"')[:-1],
+    "thousands points": GERMAN.replace("3750", "3.750").replace("4550", "4.550"),
+    "thousands commas": CLEAN.replace("3750", '"3,750"'),
+    "thousands spaces": GERMAN.replace("3750", "3\u202f750").replace("4550", "4\xa0550,0"),
+    "thousands apostrophes": CLEAN.replace("3750", "3'750"),
+    "exponent and typographic minus": CLEAN.replace("-0.5", "−5E-1"),
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "utf-16 without a mark": CLEAN.encode("utf-16-le"),
+    "utf-16 big-endian": CLEAN.encode("utf-16-be"),
+    "utf-32": CLEAN.encode("utf-32"),
+    "windows-1252": CLEAN.encode("cp1252"),
+    "one decomposed accent": CLEAN.replace("é", unicodedata.normalize("NFD", "é"), 1),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "no final line end": CLEAN.rstrip(),
+    "blank rows": "\n" + CLEAN.replace("\n", "\n\n  \n,,,,\n"),
+    "title": "Birds, by site\n\n" + CLEAN,
+    "padded title": "Birds;;;;\n;;;;\n" + GERMAN,
+    "title that names the targets": "Targets:,species,sex\n" + CLEAN,
+    "title with quotes": '"Big" birds\n' + CLEAN,
+    "export details": "Year,2009\nRows,3\nSite,all\nVersion,2\n" + CLEAN,
+    "group names": "size,,,labels,\n" + CLEAN,
+    "sep line": "sep=;\n" + GERMAN,
+    "padded cells": CLEAN.replace(",", " ,  ").replace("\n", " \n"),
+    "padded quotes": CLEAN.replace("Nord", ' "Nord" '),
+    "targets in capitals": CLEAN.replace("species,sex", "Species,SEX"),
+    "trailing separators": CLEAN.replace("\n", ",,\n"),
+    "trailing separator on the header": HEADER.replace("\n", ",\n") + BODY,
+    "trailing separator on the rows": HEADER + BODY.replace("\n", ",\n"),
+    "empty first column": "".join("," + line for line in [HEADER, *ROWS]),
+    "gzip": gzip.compress(GERMAN.encode("utf-16")),
+}
+
+
+@pytest.mark.parametrize("content", SAME.values(), ids=SAME)
+def test_a_saved_table_equals_the_clean_one(read, content):
+    found = read(content)
+    pd.testing.assert_frame_equal(found.data, X)
+    pd.testing.assert_frame_equal(found.target, Y)
+    assert found.folds is None
+
+
+@pytest.mark.parametrize("name", ["table", "TABLE.CSV", "table.tsv", "table.xls", "table.csv.gz"])
+def test_the_content_decides_and_not_the_name(read, name):
+    pd.testing.assert_frame_equal(read(GERMAN, name=name).data, X)
+
+
+def zipped():
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr("xl/workbook.xml", "<workbook/>")
+    return buffer.getvalue()
+
+
+REFUSED = {
+    "no bytes": (b"", "is empty"),
+    "only spaces": (" \n\n", "is empty"),
+    "only separators": (",,,\n,,,\n", "is empty"),
+    "only a header": (HEADER, "header and no rows"),
+    "empty gzip": (gzip.compress(b""), "is empty"),
+    "truncated gzip": (gzip.compress(CLEAN.encode())[:-12], "truncated"),
+    "truncated row": (CLEAN[:-16], "line 4 .* truncated"),
+    "truncated utf-16": (CLEAN.encode("utf-16")[:-3], "truncated"),
+    "open quote": (CLEAN.replace(",male", ',"male'), "line 2 .* stray quote"),
+    "short row": (CLEAN.replace("4550,", ""), "line 3 .* 4 cell"),
+    "long row": (CLEAN.replace("46.5", "46,5"), "line 3 .* 6 cell"),
+    "long row that ends in a gap": (HEADER + BODY + "39,1,3750,Nord,Gentoo,\n", "line 5 .* 6 cell"),
+    "all rows long": (CLEAN.replace(".", ","), "line 2 .* 6 cell"),
+    "line count below a title": ("Birds\n\n" + CLEAN.replace("4550,", ""), "line 5 "),
+    "line count below a tall cell": (CLEAN.replace("Süd", '"S\nd"').replace("980,", ""), "line 5 "),
+    "footer": (CLEAN + "Source: survey\n", "line 5 .* note"),
+    "totals": (CLEAN + "85.1,9280,Total,,\n", "line 5.*missing_targets='drop'"),
+    "second header": (CLEAN + "\ufeff" + CLEAN, "line 5 repeats the header"),
+    "sorted header": (ROWS[0] + HEADER + ROWS[1], "line 1 looks like data"),
+    "repeated name": (CLEAN.replace("mass", "bill"), "more than one column 'bill'"),
+    "nameless column": (CLEAN.replace("mass", ""), "column 2 has a value on line 2"),
+    "unknown target": (GERMAN.replace("sex", "gender"), "'sex'.*'bill', 'mass', .*'gender'"),
+    "no header": (BODY, "'species', which is not a column"),
+    "spaces as separators": (CLEAN.replace(",", " "), "single column"),
+    "two loose matches": (CLEAN.replace("site", "Sex").replace("sex", "SEX"), "'Sex', 'SEX'"),
+    "word among numbers": (CLEAN.replace("46.5", "ca. 46"), "'ca. 46' on line 3.*categorical="),
+    "spreadsheet error": (CLEAN.replace("980", "#DIV/0!"), "'#DIV/0!' on line 4"),
+    "overflow": (CLEAN.replace("980", "1e999"), "'mass' is infinite on line 4"),
+    "two decimal marks": (GERMAN.replace("46,5", "46.5"), "'46.5' on line 3.*'39,1' on line 2"),
+    "workbook": (zipped(), "xlsx.*save it as CSV"),
+    "nul": (CLEAN.replace("Süd", "Süd\0"), "line 3 holds a NUL"),
+    "two encodings": (CLEAN.encode() + ROWS[0].encode("cp1252"), "encoding="),
+}
+
+
+@pytest.mark.parametrize(("content", "message"), REFUSED.values(), ids=REFUSED)
+def test_a_faulty_table_is_refused_with_its_cause(read, content, message):
+    with pytest.raises(ValueError, match=f"^table.csv: .*{message}"):
+        read(content)
+
+
+DOUBTED = {
+    "case": (CLEAN.replace("Gentoo,female", "Gentoo,Female"), "'Female', 'female'"),
+    "spacing": (CLEAN.replace("Gentoo,female", "Gentoo,fe male"), "'fe male', 'female'"),
+    "case in a feature": (CLEAN.replace("Süd", "nord"), "'Nord', 'nord'"),
+    "cut in the last cell": (CLEAN[:-3], "'fema', which looks truncated"),
+    "summary row": (CLEAN + "1,2,Total,all,all\n", "'Total' in column 'site'"),
+    "ditto marks": (HEADER + '1,2,",a,b\n1,2,",a,b\n', "swallowed"),
+    "row numbers": (X.join(Y).to_csv(), "'Unnamed: 0'"),
+    "names": (HEADER + "".join(f"1,2,bird {i},a,b\n" for i in range(30)), "30 different values"),
+}
+
+
+@pytest.mark.parametrize(("content", "message"), DOUBTED.values(), ids=DOUBTED)
+def test_a_likely_slip_draws_a_warning_at_the_call(read, content, message):
+    with pytest.warns(UserWarning, match=message) as caught:
+        read(content)
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+@pytest.mark.parametrize(
+    ("content", "point", "comma"),
+    [
+        (column(["1,234", "12"]), [1234, 12], [1.234, 12]),
+        (column(["1.234", "12"]), [1.234, 12], [1234, 12]),
+        (column(["1.234", "12"], "\t"), [1.234, 12], [1234, 12]),
+        (column(['"1,234"', "12"], ","), [1234, 12], [1.234, 12]),
+        (column(["1.234", '"1,234"'], ","), [1.234, 1234], [1234, 1.234]),
+    ],
+)
+def test_a_number_with_two_readings_needs_decimal(read, content, point, comma):
+    with pytest.raises(ValueError, match=r"line 2.*decimal="):
+        read(content, "y")
+    assert read(content, "y", decimal=".").data["x"].tolist() == point
+    assert read(content, "y", decimal=",").data["x"].tolist() == comma
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (column(["1.234", "12"], ","), [1.234, 12]),
+        (column(["1,234", "0,123"]), [1.234, 0.123]),
+        (column(["1,234", "1,234,567"]), [1234, 1234567]),
+        (column(["1.234", "1.234,5"]), [1234, 1234.5]),
+        (column(["1", "?", "NA", "n/a", "", "None", "#N/A"]), [1, *[np.nan] * 6]),
+        (column(["", "?"]), [np.nan, np.nan]),
+    ],
+)
+def test_numbers_with_one_reading(read, content, expected):
+    found = read(content, "y").data["x"]
+    assert found.dtype == float
+    np.testing.assert_array_equal(found, expected)
+
+
+def test_a_wrong_decimal_is_not_obeyed(read):
+    with pytest.raises(ValueError, match=r"'39,1' on line 2.*decimal='\.'"):
+        read(GERMAN, decimal=".")
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["39 mm", "41 mm"],
+        ["$1.50", "$12"],
+        ["5%", "7.5%"],
+        ["1", "2", "3+"],
+        ["1", "2", "10²"],
+        ["unknown"] * 20 + [f"{i}.5" for i in range(8)],
+    ],
+)
+def test_near_numbers_become_categories_only_on_request(read, values):
+    with pytest.raises(ValueError, match=r"categorical=\['x'\]"):
+        read(column(values), "y")
+    assert read(column(values), "y", categorical="X").data["x"].tolist() == values
+
+
+def test_leading_zeros_are_not_lost_in_silence(read):
+    with pytest.warns(UserWarning, match="'01' on line 2.*categorical="):
+        assert read(column(["01", "1"]), "y").data["x"].tolist() == [1, 1]
+    assert read(column(["01", "1"]), "y", categorical=["x"]).data["x"].tolist() == ["01", "1"]
+
+
+def test_a_text_feature_keeps_na_and_loses_only_blanks(read):
+    found = read(column(["EU", "NA", "None", "", "?"]), "y").data["x"]
+    assert found[:3].tolist() == ["EU", "NA", "None"]
+    assert found[3:].isna().all()
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        (["None", "Some"], ["None", "Some"]),
+        (["01", "1", "2"], ["01", "1", "2"]),
+        (["1.1", "1.10"], ["1.1", "1.10"]),
+        (["-1", "0", "12"], [-1, 0, 12]),
+        (["1.0", "2.0"], [1, 2]),
+        (["y", "n"], ["y", "n"]),
+        (["9" * 25, "1"], ["9" * 25, "1"]),
+    ],
+)
+def test_classes_stay_apart(read, written, expected):
+    found = read(labels(written), "y").target["y"].tolist()
+    assert found == expected
+    assert type(found[0]) is type(expected[0])
+
+
+def test_na_is_a_class_and_the_reader_is_told(read):
+    with pytest.warns(UserWarning, match="'NA' is kept as a class"):
+        assert read(labels(["EU", "NA"]), "y").target["y"].tolist() == ["EU", "NA"]
+    assert read(labels(["EU", "NA"]), "y", categorical="y").target["y"].tolist() == ["EU", "NA"]
+
+
+def test_a_measurement_is_not_passed_off_as_classes(read):
+    content = labels(f"{i},25" for i in range(30))
+    with pytest.raises(ValueError, match="'y' looks continuous"):
+        read(content, "y")
+    assert read(content, "y", categorical="y").target["y"].nunique() == 30
+
+
+@pytest.mark.parametrize("gap", ["", "?", " ", "NaN", "#N/A"])
+def test_a_missing_target_is_refused_or_dropped_on_request(read, gap):
+    content = CLEAN.replace("Gentoo", gap)
+    with pytest.raises(ValueError, match=r"'species' is missing .* line 3.*missing_targets='drop'"):
+        read(content)
+    found = read(content, missing_targets="drop")
+    pd.testing.assert_frame_equal(found.data, X.loc[[0, 2]], check_index_type=False)
+    pd.testing.assert_frame_equal(found.target, Y.loc[[0, 2]], check_index_type=False)
+
+
+def test_a_dropped_row_of_units_leaves_numbers(read):
+    found = read(HEADER + "mm,g,,,\n" + BODY, missing_targets="drop")
+    pd.testing.assert_frame_equal(found.data.reset_index(drop=True), X)
+
+
+def test_dropping_every_row_is_an_error(read):
+    with pytest.raises(ValueError, match="no row has all of its targets"):
+        read(labels(["", "?"]), "y", missing_targets="drop")
+
+
+def test_another_script_needs_its_encoding(read):
+    content = CLEAN.replace("é", "e").replace("Süd", "Север").encode("cp1251")
+    with pytest.raises(ValueError, match="encoding="):
+        read(content)
+    assert read(content, encoding="cp1251").data["site"][1] == "Север"
+
+
+def test_targets_come_back_as_they_were_asked_for(read):
+    assert list(read(CLEAN, ["Sex", "species"]).target) == ["Sex", "species"]
+    exact = read(CLEAN.replace("site", "Sex"))
+    assert exact.target["sex"].tolist() == Y["sex"].tolist()
+
+
+def test_new_rows_load_without_targets(read):
+    found = read("Birds\n" + X.to_csv(index=False, sep=";", decimal=","), [])
+    pd.testing.assert_frame_equal(found.data, X)
+    assert found.target.shape == (3, 0)
+    with pytest.raises(ValueError, match="column names should be"):
+        read(BODY, [])
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"targets": None}, r"targets=\[\.\.\.\].*'bill', 'mass'"),
+        ({"targets": [3, 4]}, "column names"),
+        ({"targets": 2}, "column names"),
+        ({"targets": ["sex", "SEX"]}, "'sex' more than once"),
+        ({"targets": [*X, *Y]}, "no features"),
+        ({"categorical": ["place"]}, "categorical names 'place'"),
+        ({"missing_targets": "keep"}, "missing_targets must"),
+        ({"decimal": ";"}, "decimal must"),
+        ({"encoding": "klingon"}, "encoding='klingon'"),
+    ],
+)
+def test_a_bad_argument_is_named(read, options, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        read(CLEAN, **options)
+
+
+def test_a_bad_path_is_named(tmp_path):
+    with pytest.raises(FileNotFoundError, match=r"nowhere\.csv"):
+        load(tmp_path / "nowhere.csv", TARGETS)
+    with pytest.raises(IsADirectoryError, match="folder"):
+        load(tmp_path, TARGETS)
+    with pytest.raises(TypeError, match="DataFrame"):
+        load(X, TARGETS)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@given(
+    rows=st.lists(
+        st.tuples(
+            st.floats(allow_nan=False, allow_infinity=False),
+            st.text("ab,;\t|'\" \né", max_size=6).map(lambda text: f"<{text}>"),
+        ),
+        min_size=1,
+    ),
+    separator=st.sampled_from(",;\t|"),
+    decimal=st.sampled_from(".,"),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+@example(rows=[(1.5, '<a" ,b>'), (2.0, '<" \n>')], separator=",", decimal=".", quoting=0)
+def test_what_pandas_writes_comes_back(tmp_path_factory, rows, separator, decimal, quoting):
+    written = pd.DataFrame(rows, columns=["x", "y"])
+    path = tmp_path_factory.mktemp("round_trip") / "table.csv"
+    written.to_csv(path, index=False, sep=separator, decimal=decimal, quoting=quoting)
+    found = load(path, "y", decimal=decimal)
+    pd.testing.assert_frame_equal(found.data.join(found.target), written, check_exact=True)
