@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import unicodedata
+import warnings
 import zipfile
 
 import numpy as np
@@ -341,7 +342,6 @@ def test_a_bad_path_is_named(tmp_path):
         load(X, TARGETS)
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning")
 @given(
     rows=st.lists(
         st.tuples(
@@ -359,5 +359,6 @@ def test_what_pandas_writes_comes_back(tmp_path_factory, rows, separator, decima
     written = pd.DataFrame(rows, columns=["x", "y"])
     path = tmp_path_factory.mktemp("round_trip") / "table.csv"
     written.to_csv(path, index=False, sep=separator, decimal=decimal, quoting=quoting)
-    found = load(path, "y", decimal=decimal)
+    with warnings.catch_warnings(action="ignore"):  # random labels often look alike
+        found = load(path, "y", decimal=decimal)
     pd.testing.assert_frame_equal(found.data.join(found.target), written, check_exact=True)
