@@ -230,6 +230,13 @@ def test_near_numbers_become_categories_only_on_request(read, values):
     assert read(column(values), "y", categorical="X").data["x"].tolist() == values
 
 
+@pytest.mark.parametrize(
+    "values", [["02.11.2009", "3.1.09"], ["2009-11-02"], ["1st", "2nd"], ["A1", "A2", "7"]]
+)
+def test_dates_and_codes_stay_text(read, values):
+    assert read(column(values), "y").data["x"].tolist() == values
+
+
 def test_leading_zeros_are_not_lost_in_silence(read):
     with pytest.warns(UserWarning, match="'01' on line 2.*categorical="):
         assert read(column(["01", "1"]), "y").data["x"].tolist() == [1, 1]
@@ -312,6 +319,9 @@ def test_new_rows_load_without_targets(read):
     assert found.target.shape == (3, 0)
     with pytest.raises(ValueError, match="column names should be"):
         read(BODY, [])
+    assert read("x\n1.5\n2\n", []).data["x"].tolist() == [1.5, 2]
+    with pytest.raises(ValueError, match="line 2"):
+        read("x\n1,5\n2,5\n", [])
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def read_csv(text: str, targets: Sequence[str]) -> Table:
     header = rows.pop(header_line)
     if not rows:
         raise ValueError("the table is empty: it has a header and no rows.")
-    if len(header) == 1:
+    if len(header) == 1 and targets:
         raise ValueError(
             f"line {header_line} has a single column, {header[0][:80]!r}. Columns must be "
             "separated by commas, semicolons, tabs or vertical bars."
@@ -47,7 +47,7 @@ def read_csv(text: str, targets: Sequence[str]) -> Table:
     table = Table(cells, separator=separator)
     _name_columns(table, (header + [""] * width)[:width], header_line)
     for line, row in rows.items():
-        if any(cell.count(separator) >= width - 1 for cell in row if "\n" in cell):
+        if "\n" in "".join(row) and any(c.count(separator) >= width - 1 for c in row if "\n" in c):
             table.doubts.append(f"a quote on line {line} may have swallowed the rows below it.")
             break
     if cut_off:
@@ -109,7 +109,9 @@ def _find_header(text: str, targets: Sequence[str]) -> tuple[str, int]:
                 f"line {line} looks like data, but is above the column names on line "
                 f"{header_line}. Move the names to the top."
             )
-    if not targets and any(is_number(name) and not name.isdigit() for name in rows[header_line]):
+    # With no names to look for, numbers pass as names only if they are whole and on the first row.
+    numbers = list(filter(is_number, rows[header_line]))
+    if not targets and numbers and not (header_line == min(rows) and "".join(numbers).isdigit()):
         raise ValueError(f"line {header_line} holds numbers where the column names should be.")
     return separator, header_line
 
@@ -127,7 +129,7 @@ def _common_width(header: list[str], rows: Rows, header_line: int, cut_off: bool
     width = usual if usual >= _used_width(header) and spare_is_empty else len(header)
     names = [name for name in header if name]
     for line, row in rows.items():
-        if [cell for cell in row if cell] == names:
+        if list(filter(None, row)) == names:
             raise ValueError(f"line {line} repeats the header. Remove it.")
         if len(row) == width:
             continue

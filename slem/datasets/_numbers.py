@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection
+from itertools import filterfalse
 
 import numpy as np
 import pandas as pd
@@ -21,8 +22,10 @@ def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
+SIMPLE = re.compile(r"-?[0-9]++[.,]?[0-9]*+")
 TWO_READINGS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
-QUANTITY = re.compile(r"[+-]?([$€£¥]?) ?[+-]?\d[\d.,]* ?([^\d\s.,]{0,8})")
+# A number with a currency before it or a unit after it, but not a date such as 02.11.2009.
+QUANTITY = re.compile(r"(?!\d+\.\d\d?\.\d+$)[+-]?([$€£¥]?) ?[+-]?\d[\d.,]* ?([^\d\s.,]{0,8})")
 TO_PYTHON = {
     ".": str.maketrans("", "", ", '’"),
     ",": str.maketrans(",", ".", ". '’"),
@@ -70,13 +73,13 @@ def parse_numbers(
                 f"{_locate(name, numbers, other)}, which is no number with decimal={mark!r}. "
                 f"Correct it, or pass categorical=[{name!r}] if the column holds categories."
             )
-        if padded := next((n for n in numbers if n[0] == "0" and n[1:].isdigit()), None):
+        if padded := next((n for n in numbers.tolist() if n[0] == "0" and n[1:].isdigit()), None):
             doubts.append(
                 f"{_locate(name, numbers, padded)}, which is read as {int(padded)}. If these are "
                 f"codes, pass categorical=[{name!r}]."
             )
-        values = [float(number.translate(TO_PYTHON[mark])) for number in numbers.tolist()]
-        columns[name] = pd.Series(values, index=numbers.index, dtype=np.float64)
+        values = map(float, "\n".join(numbers.tolist()).translate(TO_PYTHON[mark]).split())
+        columns[name] = pd.Series(list(values), index=numbers.index, dtype=np.float64)
     return pd.DataFrame(columns, index=cells.index, columns=cells.columns)
 
 
@@ -84,11 +87,12 @@ def _numbers_in(column: pd.Series) -> pd.Series | None:
     """Return a numeric column's filled cells, or None for a column of categories."""
     present = column.dropna()
     filled = present[[cell.lower() not in MISSING_NUMBERS for cell in present.tolist()]]
-    words = [cell for cell in filled.tolist() if not is_number(cell)]
+    if not "".join(filled.tolist()).isascii():
+        filled = filled.map(_plain).astype(object)
+    # Most cells are settled by the first test, at a fraction of the second's cost.
+    words = [cell for cell in filterfalse(SIMPLE.fullmatch, filled.tolist()) if not is_number(cell)]
     if not words:
-        if filled.empty and not present.empty:
-            return None
-        return pd.Series([_plain(cell) for cell in filled.tolist()], filled.index, dtype=object)
+        return None if filled.empty and not present.empty else filled
 
     name = column.name
     way_out = f"or pass categorical=[{name!r}] if the column holds categories."
@@ -99,10 +103,10 @@ def _numbers_in(column: pd.Series) -> pd.Series | None:
             f"{_locate(name, filled, words[0])}, among numbers. Correct or empty the cell, "
             f"{way_out}"
         )
-    quantities = [match for word in words if (match := QUANTITY.fullmatch(_plain(word)))]
+    quantities = [match for word in words if (match := QUANTITY.fullmatch(word))]
     units = Counter(match.groups() for match in quantities)
     if len(units) == 1 and len(quantities) > len(filled) / 2:
-        example = next(word for word in words if QUANTITY.fullmatch(_plain(word)))
+        example = next(word for word in words if QUANTITY.fullmatch(word))
         raise ValueError(
             f"{_locate(name, filled, example)}, a number with a unit or in an unknown notation. "
             f"Leave only the numbers, {way_out}"
@@ -114,7 +118,7 @@ def _proven_marks(numbers: pd.Series) -> dict[str, str]:
     """Map each decimal mark to a cell that can be read with no other."""
     proofs = {}
     for mark, other in (".,", ",."):
-        candidates = (number for number in numbers.tolist() if "." in number or "," in number)
+        candidates = (n for n in numbers.tolist() if mark in n or n.count(other) > 1)
         if proof := next((n for n in candidates if not NUMBER[other].fullmatch(n)), None):
             proofs[mark] = proof
     return proofs
@@ -127,7 +131,7 @@ def _choose_mark(name: str, numbers: pd.Series, proven: dict[str, str], in_file:
             f"{_locate(name, numbers, proven['.'])}, and {_locate(name, numbers, proven[','])}. "
             f"Use one decimal mark, or pass categorical=[{name!r}] if these are categories."
         )
-    unclear = [match for n in numbers.tolist() if (match := TWO_READINGS.fullmatch(n))]
+    unclear = list(filter(None, map(TWO_READINGS.fullmatch, numbers.tolist())))
     marks_seen = {match[1] for match in unclear}
     evidence = set(proven) or in_file
     if not unclear:
