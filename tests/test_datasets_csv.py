@@ -313,6 +313,17 @@ def test_targets_come_back_as_they_were_asked_for(read):
     assert exact.target["sex"].tolist() == Y["sex"].tolist()
 
 
+@pytest.mark.parametrize("content", [CLEAN, "site,sex\nNord,male\nSüd,male\nSüd,female\n"])
+def test_a_class_given_as_a_target_does_not_become_the_header(read, content):
+    with pytest.raises(ValueError, match=r"'male', which is not a column.*'site'"):
+        read(content, "male")
+
+
+@pytest.mark.parametrize("content", ["a;b\n1,5;2,5\n1,5;3,5\n", "a;b\nA, B, C;x\nD, E, F;y\n"])
+def test_the_separator_is_found_without_targets(read, content):
+    assert list(read(content, []).data) == ["a", "b"]
+
+
 def test_new_rows_load_without_targets(read):
     found = read("Birds\n" + X.to_csv(index=False, sep=";", decimal=","), [])
     pd.testing.assert_frame_equal(found.data, X)

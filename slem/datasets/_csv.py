@@ -7,6 +7,7 @@ because ``pandas.read_csv`` pads a short row without a word, and keeps no line n
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from statistics import mode
@@ -84,7 +85,8 @@ def _split(
 def _find_header(text: str, targets: Sequence[str]) -> tuple[str, int]:
     """Return the separator and the line of the row that names the most targets.
 
-    A title may name them too, so ties go to a row as wide as the table, and then to the first.
+    Ties go to the separator that cuts the most rows alike, then to a row as wide as the table (for
+    a title may name the targets too), then to the first.
     """
     top = "".join(islice(io.StringIO(text), HEADER_WITHIN))
     hint = re.match(r'"?sep=(.)"?[,;\t ]*\n', top, re.IGNORECASE)
@@ -93,14 +95,16 @@ def _find_header(text: str, targets: Sequence[str]) -> tuple[str, int]:
     tables = {}
     for separator in hint[1] if hint and hint[1] in SEPARATORS else SEPARATORS:
         rows = tables[separator] = dict(_split(top, separator, first_line=2 if hint else 1))
-        widths = {line: _used_width(row) for line, row in rows.items()}
-        usual = mode(reversed(widths.values())) if rows else 0
-        for line, row in rows.items():
-            named = len(wanted.intersection(map(simplify, row)))
-            candidates.append((named, min(widths[line], usual), -line, separator))
+        if not rows:
+            continue
+        usual = mode(map(_used_width, reversed(rows.values())))
+        alike = max(Counter(map(len, rows.values())).values()) if usual > 1 else 0
+        for line, named in _count_names(rows, wanted, usual):
+            rank = (named, alike, min(_used_width(rows[line]), usual), -line)
+            candidates.append((rank, separator))
     if not candidates or not top.strip(SEPARATORS + '" \n'):
         raise ValueError("the table is empty.")
-    _, width, line, separator = max(candidates, key=lambda candidate: candidate[:3])
+    (_, _, width, line), separator = max(candidates, key=lambda candidate: candidate[0])
     header_line, rows = -line, tables[separator]
     for line, row in rows.items():
         is_full = sum(map(bool, row)) >= max(width, 3)
@@ -114,6 +118,22 @@ def _find_header(text: str, targets: Sequence[str]) -> tuple[str, int]:
     if not targets and numbers and not (header_line == min(rows) and "".join(numbers).isdigit()):
         raise ValueError(f"line {header_line} holds numbers where the column names should be.")
     return separator, header_line
+
+
+def _count_names(rows: Rows, wanted: set[str], width: int) -> Iterator[tuple[int, int]]:
+    """Yield each line with the number of targets that it names.
+
+    A class asked for by mistake must not turn its row into the header. So below a full row, one
+    that holds numbers, or whose "names" occur elsewhere too, counts for nothing.
+    """
+    found = {line: wanted.intersection(map(simplify, row)) for line, row in rows.items()}
+    occurrences = Counter(name for names in found.values() for name in names)
+    below_full_row = False
+    for line, row in rows.items():
+        recurs = any(occurrences[name] > 1 for name in found[line])
+        is_data = below_full_row and (recurs or any(map(is_number, row)))
+        yield line, 0 if is_data else len(found[line])
+        below_full_row |= sum(map(bool, row)) >= width and not any(map(is_number, row))
 
 
 def _used_width(row: list[str]) -> int:
