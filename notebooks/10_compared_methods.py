@@ -1,0 +1,487 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown] tags=["synopsis"]
+# The methods that the paper compares SLEM with, as scikit-learn estimators.
+
+# %% tags=["export"]
+from itertools import combinations
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy import linalg, stats
+from sklearn.metrics import pairwise_distances_argmin
+from sklearn.neighbors import NearestNeighbors
+
+from slem._base import MultiTargetClassifier
+from slem._features import row_blocks
+from slem._members import MEMBER_RULES, append_columns, fit_member, refuse_many_classes
+from slem._memory import require_memory
+from slem._options import COUNT, FRACTION, NONE, POSITIVE, SLEM_RULES, generator
+from slem._types import Codes, Features, Groups, Matrix, Seed
+from slem.decoding import SparseLabelEncoder, from_groups
+from slem.grouping import choose_groups, group_classes, pairwise_information, to_groups
+from slem.kernels import Kernel, choose_ridge, default_bandwidth, kernel_product
+from slem.objective import alternate, linear_ridge, ridge_weight
+from slem.onehot import one_hot
+
+# %% tags=["export"]
+__all__ = [
+    "GMML",
+    "BayesianChain",
+    "BinaryRelevance",
+    "ClassPowerset",
+    "PerGroupSLEM",
+    "SuperClassEnsemble",
+]
+
+
+# %% tags=["export"]
+class BinaryRelevance(MultiTargetClassifier):
+    """BR: one classifier for each target, none of which knows of the others.
+
+    Parameters
+    ----------
+    estimator : classifier or None, default=None
+        Copied for each target. None is a linear SVM, `LinearSVC(dual=False, tol=0.01)`.
+    random_state : int, random generator or None, default=None
+        Seeds an `estimator` that has no seed of its own.
+
+    Attributes
+    ----------
+    estimators_ : list of q classifiers
+        They predict positions in `classes_`.
+
+    Examples
+    --------
+    >>> X, y = [[-2], [-1], [1], [2]], [["a", "x"], ["a", "x"], ["b", "y"], ["b", "y"]]
+    >>> BinaryRelevance().fit(X, y).predict([[3]]).tolist()
+    [['b', 'y']]
+    """
+
+    _rules = MEMBER_RULES
+
+    def __init__(self, estimator: Any = None, *, random_state: Seed = None) -> None:
+        self.estimator = estimator
+        self.random_state = random_state
+
+    def _fit(self, X: Features, Y: Codes) -> None:
+        rng = generator(self.random_state)
+        self.estimators_ = [fit_member(self.estimator, X, y, rng) for y in Y.T]
+
+    def _predict(self, X: Features) -> Codes:
+        return np.column_stack([member.predict(X) for member in self.estimators_])
+
+
+# %% tags=["export"]
+class GroupedClassifier:
+    """One classifier for each group of targets, over the combinations of classes seen in Y."""
+
+    def __init__(
+        self,
+        estimator: Any,
+        X: Features,
+        Y: Codes,
+        groups: Groups,
+        max_classes: int | None,
+        rng: np.random.Generator,
+    ) -> None:
+        self.groups, self.tables = groups, group_classes(Y, groups)
+        refuse_many_classes(max(map(len, self.tables)), max_classes)
+        U = to_groups(Y, groups, self.tables)
+        self.members = [fit_member(estimator, X, u, rng) for u in U.T]
+
+    def predict(self, X: Features) -> Codes:
+        """Predict each group's class, and read the class vectors (n, q) from the tables."""
+        U = np.column_stack([member.predict(X) for member in self.members])
+        return from_groups(U, self.groups, self.tables)
+
+
+class ClassPowerset(MultiTargetClassifier):
+    """CP: one classifier whose classes are the class vectors seen in training.
+
+    Parameters
+    ----------
+    estimator : classifier or None, default=None
+        None is a linear SVM, as in `BinaryRelevance`.
+    max_classes : int or None, default=1000
+        `fit` refuses more distinct class vectors than this, since each costs a binary SVM.
+    random_state : int, random generator or None, default=None
+        Seeds an `estimator` that has no seed of its own.
+
+    Attributes
+    ----------
+    n_class_vectors_ : int
+        The number of distinct class vectors in training. No other is ever predicted.
+    """
+
+    _rules: ClassVar = {**MEMBER_RULES, "max_classes": NONE | COUNT}
+
+    def __init__(
+        self, estimator: Any = None, *, max_classes: int | None = 1000, random_state: Seed = None
+    ) -> None:
+        self.estimator = estimator
+        self.max_classes = max_classes
+        self.random_state = random_state
+
+    def _fit(self, X: Features, Y: Codes) -> None:
+        everything, rng = [tuple(range(Y.shape[1]))], generator(self.random_state)
+        self._model = GroupedClassifier(self.estimator, X, Y, everything, self.max_classes, rng)
+        self.n_class_vectors_ = len(self._model.tables[0])
+
+    def _predict(self, X: Features) -> Codes:
+        return self._model.predict(X)
+
+
+# %% tags=["export"]
+def spanning_tree(weights: Matrix) -> dict[int, int | None]:
+    """Grow the heaviest tree from node 0, by Prim's algorithm, for symmetric weights (q, q).
+
+    The result maps each node to its parent, and lists every parent before its children.
+    """
+    parents: dict[int, int | None] = {0: None}
+    while outside := [node for node in range(len(weights)) if node not in parents]:
+        edges = [(parent, child) for parent in parents for child in outside]
+        parent, child = max(edges, key=lambda edge: weights[edge])
+        parents[child] = parent
+    return parents
+
+
+# %% tags=["export"]
+class BayesianChain(MultiTargetClassifier):
+    """BCC: a tree of classifiers, each of which sees the features and its parent's class.
+
+    The tree maximises the mutual information along its edges (equation 10.5), and its root is the
+    first target. A reconstruction of the method of Zaragoza et al. (IJCAI 2011), not their program.
+
+    Parameters
+    ----------
+    estimator : classifier or None, default=None
+        Copied for each target. None is a linear SVM, as in `BinaryRelevance`.
+    random_state : int, random generator or None, default=None
+        Seeds an `estimator` that has no seed of its own.
+
+    Attributes
+    ----------
+    parents_ : dict
+        From each target's position to its parent's, in the order of prediction. None for the root.
+    """
+
+    _rules = MEMBER_RULES
+
+    def __init__(self, estimator: Any = None, *, random_state: Seed = None) -> None:
+        self.estimator = estimator
+        self.random_state = random_state
+
+    def _inputs(self, X: Features, Y: Codes, target: int) -> Features:
+        if (parent := self.parents_[target]) is None:
+            return X
+        return append_columns(X, one_hot(Y[:, [parent]], [self._targets.class_counts[parent]]))
+
+    def _fit(self, X: Features, Y: Codes) -> None:
+        rng = generator(self.random_state)
+        self.parents_ = spanning_tree(pairwise_information(Y))
+        self._members = {
+            j: fit_member(self.estimator, self._inputs(X, Y, j), Y[:, j], rng)  # the true parent
+            for j in self.parents_
+        }
+
+    def _predict(self, X: Features) -> Codes:
+        Y = np.zeros((X.shape[0], len(self.parents_)), dtype=np.intp)
+        for j, member in self._members.items():
+            Y[:, j] = member.predict(self._inputs(X, Y, j))  # the predicted parent
+        return Y
+
+
+# %% tags=["export"]
+def error_gains(wrong: Any) -> Matrix:
+    """Return χ² less its 5% critical value for the errors of each two targets (equation 10.6).
+
+    `wrong` (n, q) is True where a prediction was wrong. The result (q, q) has a zero diagonal.
+    """
+    n, q = wrong.shape
+    gains = np.zeros((q, q))
+    rate, critical = wrong.mean(axis=0), stats.chi2.isf(0.05, df=1)
+    for a, b in combinations(range(q), 2):
+        covariance = np.mean(wrong[:, a] & wrong[:, b]) - rate[a] * rate[b]
+        variances = rate[a] * (1 - rate[a]) * rate[b] * (1 - rate[b])
+        chi_squared = n * covariance**2 / variances if variances else 0.0
+        gains[a, b] = gains[b, a] = chi_squared - critical
+    return gains
+
+
+# %% tags=["export"]
+def anneal_partition(gains: Matrix, rng: np.random.Generator, n_steps: int = 1000) -> Groups:
+    """Search for the groups of targets with the largest sum of gains inside them (equation 10.7)."""
+    q = len(gains)
+    group_of, score = np.arange(q), 0.0  # every target starts alone
+    best, best_score = group_of.copy(), score
+    for temperature in np.abs(gains).mean() * np.geomspace(1, 1e-3, n_steps):
+        target, group = rng.integers(q, size=2)
+        change = gains[target] @ (group_of == group) - gains[target] @ (
+            group_of == group_of[target]
+        )
+        if change >= -temperature * rng.exponential():  # a loss passes with chance exp(change / T)
+            group_of[target], score = group, score + change
+            if score > best_score:
+                best, best_score = group_of.copy(), score
+    return sorted(tuple(np.flatnonzero(best == group).tolist()) for group in np.unique(best))
+
+
+# %% tags=["export"]
+class SuperClassEnsemble(MultiTargetClassifier):
+    """ESC: a vote among members that each merge the targets whose errors go together.
+
+    Each member takes a random half of the rows, finds groups from the errors of one classifier a
+    target, and fits a class powerset in each group. A reconstruction of the method of Read, Bielza
+    and Larrañaga (TKDE 2014), not their program.
+
+    Parameters
+    ----------
+    estimator : classifier or None, default=None
+        Copied for each target and each group. None is a linear SVM, as in `BinaryRelevance`.
+    n_estimators : int, default=10
+        The number of members.
+    max_classes : int or None, default=1000
+        `fit` refuses a group with more combinations of classes than this.
+    random_state : int, random generator or None, default=None
+        Seeds the samples, the search, and an `estimator` that has no seed of its own.
+
+    Attributes
+    ----------
+    partitions_ : list of lists of tuples
+        For each member, the positions of the targets in each of its groups.
+    """
+
+    _rules: ClassVar = {**MEMBER_RULES, "n_estimators": COUNT, "max_classes": NONE | COUNT}
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 10,
+        max_classes: int | None = 1000,
+        random_state: Seed = None,
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.max_classes = max_classes
+        self.random_state = random_state
+
+    def _find_groups(self, X: Features, Y: Codes, rng: np.random.Generator) -> Groups:
+        alone, cut = choose_groups("none", Y), 2 * len(Y) // 3
+        if cut == 0 or len(alone) == 1:
+            return alone
+        separate = GroupedClassifier(self.estimator, X[:cut], Y[:cut], alone, None, rng)
+        return anneal_partition(error_gains(separate.predict(X[cut:]) != Y[cut:]), rng)
+
+    def _fit(self, X: Features, Y: Codes) -> None:
+        rng = generator(self.random_state)
+        self._members = []
+        for _ in range(self.n_estimators):
+            rows = rng.permutation(len(Y))[: (len(Y) + 1) // 2]
+            groups = self._find_groups(X[rows], Y[rows], rng)
+            self._members.append(
+                GroupedClassifier(self.estimator, X[rows], Y[rows], groups, self.max_classes, rng)
+            )
+        self.partitions_ = [member.groups for member in self._members]
+
+    def _predict(self, X: Features) -> Codes:
+        counts = self._targets.class_counts
+        votes = sum(one_hot(member.predict(X), counts) for member in self._members)
+        return from_one_hot(np.asarray(votes), counts)
+
+
+from slem.decoding import from_one_hot
+
+
+# %% tags=["export"]
+def matrix_power(P: Matrix, exponent: float) -> Matrix:
+    """Raise a symmetric positive definite matrix to any power, through its eigenvalues."""
+    values, vectors = linalg.eigh(P)
+    values = np.maximum(values, np.finfo(float).eps * values[-1])  # rounding can leave some below 0
+    return vectors * values**exponent @ vectors.T
+
+
+def geodesic(P: Matrix, Q: Matrix, t: float) -> Matrix:
+    """Return the weighted geometric mean that is P at t = 0 and Q at t = 1 (equation 10.11)."""
+    root, inverse_root = matrix_power(P, 0.5), matrix_power(P, -0.5)
+    return root @ matrix_power(inverse_root @ Q @ inverse_root, t) @ root
+
+
+# %% tags=["export"]
+def scatter_matrices(X: Features, H: Matrix, V: Matrix, n_neighbors: int) -> tuple[Matrix, Matrix]:
+    """Return S and D (equation 10.8) for the one-hot labels V and their estimates H, both (m, s)."""
+    S, D = (H - V).T @ (H - V), np.zeros((V.shape[1], V.shape[1]))
+    if n_neighbors := min(n_neighbors, len(V) - 1):
+        search = NearestNeighbors(n_neighbors=n_neighbors, algorithm="brute").fit(X)
+        for neighbour in search.kneighbors(return_distance=False).T:  # the nearest, the second, ...
+            apart = (H - V[neighbour])[(V[neighbour] != V).any(axis=1)]
+            D += apart.T @ apart
+    return S, D
+
+
+class GMML(MultiTargetClassifier):
+    """gMML: regress on the one-hot labels, then pick the nearest class vector in a learned metric.
+
+    A reconstruction of the method of Ma and Chen (Neurocomputing 2018). Neither its details nor
+    its defaults were checked against their paper or their program.
+
+    Parameters
+    ----------
+    alpha : float, default=10.0
+        The ridge weight of the regression.
+    t : float in [0, 1], default=0.7
+        At 0 the metric only discounts the regression's errors; at 1 it only stresses what tells a
+        row from its neighbours.
+    gamma : float, default=0.1
+        Added to the diagonals of S and D, which are singular without it.
+    n_neighbors : int, default=20
+        The number of neighbours of each training row, or all other rows if there are fewer.
+
+    Attributes
+    ----------
+    metric_ : array of shape (K_1 + ... + K_q, K_1 + ... + K_q)
+        The matrix M of the distance.
+    """
+
+    _rules: ClassVar = {"alpha": POSITIVE, "t": FRACTION, "gamma": POSITIVE, "n_neighbors": COUNT}
+
+    def __init__(
+        self, *, alpha: float = 10.0, t: float = 0.7, gamma: float = 0.1, n_neighbors: int = 20
+    ) -> None:
+        self.alpha = alpha
+        self.t = t
+        self.gamma = gamma
+        self.n_neighbors = n_neighbors
+
+    def _fit(self, X: Features, Y: Codes) -> None:
+        counts = self._targets.class_counts
+        s = sum(counts)
+        require_memory((5 * len(Y) + 10 * s) * s, f"gMML on {s:,} classes", "Merge rare classes.")
+        V = one_hot(Y, counts)
+        fit = linear_ridge(X, self.alpha)(V)
+        S, D = scatter_matrices(X, fit.fitted, V, self.n_neighbors)
+        ridge = self.gamma * np.eye(s)
+        self.metric_ = geodesic(matrix_power(S + ridge, -1), D + ridge, self.t)
+        # The distance under M is the ordinary one after multiplying by the square root of M.
+        root = matrix_power(self.metric_, 0.5)
+        self._weights, self._intercept = fit.weights @ root, fit.intercept @ root
+        self._vectors = np.unique(Y, axis=0)
+        self._points = one_hot(self._vectors, counts) @ root
+
+    def _predict(self, X: Features) -> Codes:
+        nearest = pairwise_distances_argmin(X @ self._weights + self._intercept, self._points)
+        return self._vectors[nearest]
+
+
+# %% tags=["export"]
+class PerGroupSLEM(MultiTargetClassifier):
+    """DeV2: SLEM with a separate matrix A, objective and decoder for each group.
+
+    A reconstruction of the paper's second ablation. The first, DeV1, needs no class of its own: it
+    is `SLEMClassifier(grouping="none")`.
+
+    Parameters
+    ----------
+    grouping, encoding, n_components, decoding, kernel, bandwidth, n_landmarks, lam, gamma1, \
+gamma2, max_iter, tol, random_state
+        As in `SLEMClassifier`. `n_components` and `gamma2` apply to each group by itself.
+
+    Attributes
+    ----------
+    groups_ : list of k tuples
+        The positions of the targets in each group.
+    encoders_ : list of k SparseLabelEncoder
+        The label code of each group.
+    n_iter_ : int
+        The most rounds that any group's alternation took.
+    """
+
+    _rules = SLEM_RULES
+
+    def __init__(
+        self,
+        *,
+        grouping: Any = "size",
+        encoding: str = "gaussian",
+        n_components: int | str = "auto",
+        decoding: str = "lomp",
+        kernel: str = "linear+rbf",
+        bandwidth: float | None = None,
+        n_landmarks: int | None = 2000,
+        lam: float = 1.0,
+        gamma1: float = 1.0,
+        gamma2: float | str = "auto",
+        max_iter: int = 50,
+        tol: float = 1e-3,
+        random_state: Seed = None,
+    ) -> None:
+        self.grouping = grouping
+        self.encoding = encoding
+        self.n_components = n_components
+        self.decoding = decoding
+        self.kernel = kernel
+        self.bandwidth = bandwidth
+        self.n_landmarks = n_landmarks
+        self.lam = lam
+        self.gamma1 = gamma1
+        self.gamma2 = gamma2
+        self.max_iter = max_iter
+        self.tol = tol
+        self.random_state = random_state
+
+    def _fit(self, X: Features, Y: Codes) -> None:
+        self.groups_ = choose_groups(self.grouping, Y, list(self._targets.columns))
+        self._kernel, rng = Kernel(self.kernel), generator(self.random_state)
+        if self.kernel != "linear":
+            self._kernel = Kernel(self.kernel, self.bandwidth or default_bandwidth(self.kernel, X))
+        # The ridge step's matrix depends on X alone, so one factorisation serves every group.
+        alpha = ridge_weight(self.lam, self.gamma1)
+        ridge, self._landmarks = choose_ridge(self._kernel, X, alpha, self.n_landmarks, rng)
+        self.encoders_, self._fits, self.n_iter_ = [], [], 0
+        for group in self.groups_:
+            encoder = SparseLabelEncoder(
+                grouping=[list(range(len(group)))],
+                encoding=self.encoding,
+                n_components=self.n_components,
+                decoding=self.decoding,
+                random_state=int(rng.integers(2**31 - 1)),
+            )
+            Z, A = encoder.fit_transform(Y[:, group]), encoder.matrix_
+            fit, history = alternate(
+                ridge,
+                Z,
+                A,
+                lam=self.lam,
+                gamma1=self.gamma1,
+                gamma2=2 / A.shape[1] if self.gamma2 == "auto" else float(self.gamma2),
+                max_iter=self.max_iter,
+                tol=self.tol,
+            )
+            self.encoders_.append(encoder)
+            self._fits.append((fit.weights, fit.intercept))
+            self.n_iter_ = max(self.n_iter_, len(history))
+
+    def _predict(self, X: Features) -> Codes:
+        Y = np.empty((X.shape[0], len(self._targets.columns)), dtype=np.intp)
+        width = X.shape[1] if self._landmarks is None else self._landmarks.shape[0]
+        for rows in row_blocks(len(Y), width):
+            inputs = X[rows] if self._landmarks is None else self._kernel(X[rows], self._landmarks)
+            for group, encoder, (W, b) in zip(
+                self.groups_, self.encoders_, self._fits, strict=True
+            ):
+                Y[rows, group] = encoder.inverse_transform(inputs @ W + b)
+        return Y

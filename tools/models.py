@@ -1,0 +1,53 @@
+"""The models of the experiments, by name. None is tuned, and `compare` seeds them fold by fold."""
+
+from typing import Any
+
+from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.linear_model import RidgeClassifier
+from sklearn.multioutput import MultiOutputClassifier
+from sklearn.pipeline import make_pipeline
+
+from slem import SLEMClassifier
+from slem.baselines import (
+    GMML,
+    BayesianChain,
+    BinaryRelevance,
+    ClassPowerset,
+    PerGroupSLEM,
+    SuperClassEnsemble,
+)
+from slem.evaluation import KernelFeatures
+from slem.objective import ridge_weight
+
+# The controls share the ridge weight of SLEM without its V̂ term, so only the labels' form differs.
+ALPHA = ridge_weight(lam=1.0, gamma1=0.0)
+
+MODELS: dict[str, Any] = {
+    "SLEM": SLEMClassifier(n_components="published"),
+    "SLEM no V-hat": SLEMClassifier(n_components="published", gamma1=0.0),
+    "SLEM linear": SLEMClassifier(n_components="published", kernel="linear"),
+    "SLEM orthogonal": SLEMClassifier(encoding="orthogonal", decoding="joint", gamma1=0.0),
+    "DeV1": SLEMClassifier(n_components="published", grouping="none"),
+    "DeV2": PerGroupSLEM(n_components="published"),
+    "BR": BinaryRelevance(),
+    "CP": ClassPowerset(),
+    "BCC": BayesianChain(),
+    "ESC": SuperClassEnsemble(),
+    "gMML": GMML(),
+    # Equal to BinaryRelevance(RidgeClassifier(ALPHA)) on KernelFeatures, as chapter 11 shows, with
+    # one factorisation for all targets.
+    "BR kernel": SLEMClassifier(
+        grouping="none", encoding="orthogonal", decoding="marginal", gamma1=0.0
+    ),
+    "CP kernel": make_pipeline(KernelFeatures(), ClassPowerset(RidgeClassifier(ALPHA))),
+    "BCC kernel": make_pipeline(KernelFeatures(), BayesianChain(RidgeClassifier(ALPHA))),
+    "gMML kernel": make_pipeline(KernelFeatures(), GMML(alpha=ALPHA)),
+    "Majority": DummyClassifier(strategy="most_frequent"),
+    "Forest": RandomForestClassifier(),
+    "Boosting": MultiOutputClassifier(HistGradientBoostingClassifier(max_iter=50)),
+}
+
+# The same folds under ten seeds for A, on the sets so small that no landmarks are drawn.
+DRAWS = {f"draw {n}": SLEMClassifier(n_components="published", random_state=n) for n in range(10)}
+DRAW_ROWS = 2000

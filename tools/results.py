@@ -1,0 +1,34 @@
+"""Read and update the files in data/results, whose README describes them."""
+
+from pathlib import Path
+
+import pandas as pd
+
+ROOT = Path(__file__).resolve().parent.parent
+RESULTS = ROOT / "data" / "results"
+
+
+def read(name: str, folder: Path = RESULTS) -> pd.DataFrame:
+    """Read one file, with "" for no error and no warning. A file that is absent has no rows."""
+    path = folder / f"{name}.csv"
+    if not path.exists():
+        return pd.DataFrame(columns=["dataset", "model"])
+    text = dict.fromkeys(["dataset", "model", "error", "warning", "digest", "classes", "code"], str)
+    return pd.read_csv(path, converters=text)
+
+
+def write(name: str, table: pd.DataFrame, folder: Path = RESULTS) -> None:
+    """Replace one file in one step, so that an interruption leaves no half of it."""
+    folder.mkdir(parents=True, exist_ok=True)
+    draft = folder / f".{name}.draft"
+    table.to_csv(draft, index=False, lineterminator="\n")
+    draft.replace(folder / f"{name}.csv")
+
+
+def merge(name: str, new: pd.DataFrame, keys: list[str], folder: Path = RESULTS) -> None:
+    """Put `new` in place of the file's rows with the same keys, and keep all the others."""
+    old = read(name, folder)
+    if len(old):
+        replaced = old.set_index(keys).index.isin(new.set_index(keys).index)
+        new = pd.concat([old[~replaced], new])
+    write(name, new.sort_values(keys, kind="stable"), folder)
