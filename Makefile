@@ -28,11 +28,12 @@ bench: .venv/has-dev  ## measure speed and memory against peers; ONLY picks benc
 experiments: .venv/has-course  ## rerun the experiments on the bundled sets and those under SLEM_DATA
 	$(BIN)/python -m tools.experiments
 
-assignments: .venv/has-teach  ## build the student versions of the assignments
-	$(BIN)/python -m tools.assignments
+assignments: .venv/has-teach  ## build the student versions of the assignments; SEED=n sets the seed
+	$(BIN)/python -m tools.assignments $(if $(SEED),--seed "$(SEED)")
 
-grade: .venv/has-teach  ## mark the submissions in SUBMISSIONS=folder
-	$(BIN)/python -m tools.grade "$(SUBMISSIONS)"
+grade: .venv/has-teach  ## mark the submissions in SUBMISSIONS=folder; OUTPUT and TIMEOUT are optional
+	$(BIN)/python -m tools.grade "$(SUBMISSIONS)" $(if $(OUTPUT),--output "$(OUTPUT)") \
+		$(if $(TIMEOUT),--timeout "$(TIMEOUT)")
 
 book: .venv/has-book  ## build the static site in build/book
 	$(BIN)/python -m tools.book

@@ -1,0 +1,78 @@
+"""Hand out all five assignments and mark right, wrong and untouched copies, as `make` does."""
+
+import subprocess
+import sys
+
+import pytest
+from bs4 import BeautifulSoup
+from classroom import MISTAKES, SEED, built, hand_in, read_rows, solved, write_rows
+
+from tools.chapters import ROOT
+
+
+def tool(name, *arguments):
+    subprocess.run([sys.executable, "-m", f"tools.{name}", *arguments], cwd=ROOT, check=True)
+
+
+@pytest.fixture(scope="module")
+def output(tmp_path_factory):
+    """Mark the class, give full marks for the writing of "right", and mark again."""
+    course, inbox, output = (tmp_path_factory.mktemp(name) for name in ("course", "in", "out"))
+    tool("assignments", "--course", course, "--seed", str(SEED))
+    for name, tasks in MISTAKES.items():
+        hand_in(solved(course, name), inbox / "right" / name / f"{name}.ipynb")
+        hand_in(solved(course, name, tasks), inbox / "wrong" / f"{name}.ipynb")
+        hand_in(built(course, "release", name), inbox / f"blank_{name}.ipynb")
+    arguments = [inbox, "--course", course, "--output", output, "--timeout", "300"]
+    tool("grade", *arguments)
+    rows = read_rows(output / "written.csv")
+    for row in rows:
+        if row["student"] == "right":
+            row["mark"] = row["out_of"]
+    write_rows(output / "written.csv", rows)
+    tool("grade", *arguments)
+    return output
+
+
+def marks(output, student):
+    rows = [row for row in read_rows(output / "marks.csv") if row["student"] == student]
+    assert [row["assignment"] for row in rows] == list(MISTAKES)
+    return {(float(row["total"]), float(row["out_of"]), row["status"]) for row in rows}
+
+
+def page(output, student):
+    text = (output / "feedback" / f"{student}.html").read_text(encoding="utf-8")
+    return BeautifulSoup(text, "html.parser")
+
+
+def test_the_solutions_get_full_marks(output):
+    assert marks(output, "right") == {(20, 20, "marked")}
+    assert "Error" not in page(output, "right").get_text()  # the given experiments run too
+
+
+def test_untouched_notebooks_get_nothing(output):
+    assert marks(output, "blank") == {(0, 20, "marked")}
+
+
+def test_a_mistake_loses_marks_in_every_task(output):
+    failed = {heading.text.split(":")[0] for heading in page(output, "wrong").select(".failed b")}
+    assert failed >= {f"{task}-hidden" for tasks in MISTAKES.values() for task in tasks}
+    assert {status for _, _, status in marks(output, "wrong")} == {"awaiting written marks"}
+
+
+def test_feedback_shows_advice_figures_and_formulas(output):
+    wrong = page(output, "wrong")
+    assert "The threshold is twice too large" in wrong.get_text()
+    assert "The minimum is missed" in wrong.get_text() or "objective rises" in wrong.get_text()
+    assert page(output, "right").select(".written img")
+    assert page(output, "right").select(".written math")
+
+
+def test_feedback_holds_neither_hidden_checks_nor_seed_nor_solutions(output):
+    for student in ("right", "wrong", "blank"):
+        text = page(output, student).get_text()
+        assert str(SEED) not in text
+        assert "default_rng" not in text
+        assert "assert " not in text
+    assert "Marking:" not in page(output, "blank").get_text()
+    assert "SOLUTION" not in page(output, "blank").get_text()
