@@ -117,9 +117,9 @@ pd.DataFrame(
 # Then look at the targets.
 
 # %%
-from figures import own_data
+from figures import own_data as draw
 
-own_data.class_counts(Y)
+draw.class_counts(Y)
 
 # %% [markdown]
 # There are three islands, so the padded `Torgersen` has joined the others. It is the rarest class,
@@ -131,14 +131,18 @@ own_data.class_counts(Y)
 # `make_preprocessor` fills gaps with the median, scales numbers to $[0, 1]$ and one-hot encodes
 # categories. Medians and ranges are learned from data, just as the model is. Putting both steps in
 # one pipeline makes each fold learn them from its own training rows.
+#
+# The model is chapter 12's `SLEMClassifierCV`. It chooses its settings inside `fit`, so the folds
+# below judge those choices too. It aims at exact match; pass `scoring="hamming_score"` if each
+# label matters to you on its own.
 
 # %%
 from sklearn.model_selection import KFold, cross_validate
 from sklearn.pipeline import make_pipeline
 
-from slem import SCORERS, SLEMClassifier, make_preprocessor
+from slem import SCORERS, SLEMClassifierCV, make_preprocessor
 
-model = make_pipeline(make_preprocessor(), SLEMClassifier(random_state=0))
+model = make_pipeline(make_preprocessor(), SLEMClassifierCV(random_state=0))
 folds = KFold(5, shuffle=True, random_state=0)
 
 results = cross_validate(model, X, Y, cv=folds, scoring=SCORERS, error_score="raise")
@@ -152,14 +156,14 @@ scores = pd.DataFrame({name: results[f"test_{name}"] for name in SCORERS})
 guess = pd.DataFrame({name: Y[name].value_counts().idxmax() for name in Y}, index=Y.index)
 baseline = pd.Series({name: scorer.metric(Y, guess) for name, scorer in SCORERS.items()})
 
-own_data.fold_scores(scores, baseline)
+draw.fold_scores(scores, baseline)
 summary = {"model": scores.mean(), "sd over folds": scores.std(), "commonest class": baseline}
 pd.DataFrame(summary).round(2)
 
 # %% [markdown]
-# The model's Hamming score is 0.86, against 0.48 for the guess. Its exact match is 0.62:
-# that share of the birds has all three labels right. Notice how far the folds lie apart: if you try a second model and it gains much
-# less than that spread, you have not shown that it is better.
+# The model's Hamming score is 0.86, against 0.48 for the guess. Its exact match is 0.63: that share
+# of the birds has all three labels right. Notice how far the folds lie apart: if you try a second
+# model and it gains much less than that spread, you have not shown that it is better.
 #
 # ## Which mistakes does it make?
 #
@@ -188,7 +192,7 @@ def confusion(true, guessed):
 
 
 matrices = {name: confusion(Y[name], predicted[name]) for name in Y}
-own_data.confusion_matrices(matrices)
+draw.confusion_matrices(matrices)
 
 # %% [markdown]
 # Right answers lie on the diagonal, and a cell is shaded by its share of its row. Species is almost
@@ -259,6 +263,9 @@ new_rows = load(OUTPUT / "new_rows.csv", targets=[], categorical=categories, dec
 restored.predict(new_rows[restored.feature_names_in_])
 
 # %% [markdown]
+# The final model trained on these three birds, so getting them right proves only that it came back
+# intact. For its accuracy on new birds, quote the cross-validation.
+#
 # The file `model.joblib` is a *pickle*: the objects' attributes, and the names of the classes to
 # rebuild them with. It holds none of their code. Three limits follow.
 #
@@ -266,7 +273,7 @@ restored.predict(new_rows[restored.feature_names_in_])
 # |---|---|
 # | Under other versions of these packages, it may fail to load, or load and behave differently. scikit-learn warns when its own version differs; slem does not. | Load it with the versions in `versions.txt`. After an upgrade, fit again. |
 # | Loading a pickle can run any code that its author chose. | Load only files that you made, or whose maker you trust. |
-# | A kernel model stores training rows, scaled but easily recovered. | Guard the file as you guard the table. |
+# | The model's kernel stores training rows, in a scaled form that does not make them anonymous. | Guard the file as you guard the table. |
 #
 # What lasts is the table, this notebook and the seed. Treat the pickle as a way to skip the wait.
 #
@@ -275,8 +282,8 @@ restored.predict(new_rows[restored.feature_names_in_])
 # These three cases use tables of their own, so they read the same whatever you loaded above.
 #
 # **A file that can be read in two ways.** In our example, `39,1` showed that the comma is the
-# decimal mark, and that settled `3.750`. Without such a clue, the two readings differ by a factor of
-# a thousand and neither is safe.
+# decimal mark, and that settled `3.750`. Without such a clue, the two readings differ by a factor
+# of a thousand and neither is safe.
 
 # %%
 (OUTPUT / "unclear.csv").write_text("mass;sex\n3.750;male\n3.250;female\n")
@@ -289,9 +296,9 @@ load(OUTPUT / "unclear.csv", targets=["sex"], decimal=",").data
 
 # %% [markdown]
 # **`cv=5` with targets of mixed types.** Given a bare number, scikit-learn inspects the targets to
-# decide whether to stratify the folds. That means sorting all their values together, and text cannot
-# be sorted with numbers. A `KFold` object skips the inspection. It is also the only one of the two
-# forms that can shuffle.
+# decide whether to stratify the folds. That means sorting all their values together, and text
+# cannot be sorted with numbers. A `KFold` object skips the inspection. It is also the only one of
+# the two forms that can shuffle.
 
 # %%
 from sklearn.model_selection import cross_val_score
@@ -318,7 +325,7 @@ for name, features in [("measurements only", birds), ("with the record number", 
     print(f"{name}: exact match {cross_val_score(model, features, labels, cv=folds).mean():.2f}")
 
 # %% [markdown]
-# Exact match rises from 0.59 to 0.65. The birds were entered species by species and colony by
+# Exact match rises from 0.60 to 0.87. The birds were entered species by species and colony by
 # colony, so a record number points to both. Cross-validation cannot see the trick, because the
 # held-out rows share it. Next season's birds will not, and the gain will vanish. Of every feature,
 # ask whether you would know it, with the same meaning, at the moment you need the prediction.
@@ -334,8 +341,8 @@ for name, features in [("measurements only", birds), ("with the record number", 
 #
 # ## Exercises
 #
-# **13.1** The penguins are listed by species. What do you expect from `KFold(3)`, without shuffling?
-# Measure the exact match on `birds` and `labels`.
+# **13.1** The penguins are listed by species. What do you expect from `KFold(3)`, without
+# shuffling? Measure the exact match on `birds` and `labels`.
 #
 # <details><summary>Answer</summary>
 #
@@ -343,10 +350,10 @@ for name, features in [("measurements only", birds), ("with the record number", 
 # print(cross_val_score(model, birds, labels, cv=KFold(3)).round(2))
 # ```
 #
-# The three folds score 0.25, 0.69 and 0.34. The first and the last hold out most or all of one
-# species, so the model is asked about birds unlike those that it has seen. Shuffle when new rows will
-# resemble the old ones. When rows come in families (one patient, one nest) and you will predict for
-# new families, use `GroupKFold`, which keeps a family on one side of the split.
+# The three folds score 0.24, 0.66 and 0.35. The first and the last hold out most or all of one
+# species, so the model is asked about birds unlike those that it has seen. Shuffle when new rows
+# will resemble the old ones. When rows come in families (one patient, one nest) and you will
+# predict for new families, use `GroupKFold`, which keeps a family on one side of the split.
 #
 # </details>
 #
