@@ -161,9 +161,10 @@ summary = {"model": scores.mean(), "sd over folds": scores.std(), "commonest cla
 pd.DataFrame(summary).round(2)
 
 # %% [markdown]
-# The model's Hamming score is 0.86, against 0.48 for the guess. Its exact match is 0.63: that share
-# of the birds has all three labels right. Notice how far the folds lie apart: if you try a second
-# model and it gains much less than that spread, you have not shown that it is better.
+# The model is well ahead on every metric. The guess gets 0.48 of the labels right, but a whole bird
+# only 0.07 of the time, where the model manages more than half. Notice how far the folds lie apart:
+# if you try a second model and it gains much less than that spread, you have not shown that it is
+# better.
 #
 # ## Which mistakes does it make?
 #
@@ -325,10 +326,10 @@ for name, features in [("measurements only", birds), ("with the record number", 
     print(f"{name}: exact match {cross_val_score(model, features, labels, cv=folds).mean():.2f}")
 
 # %% [markdown]
-# Exact match rises from 0.60 to 0.87. The birds were entered species by species and colony by
-# colony, so a record number points to both. Cross-validation cannot see the trick, because the
-# held-out rows share it. Next season's birds will not, and the gain will vanish. Of every feature,
-# ask whether you would know it, with the same meaning, at the moment you need the prediction.
+# Exact match leaps. The birds were entered species by species and colony by colony, so a record
+# number points to both. Cross-validation cannot see the trick, because the held-out rows share it.
+# Next season's birds will not, and the gain will vanish. Of every feature, ask whether you would
+# know it, with the same meaning, at the moment you need the prediction.
 #
 # ## What you learned
 #
@@ -350,7 +351,7 @@ for name, features in [("measurements only", birds), ("with the record number", 
 # print(cross_val_score(model, birds, labels, cv=KFold(3)).round(2))
 # ```
 #
-# The three folds score 0.24, 0.66 and 0.35. The first and the last hold out most or all of one
+# The first and last folds score far below the middle one. Each holds out most or all of one
 # species, so the model is asked about birds unlike those that it has seen. Shuffle when new rows
 # will resemble the old ones. When rows come in families (one patient, one nest) and you will
 # predict for new families, use `GroupKFold`, which keeps a family on one side of the split.
