@@ -10,12 +10,14 @@ from slem.decoding import SparseLabelEncoder
 from slem.estimator import SLEMClassifier
 from slem.metrics import SCORERS, exact_match, hamming_score, sub_exact_match
 from slem.pursuit import lomp
+from slem.tuning import SLEMClassifierCV
 
 __version__ = "0.1.0"
 
 __all__ = [
     "SCORERS",
     "SLEMClassifier",
+    "SLEMClassifierCV",
     "SparseLabelEncoder",
     "datasets",
     "exact_match",
