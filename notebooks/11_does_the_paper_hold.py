@@ -13,8 +13,35 @@
 #     name: python3
 # ---
 
+# %% [markdown]
+# # 11. Does the paper hold?
+#
+# We have built SLEM and its rivals. The authors report that SLEM wins, and that each of its parts earns
+# its place. Does that survive a rerun? And if SLEM does win, is it for the reason they give?
+#
+# **After this chapter you can**
+#
+# - compare models on many data sets with one call, and leave it running;
+# - derive the paired t-test and Wilcoxon's test, and say what each can and cannot show;
+# - design the control that separates a method's idea from its other ingredients;
+# - say when to use SLEM, and when not to.
+#
+# These are the claims, as the authors' slides make them.
+#
+# 1. SLEM beats BR, CP, BCC, ESC and gMML, or ties with them, in nearly all comparisons.
+# 2. That shows the merit of learning in a transformed label space.
+# 3. Pairing helps: SLEM beats DeV1.
+# 4. Blending the groups into one code helps: SLEM beats DeV2.
+# 5. The $\hat V$ term helps the labels to be recovered. The slides state this without a test.
+#
+# We first build the tools, **live**, on the penguins. The full experiment takes too long for a lesson,
+# and most of its data may not be passed on, so for that we read **recorded** scores.
+#
+# We build `slem.evaluation`:
+
 # %% [markdown] tags=["synopsis"]
-# The paper's protocol.
+# The paper's experimental protocol: cross-validate several models on several data sets, count wins,
+# ties and losses by paired t-tests, and compare across data sets by Wilcoxon's signed-rank test.
 
 # %% tags=["export"]
 import os
@@ -23,18 +50,45 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import sparse, stats
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from slem._options import generator
 from slem._preprocessing import make_preprocessor
-from slem._protocol import METRICS, as_problems, check_models, run_folds, take, with_seed
+from slem._protocol import (
+    METRICS,
+    as_problems,
+    check_models,
+    check_results,
+    run_folds,
+    take,
+    with_seed,
+)
 from slem._types import Features, Labels, Matrix, Seed
 from slem.kernels import Kernel, default_bandwidth, inverse_root, kernel_product
 from slem.metrics import SCORERS
 
 # %% tags=["export"]
-__all__ = ["compare"]
+__all__ = ["compare", "t_tests", "wilcoxon_tests", "win_tie_loss"]
+
+# %%
+from figures import evaluation as draw
+from slem import SLEMClassifier
+from slem.baselines import GMML, BayesianChain, BinaryRelevance, ClassPowerset
+from slem.datasets import load_penguins
+
+# %% [markdown]
+# ## The protocol
+#
+# *Ten-fold cross-validation* cuts the rows into ten parts. Each part is the test set once, for a model
+# trained on the other nine. Three rules keep a comparison honest.
+#
+# - **Every model gets the same folds**, so that an easy fold is easy for all.
+# - **Nothing is learnt from the test rows**, not even the range of a feature. So the preprocessing is
+#   fitted inside the fold. The authors' files come scaled to $[0, 1]$ over *all* rows. That is a small
+#   leak, and scaling again inside the fold undoes it.
+# - **Each fold has its own seed.** Otherwise one lucky matrix $A$ would be counted ten times.
 
 
 # %% tags=["export"]
@@ -48,6 +102,12 @@ def score_fold(
         X_train, X_test = preprocessor.transform(X_train), preprocessor.transform(X_test)
     predicted = with_seed(model, seed).fit(X_train, take(Y, train)).predict(X_test)
     return {name: scorer.metric(take(Y, test), predicted) for name, scorer in SCORERS.items()}
+
+
+# %% [markdown]
+# `compare` lists one such job for each data set, model and fold. The plumbing in `run_folds` hands the
+# jobs to joblib and keeps the finished ones. If a model fails, it records the reason. A score of zero
+# would be a lie, and a missing row would hide the failure.
 
 
 # %% tags=["export"]
@@ -113,6 +173,360 @@ def compare(
     return run_folds(score_fold, jobs, cache, n_jobs, progress)
 
 
+# %% [markdown]
+# Throughout this chapter "SLEM" is the published method, whose code has length $s - 1$ whether or not
+# that loses labels.
+
+# %%
+models = {
+    "SLEM": SLEMClassifier(n_components="published"),
+    "BR": BinaryRelevance(),
+    "CP": ClassPowerset(),
+    "BCC": BayesianChain(),
+    "gMML": GMML(),
+}
+penguins = {"Penguins": load_penguins()}
+live = compare(models, penguins, progress=False)
+live[["dataset", "model", "fold", "seed", *METRICS]].head(3).round(3)
+
+# %%
+live.groupby("model", sort=False)[METRICS].mean().round(3)
+
+# %% [markdown]
+# That is a poor start for SLEM. The column `warning` says why.
+
+# %%
+warned = live.query("model == 'SLEM' and warning != ''")
+print(f"SLEM warned in {len(warned)} of 10 folds. The first time:")
+print(warned["warning"].iloc[0])
+
+# %% [markdown]
+# This is the loss of labels from chapter 7. It is worst on small problems like this one, so we should
+# not judge by the penguins.
+#
+# For a long run, add `cache="some/folder"` and `n_jobs=-1`. If it is interrupted, the same call carries
+# on from the finished folds. With `pip install "dask[distributed]"` it also runs on a cluster:
+#
+# ```python
+# import joblib
+# from dask.distributed import Client
+#
+# with Client(), joblib.parallel_config(backend="dask"):
+#     results = compare(models, penguins, cache="finished-folds")
+# ```
+#
+# ## One data set: the paired t-test
+#
+# BR's mean Hamming score is above gMML's. Could that be luck in the choice of test rows? Look at the
+# folds one by one.
+
+# %%
+by_fold = live.pivot(index="fold", columns="model", values="hamming_score")
+draw.paired_folds(by_fold[["BR", "gMML"]])
+
+# %% [markdown]
+# The two lines rise and fall together, because some folds are harder than others. Subtracting one
+# from the other removes what they share. That is the *paired* in the test's name.
+#
+# Call the $n$ differences $d_1, \dots, d_n$, with mean $\bar d$ and sample variance $\hat\sigma^2$. If they
+# are independent, their mean has variance $\sigma^2 / n$. So count how many standard errors it lies
+# from zero:
+#
+# $$ t = \frac{\bar d}{\sqrt{\hat\sigma^2 / n}} . \tag{11.1} $$
+#
+# If the true difference is zero and the $d_i$ are roughly normal, $t$ follows Student's distribution
+# with $n - 1$ degrees of freedom. The *p-value* is the chance of a $t$ at least this far from zero. The
+# paper calls $p < 0.05$ a **win** or a **loss**, and anything else a **tie**. A tie does not say that two
+# models are equal, only that these folds cannot tell them apart.
+#
+# Ignore the argument `overlap` until the end of the chapter.
+
+
+# %% tags=["export"]
+def paired_t_test(differences: ArrayLike, overlap: float = 0.0) -> float:
+    """Return the two-sided p-value for a mean difference of zero (equations 11.1 and 11.3).
+
+    `overlap` is the ratio of test rows to training rows for the corrected test, else 0.
+    """
+    d = np.asarray(differences, dtype=float)
+    if len(d) < 2 or not d.any():
+        return 1.0  # no evidence of a difference
+    error = np.sqrt((1 / len(d) + overlap) * d.var(ddof=1))
+    return float(2 * stats.t.sf(abs(d.mean()) / error, df=len(d) - 1)) if error else 0.0
+
+
+def outcome(lead: float, p: float, alpha: float) -> str:
+    """Call a lead a win or a loss if it is significant, and a tie if not."""
+    return "tie" if p >= alpha else "win" if lead > 0 else "loss"
+
+
+# %% [markdown]
+# For pencil and paper, take three differences: 1, 2 and 3. The mean is 2 and the variance 1, so
+# $t = 2 \sqrt 3$. All three favour the same model, and still it is a tie.
+
+# %%
+print(f"by hand:         p = {2 * stats.t.sf(2 * np.sqrt(3), df=2):.3f}")
+print(f"our function:    p = {paired_t_test([1, 2, 3]):.3f}")
+
+p = paired_t_test(by_fold["BR"] - by_fold["gMML"])
+assert np.isclose(p, stats.ttest_rel(by_fold["BR"], by_fold["gMML"]).pvalue)
+print(f"BR against gMML: p = {p:.3f}")
+
+# %% [markdown]
+# SciPy agrees. (We wrote our own because it answers NaN when two models tie in every fold.) The paper's
+# main table runs this test for each rival, metric and data set, and counts the outcomes.
+
+
+# %% tags=["export"]
+def fold_differences(
+    results: pd.DataFrame, model: str, rival: str, metric: str
+) -> dict[str, Matrix]:
+    """Return the model's score less the rival's in each fold, for the sets that both finished."""
+    both = results[results["model"].isin([model, rival])]
+    differences = {}
+    for dataset, rows in both.groupby("dataset", sort=False):
+        scores = rows.pivot(index="fold", columns="model", values=metric)
+        scores = scores.reindex(columns=list({model, rival}))
+        if scores.notna().all(axis=None):
+            differences[dataset] = (scores[model] - scores[rival]).to_numpy()
+    return differences
+
+
+def t_tests(
+    results: pd.DataFrame,
+    model: str,
+    rivals: Sequence[str] | None = None,
+    *,
+    alpha: float = 0.05,
+    corrected: bool = False,
+) -> pd.DataFrame:
+    """Test a model against each rival on each data set, by a paired t-test over the folds.
+
+    A data set on which either of the two lacks a fold, or failed in one, is left out for that pair.
+
+    Parameters
+    ----------
+    results : DataFrame
+        As `compare` returns it.
+    model : str
+        The name of the model whose wins and losses are counted.
+    rivals : list of str or None, default=None
+        None is every other model.
+    alpha : float, default=0.05
+        The significance level.
+    corrected : bool, default=False
+        Allow for the overlap of the folds' training rows (equation 11.3). The paper does not.
+
+    Returns
+    -------
+    DataFrame
+        One row for each `rival`, `metric` and `dataset`, with the mean `difference` in the model's
+        favour, its `p`, and the `outcome`: "win", "tie" or "loss". Equal scores have p = 1.
+    """
+    rows = []
+    for rival in check_results(results, model, rivals, alpha):
+        for metric in METRICS:
+            for dataset, d in fold_differences(results, model, rival, metric).items():
+                p = paired_t_test(d, overlap=1 / max(len(d) - 1, 1) if corrected else 0)
+                rows.append((rival, metric, dataset, d.mean(), p, outcome(d.mean(), p, alpha)))
+    return pd.DataFrame(rows, columns=["rival", "metric", "dataset", "difference", "p", "outcome"])
+
+
+def win_tie_loss(
+    results: pd.DataFrame,
+    model: str,
+    rivals: Sequence[str] | None = None,
+    *,
+    alpha: float = 0.05,
+    corrected: bool = False,
+) -> pd.DataFrame:
+    """Count the outcomes of `t_tests` over the data sets. The arguments are the same.
+
+    Returns
+    -------
+    DataFrame
+        One column a rival, and one row a metric, then a row "total". A cell such as "9/1/1" counts
+        the model's wins, ties and losses.
+    """
+    rivals = check_results(results, model, rivals, alpha)
+    tests = t_tests(results, model, rivals, alpha=alpha, corrected=corrected)
+
+    def count(rival: str, metrics: list[str]) -> str:
+        chosen = tests["outcome"][(tests["rival"] == rival) & tests["metric"].isin(metrics)]
+        return "/".join(str((chosen == word).sum()) for word in ("win", "tie", "loss"))
+
+    rows = {metric: [metric] for metric in METRICS} | {"total": METRICS}
+    cells = [[count(rival, metrics) for rival in rivals] for metrics in rows.values()]
+    return pd.DataFrame(cells, index=list(rows), columns=rivals)
+
+
+# %%
+win_tie_loss(live, "SLEM")
+
+# %% [markdown]
+# ## Many data sets: Wilcoxon's test
+#
+# Across data sets a t-test is a poor tool. A gain of one point means more on some sets than on others,
+# and a single huge difference would decide the mean. Wilcoxon's *signed-rank test* keeps only the order
+# of the differences. Rank them by size from 1 to $n$, and add up the ranks of the negative ones:
+#
+# $$ W = \sum_{i:\; d_i < 0} \operatorname{rank} |d_i| . \tag{11.2} $$
+#
+# If neither model is better, each sign is the toss of a coin, and all $2^n$ patterns of signs are equally
+# likely. The p-value is the share of patterns with a $W$ as extreme as ours, in either direction.
+#
+# Try it on five differences: 4, 9, −1, 6 and 3. The negative one has rank 1, so $W = 1$. Only two of the
+# 32 patterns have $W \le 1$: no negative sign, or one on the smallest difference. Their mirror images
+# make two more, so $p = 4/32$.
+#
+# The function need not list the patterns. It takes one rank at a time: half of the chance stays where
+# it is, and half moves up by that rank.
+
+
+# %% tags=["export"]
+def signed_ranks(differences: ArrayLike) -> Matrix:
+    """Rank the differences that are not zero by size, from 1, and give each rank its sign."""
+    d = np.asarray(differences, dtype=float)
+    d = d[d != 0]
+    return np.sign(d) * stats.rankdata(np.abs(d).round(12))  # equal sizes share their mean rank
+
+
+def signed_rank_test(differences: ArrayLike) -> float:
+    """Return the exact two-sided p-value of Wilcoxon's test (equation 11.2)."""
+    doubled = np.rint(2 * signed_ranks(differences)).astype(int)  # a shared rank can end in .5
+    chance = np.ones(1)  # of each value of 2W, when every sign is the toss of a coin
+    for rank in np.abs(doubled):
+        chance = (np.pad(chance, (0, rank)) + np.pad(chance, (rank, 0))) / 2
+    smaller = min(doubled[doubled > 0].sum(), -doubled[doubled < 0].sum())
+    return float(min(1, 2 * chance[: smaller + 1].sum()))
+
+
+# %%
+five = [4, 9, -1, 6, 3]
+assert np.isclose(signed_rank_test(five), stats.wilcoxon(five).pvalue)
+print("signed ranks:", signed_ranks(five), " p =", signed_rank_test(five))
+draw.sign_patterns(n=5, observed=1)
+
+# %% [markdown]
+# The four blue patterns are the p-value. Even a clean sweep would leave two of them, so five data sets
+# can never give $p < 0.05$. With $n$ sets the smallest possible p-value is $2 / 2^n$.
+
+# %%
+for n in (5, 6, 9, 11):
+    print(f"ahead on all of {n:2} sets: p = {signed_rank_test(np.arange(1, n + 1)):.2g}")
+
+# %% [markdown]
+# The last two are exactly the paper's p-values for DeV1 and DeV2, in reverse order. So SLEM was ahead
+# of DeV1 on all eleven of its sets, and very likely ahead of DeV2 on nine: its other two have only two
+# targets, and so one group, where DeV2 is SLEM. The p-values do not say by *how much* it was ahead.
+
+
+# %% tags=["export"]
+def wilcoxon_tests(
+    results: pd.DataFrame, model: str, rivals: Sequence[str] | None = None, *, alpha: float = 0.05
+) -> pd.DataFrame:
+    """Test a model against each rival over all data sets, by Wilcoxon's signed-rank test.
+
+    Each data set that both finished gives one difference, of their means over the folds. The
+    arguments are those of `t_tests`.
+
+    Returns
+    -------
+    DataFrame
+        One row for each `rival` and `metric`, with the number of data sets on which the model is
+        `ahead` and `behind`, the exact `p`, and the `outcome`. With no differences at all, p = 1.
+    """
+    rows = []
+    for rival in check_results(results, model, rivals, alpha):
+        for metric in METRICS:
+            by_dataset = fold_differences(results, model, rival, metric)
+            d = np.array([folds.mean() for folds in by_dataset.values()])
+            d[np.abs(d) < 1e-7] = 0  # gains and losses that cancel, but for rounding
+            p, lead = signed_rank_test(d), signed_ranks(d).sum()
+            rows.append((rival, metric, (d > 0).sum(), (d < 0).sum(), p, outcome(lead, p, alpha)))
+    return pd.DataFrame(rows, columns=["rival", "metric", "ahead", "behind", "p", "outcome"])
+
+
+# %% [markdown]
+# ## The recorded experiment
+#
+# From here on the scores are **recorded**, unless a cell calls `compare`. `make experiments` made them
+# with the code above, and `tools/models.py` defines the models.
+
+# %%
+sets = pd.read_csv("../data/results/datasets.csv", index_col="dataset").sort_values("rows")
+sets = sets.drop(sets.index + "-rebuilt", errors="ignore")  # an original replaces its stand-in
+recorded = pd.read_csv("../data/results/folds.csv").query("dataset in @sets.index")
+sets[["rows", "features", "targets", "class_vectors"]]
+
+# %% [markdown]
+# These are not quite the paper's eleven sets.
+#
+# - **Jura, Rf1 and Adult** are the authors' own files, with their folds.
+# - **Oes10, Scm20d and CoIL2000 are rebuilt** from their public sources. They have the paper's rows, but
+#   we had to choose the classes or the targets.
+# - **Voice, Scm1d, Flickr, Disfa and Fera are missing.** We could not obtain them.
+# - The other five are small sets that the paper does not use.
+#
+# There is one more departure: on the four large sets, the kernel goes through 2,000 landmarks.
+#
+# Before trusting the file, check it against what we have just run.
+
+# %%
+both = live.merge(recorded, on=["dataset", "model", "fold"], suffixes=("", " recorded"))
+assert len(both) == len(live)
+assert abs(both["exact_match"] - both["exact_match recorded"]).mean() < 0.005
+
+# %% [markdown]
+# ## Claim 1: SLEM beats the baselines
+#
+# Here is the paper's table of wins, ties and losses, with ours below it.
+
+# %%
+baselines = ["BR", "CP", "BCC", "ESC", "gMML"]
+paper = pd.read_csv("../data/results/paper.csv", index_col="rival").T.rename_axis(columns=None)
+papers_sets = [name for name in sets.index if name.removesuffix("-rebuilt") in draw.PAPERS_SETS]
+on_papers_sets = recorded.query("dataset in @papers_sets")
+pd.concat(
+    {
+        "the paper, 11 sets": paper[baselines],
+        f"ours, {len(papers_sets)} of its sets": win_tie_loss(on_papers_sets, "SLEM", baselines),
+        f"ours, all {len(sets)} sets": win_tie_loss(recorded, "SLEM", baselines),
+    }
+)
+
+# %% [markdown]
+# CP's and ESC's columns add up to less, in the paper and here. Ours say why.
+
+# %%
+for (model, dataset), reasons in recorded.groupby(["model", "dataset"])["error"]:
+    if reasons.notna().any():
+        print(f"{model} on {dataset}: {reasons.dropna().iloc[0].split('. ')[0]}")
+
+# %% [markdown]
+# Counts hide the size of a difference and where it occurs. So plot every test.
+
+# %%
+order = papers_sets + [name for name in sets.index if name not in papers_sets]
+draw.leads(t_tests(recorded, "SLEM", baselines), order)
+
+# %% [markdown]
+# CLAIM1
+#
+# ## Claim 2: the label space is the reason
+#
+# SLEM differs from the baselines in two ways. It encodes the labels, which is the paper's subject. It
+# also has a kernel, which is in the authors' program but not on their slides, while our baselines are
+# linear. A comparison that changes two things cannot say which of them mattered.
+#
+# (The slides do not say what kernel, if any, the authors' baselines had. That our linear ones give a
+# table like theirs suggests that theirs were linear too. It does not prove it.)
+#
+# There are two ways to level the field: take the kernel from SLEM, or give it to the baselines. For the
+# second, chapter 8 showed that a kernel model is a linear model on the features of equation 8.8. So we
+# put those features in front of any baseline, and use SLEM's squared loss in place of the SVM's.
+
+
 # %% tags=["export"]
 class KernelFeatures(TransformerMixin, BaseEstimator):
     """Features on which a linear model has SLEM's kernel, and for one seed its landmarks too."""
@@ -133,3 +547,237 @@ class KernelFeatures(TransformerMixin, BaseEstimator):
     def transform(self, X: Features) -> Matrix:
         """Return the Nyström features of chapter 08."""
         return kernel_product(self.kernel_, np.asarray(X, dtype=float), self.landmarks_, self.root_)
+
+
+# %% [markdown]
+# This cell runs **live**. It also checks a shortcut that the recorded run takes. By chapter 10, BR on
+# these features is SLEM with no pairs, no $\hat V$ term and an orthogonal code.
+
+# %%
+from sklearn.linear_model import RidgeClassifier
+from sklearn.pipeline import make_pipeline
+
+ridge = RidgeClassifier(alpha=0.5)  # SLEM's ridge weight without the V̂ term
+controls = {
+    "BR kernel": make_pipeline(KernelFeatures(), BinaryRelevance(ridge)),
+    "shortcut": SLEMClassifier(
+        grouping="none", encoding="orthogonal", decoding="marginal", gamma1=0
+    ),
+}
+fair = compare(controls, penguins, progress=False).set_index("model")[METRICS]
+assert np.allclose(fair.loc["BR kernel"], fair.loc["shortcut"])
+fair.groupby("model").mean().round(3)
+
+# %% [markdown]
+# Now the recorded totals, on the paper's sets, where SLEM did best.
+
+# %%
+with_kernel = [f"{name} kernel" for name in ("BR", "CP", "BCC", "gMML")]
+totals = {
+    "only SLEM has the kernel": win_tie_loss(on_papers_sets, "SLEM", baselines),
+    "neither has it": win_tie_loss(on_papers_sets, "SLEM linear", baselines),
+    "both have it": win_tie_loss(on_papers_sets, "SLEM", with_kernel).rename(
+        columns=lambda name: name.removesuffix(" kernel")
+    ),
+}
+pd.DataFrame([table.loc["total"] for table in totals.values()], list(totals)).fillna("not run")
+
+# %%
+means = recorded.groupby(["model", "dataset"])[METRICS].agg(lambda s: s.mean(skipna=False))
+draw.kernel_or_code(means["hamming_score"].unstack()[papers_sets])
+
+# %% [markdown]
+# CLAIM2
+#
+# ## Claims 3 to 5: the parts
+#
+# The paper tests its ablations with Wilcoxon's test. We do the same over all our sets, and add SLEM
+# without the $\hat V$ term.
+
+
+# %%
+def wilcoxon_table(results, model, rivals):
+    tests = wilcoxon_tests(results, model, rivals).set_index(["rival", "metric"])
+    text = [f"{t.outcome} (p = {t.p:.2g}), {t.ahead}:{t.behind}" for t in tests.itertuples()]
+    return pd.Series(text, tests.index).unstack().loc[rivals, METRICS]
+
+
+ablations = ["DeV1", "DeV2", "SLEM no V-hat"]
+pd.concat(
+    {
+        "the paper": paper.T.loc[["DeV1", "DeV2"], METRICS],
+        "ours": wilcoxon_table(recorded, "SLEM", ablations),
+    }
+)
+
+# %% [markdown]
+# After each of our outcomes come the numbers of sets on which SLEM is ahead and behind.
+
+# %%
+draw.leads(t_tests(recorded, "SLEM", ablations), order)
+
+# %% [markdown]
+# PARTS
+#
+# The model `SLEM orthogonal` has no such noise. It keeps the pairs and the kernel, and has an orthogonal
+# code, joint decoding and no $\hat V$ term. Its own DeV1 is `BR kernel`, so comparing those two isolates
+# the pairing.
+
+# %%
+wilcoxon_table(recorded, "SLEM orthogonal", ["SLEM", "BR kernel"])
+
+# %%
+draw.leads(t_tests(recorded, "SLEM orthogonal", ["SLEM", "BR kernel"]), order, "SLEM orthogonal")
+
+# %% [markdown]
+# ORTHOGONAL
+#
+# ## The luck of the draw
+#
+# How much does the random matrix matter? Fix the folds, and repeat the whole cross-validation with ten
+# seeds for $A$. On the small sets there are no landmarks, so nothing else changes.
+
+# %%
+draws = pd.read_csv("../data/results/draws.csv").query("dataset in @sets.index")
+by_draw = draws.groupby(["dataset", "model"])["hamming_score"].mean().unstack()
+by_draw = by_draw.loc[[name for name in order if name in by_draw.index]]
+print((by_draw.max(axis=1) - by_draw.min(axis=1)).round(2).rename("best less worst").to_frame().T)
+draw.draws(by_draw, means["hamming_score"])
+
+# %% [markdown]
+# DRAWS
+#
+# ## Against today's defaults
+#
+# A practitioner would reach for none of the paper's baselines, but for a random forest or for gradient
+# boosting. The majority class, which ignores the features, shows where zero effort lands.
+
+# %%
+references = ["Majority", "Forest", "Boosting"]
+pd.DataFrame(
+    {
+        name: win_tie_loss(recorded, name, references).loc["total"]
+        for name in ("SLEM", "SLEM orthogonal")
+    }
+).T
+
+# %%
+shown = ["Majority", "SLEM", "SLEM orthogonal", "Forest", "Boosting"]
+means["exact_match"].unstack(0).loc[order, shown].round(3)
+
+# %% [markdown]
+# TODAY
+#
+# ## Where it fails: the tests are optimistic
+#
+# Equation 11.1 assumed independent differences. They are not: any two folds share most of their
+# training rows. If those rows happen to suit one model, they suit it in all ten folds, and the test
+# takes that for consistency.
+#
+# We can measure the damage, **live**. Take two classifiers that are equally good by construction: the
+# same rule, nearest class mean, on two sets of features that are equally informative. Draw many data
+# sets, and count how often the t-test declares a winner. It should do so one time in twenty.
+#
+# Nadeau and Bengio (Machine Learning, 2003) proposed a repair. If any two differences have correlation
+# $\rho$, their mean has variance $\sigma^2 \big(\rho + (1 - \rho)/n\big)$, while $\hat\sigma^2$ estimates only
+# $\sigma^2 (1 - \rho)$. So the variance of the mean is $\big(1/n + \rho / (1 - \rho)\big)\, \hat\sigma^2$. Nobody
+# knows $\rho$; their guess is the share of the rows that are tested, which gives
+#
+# $$ t = \frac{\bar d}{\sqrt{\big(1/n + n_{\text{test}} / n_{\text{train}}\big)\, \hat\sigma^2}} . \tag{11.3} $$
+
+# %%
+rng = np.random.default_rng(0)
+y = np.tile([-1.0, 1.0], 50)
+X = rng.normal(size=(2, 2000, 100, 10)) + 0.1 * y[:, None]  # classifier, data set, row, feature
+
+accuracy = np.empty((2, 2000, 10))
+for fold in range(10):
+    test = np.arange(100) // 10 == fold
+    plus, minus = (X[:, :, ~test & (y == c)].mean(axis=2, keepdims=True) for c in (1, -1))
+    side = np.sum((X[:, :, test] - (plus + minus) / 2) * (plus - minus), axis=3)
+    accuracy[:, :, fold] = np.mean(np.sign(side) == y[test], axis=2)
+
+p_values = {
+    name: np.array([paired_t_test(d, overlap) for d in accuracy[0] - accuracy[1]])
+    for name, overlap in [("the paper's test", 0), ("the corrected test", 1 / 9)]
+}
+for name, p in p_values.items():
+    print(f"{name} finds a winner in {np.mean(p < 0.05):.0%} of the data sets")
+draw.false_alarms(p_values)
+
+# %% [markdown]
+# ALARMS
+
+# %%
+pd.DataFrame(
+    {
+        f"{name}, {'corrected' if corrected else 'as in the paper'}": win_tie_loss(
+            on_papers_sets, name, baselines, corrected=corrected
+        ).loc["total"]
+        for name in ("SLEM", "SLEM linear")
+        for corrected in (False, True)
+    }
+).T
+
+# %% [markdown]
+# CORRECTED
+#
+# ## What you learned
+#
+# VERDICTS
+#
+# ## Exercises
+#
+# **11.1** A model is ahead on five of six data sets, and behind on the one where the difference is
+# smallest. Find Wilcoxon's p-value with a pencil. Is it a win?
+#
+# <details><summary>Answer</summary>
+#
+# $W = 1$. Two of the 64 patterns have $W \le 1$, and with their mirror images that makes $4/64 = 0.0625$.
+# It is a tie. With six sets, only a clean sweep is a win.
+#
+# ```python
+# print(signed_rank_test([-1, 2, 3, 4, 5, 6]))
+# ```
+#
+# </details>
+#
+# **11.2** How much of SLEM's poor start on the penguins was the loss of labels? Compare the published
+# code length with our default, which lengthens the code until no label is lost, and with an orthogonal
+# code.
+#
+# <details><summary>Answer</summary>
+#
+# ```python
+# codes = {
+#     "published": SLEMClassifier(n_components="published"),
+#     "lossless": SLEMClassifier(),
+#     "orthogonal": SLEMClassifier(encoding="orthogonal"),
+# }
+# scores = compare(codes, penguins, progress=False)
+# print(scores.groupby("model", sort=False)[METRICS].mean().round(3))
+# ```
+#
+# EX2
+#
+# </details>
+#
+# **11.3** Give SLEM a fixed seed, so that all ten folds share one $A$. Can a t-test make SLEM
+# significantly better than itself?
+#
+# <details><summary>Answer</summary>
+#
+# ```python
+# twins = {f"seed {n}": SLEMClassifier(n_components="published", random_state=n) for n in range(5)}
+# print(win_tie_loss(compare(twins, penguins, progress=False), "seed 0"))
+# ```
+#
+# It can. The test is not wrong: one matrix really is better than another. But that is a fact about two
+# matrices and not about two methods. A comparison of methods must redraw whatever is random in them.
+#
+# </details>
+#
+# ## Next
+#
+# The random matrix only hurt, the kernel did the work, and a forest still wins. Each of those points to
+# a change. [Chapter 12](12_beyond_the_paper.ipynb) makes them one at a time.

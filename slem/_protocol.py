@@ -17,6 +17,7 @@ from tqdm import tqdm
 
 from slem._cache import FoldCache
 from slem._labels import Targets, _as_array
+from slem._options import FRACTION
 from slem._types import Features, Labels
 from slem.metrics import SCORERS
 
@@ -105,6 +106,28 @@ def _as_problem(dataset: Any, splitter: KFold) -> Problem:
         if np.isin(test, train).any():
             raise ValueError(f"fold {number} has the same row in training and test.")
     return Problem(X, Y, folds)
+
+
+def check_results(results: Any, model: str, rivals: Any, alpha: float) -> list[str]:
+    """Check the arguments of a table of tests. Return the rivals: by default all other models."""
+    needed = ["dataset", "model", "fold", *METRICS]
+    if not isinstance(results, pd.DataFrame) or not set(needed) <= set(results.columns):
+        raise ValueError(f"results must be a table as compare returns it, with columns {needed}.")
+    if (twice := results.duplicated(needed[:3])).any():
+        dataset, name, fold = results[twice].iloc[0][needed[:3]]
+        raise ValueError(f"results has fold {fold} of {name} on {dataset} more than once.")
+    if not (FRACTION.accepts(alpha) and 0 < alpha < 1):
+        raise ValueError(f"alpha must be a number between 0 and 1, not {alpha!r}.")
+    known = results["model"].unique().tolist()
+    if rivals is None:
+        rivals = [name for name in known if name != model]
+    rivals = [rivals] if isinstance(rivals, str) else list(dict.fromkeys(rivals))
+    for name in (model, *rivals):
+        if name not in known:
+            raise ValueError(f"results has no model {name!r}. Its models are {known}.")
+    if not rivals:
+        raise ValueError(f"There is no other model to compare {model!r} with.")
+    return rivals
 
 
 def take(table: Any, rows: Any) -> Any:

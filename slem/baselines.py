@@ -1,4 +1,7 @@
-"""The methods that the paper compares SLEM with, as scikit-learn estimators.
+"""The methods that the paper compares SLEM with, as scikit-learn estimators: binary relevance, the
+class powerset, a Bayesian classifier chain, an ensemble of super-classes, gMML, and SLEM with a
+separate code for each group. All but the first two are reconstructions. They take the same
+features and labels as `SLEMClassifier`.
 
 Exported from notebooks/10_compared_methods.py: edit that chapter, then run `make chapters`.
 """
@@ -282,6 +285,17 @@ class SuperClassEnsemble(MultiTargetClassifier):
         return from_one_hot(np.asarray(votes), counts)
 
 
+def scatter_matrices(X: Features, H: Matrix, V: Matrix, n_neighbors: int) -> tuple[Matrix, Matrix]:
+    """Return S and D (equation 10.8) for the one-hot labels V and their estimates H, both (m, s)."""
+    S, D = (H - V).T @ (H - V), np.zeros((V.shape[1], V.shape[1]))
+    if n_neighbors := min(n_neighbors, len(V) - 1):
+        search = NearestNeighbors(n_neighbors=n_neighbors, algorithm="brute").fit(X)
+        for neighbour in search.kneighbors(return_distance=False).T:  # the nearest, the second, ...
+            apart = (H - V[neighbour])[(V[neighbour] != V).any(axis=1)]
+            D += apart.T @ apart
+    return S, D
+
+
 def matrix_power(P: Matrix, exponent: float) -> Matrix:
     """Raise a symmetric positive definite matrix to any power, through its eigenvalues."""
     values, vectors = linalg.eigh(P)
@@ -293,17 +307,6 @@ def geodesic(P: Matrix, Q: Matrix, t: float) -> Matrix:
     """Return the weighted geometric mean that is P at t = 0 and Q at t = 1 (equation 10.11)."""
     root, inverse_root = matrix_power(P, 0.5), matrix_power(P, -0.5)
     return root @ matrix_power(inverse_root @ Q @ inverse_root, t) @ root
-
-
-def scatter_matrices(X: Features, H: Matrix, V: Matrix, n_neighbors: int) -> tuple[Matrix, Matrix]:
-    """Return S and D (equation 10.8) for the one-hot labels V and their estimates H, both (m, s)."""
-    S, D = (H - V).T @ (H - V), np.zeros((V.shape[1], V.shape[1]))
-    if n_neighbors := min(n_neighbors, len(V) - 1):
-        search = NearestNeighbors(n_neighbors=n_neighbors, algorithm="brute").fit(X)
-        for neighbour in search.kneighbors(return_distance=False).T:  # the nearest, the second, ...
-            apart = (H - V[neighbour])[(V[neighbour] != V).any(axis=1)]
-            D += apart.T @ apart
-    return S, D
 
 
 class GMML(MultiTargetClassifier):

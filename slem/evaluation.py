@@ -1,25 +1,36 @@
-"""The paper's protocol.
+"""The paper's experimental protocol: cross-validate several models on several data sets, count
+wins, ties and losses by paired t-tests, and compare across data sets by Wilcoxon's signed-rank
+test.
 
 Exported from notebooks/11_does_the_paper_hold.py: edit that chapter, then run `make chapters`.
 """
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+from numpy.typing import ArrayLike
+from scipy import sparse, stats
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from slem._options import generator
 from slem._preprocessing import make_preprocessor
-from slem._protocol import as_problems, check_models, run_folds, take, with_seed
+from slem._protocol import (
+    METRICS,
+    as_problems,
+    check_models,
+    check_results,
+    run_folds,
+    take,
+    with_seed,
+)
 from slem._types import Features, Labels, Matrix, Seed
 from slem.kernels import Kernel, default_bandwidth, inverse_root, kernel_product
 from slem.metrics import SCORERS
 
-__all__ = ["compare"]
+__all__ = ["compare", "t_tests", "wilcoxon_tests", "win_tie_loss"]
 
 
 def score_fold(
@@ -94,6 +105,147 @@ def compare(
                 labels = {"dataset": dataset, "model": name, "fold": fold, "seed": seed}
                 jobs.append((labels, (model, X, Y, train, test, seed, preprocess)))
     return run_folds(score_fold, jobs, cache, n_jobs, progress)
+
+
+def paired_t_test(differences: ArrayLike, overlap: float = 0.0) -> float:
+    """Return the two-sided p-value for a mean difference of zero (equations 11.1 and 11.3).
+
+    `overlap` is the ratio of test rows to training rows for the corrected test, else 0.
+    """
+    d = np.asarray(differences, dtype=float)
+    if len(d) < 2 or not d.any():
+        return 1.0  # no evidence of a difference
+    error = np.sqrt((1 / len(d) + overlap) * d.var(ddof=1))
+    return float(2 * stats.t.sf(abs(d.mean()) / error, df=len(d) - 1)) if error else 0.0
+
+
+def outcome(lead: float, p: float, alpha: float) -> str:
+    """Call a lead a win or a loss if it is significant, and a tie if not."""
+    return "tie" if p >= alpha else "win" if lead > 0 else "loss"
+
+
+def fold_differences(
+    results: pd.DataFrame, model: str, rival: str, metric: str
+) -> dict[str, Matrix]:
+    """Return the model's score less the rival's in each fold, for the sets that both finished."""
+    both = results[results["model"].isin([model, rival])]
+    differences = {}
+    for dataset, rows in both.groupby("dataset", sort=False):
+        scores = rows.pivot(index="fold", columns="model", values=metric)
+        scores = scores.reindex(columns=list({model, rival}))
+        if scores.notna().all(axis=None):
+            differences[dataset] = (scores[model] - scores[rival]).to_numpy()
+    return differences
+
+
+def t_tests(
+    results: pd.DataFrame,
+    model: str,
+    rivals: Sequence[str] | None = None,
+    *,
+    alpha: float = 0.05,
+    corrected: bool = False,
+) -> pd.DataFrame:
+    """Test a model against each rival on each data set, by a paired t-test over the folds.
+
+    A data set on which either of the two lacks a fold, or failed in one, is left out for that pair.
+
+    Parameters
+    ----------
+    results : DataFrame
+        As `compare` returns it.
+    model : str
+        The name of the model whose wins and losses are counted.
+    rivals : list of str or None, default=None
+        None is every other model.
+    alpha : float, default=0.05
+        The significance level.
+    corrected : bool, default=False
+        Allow for the overlap of the folds' training rows (equation 11.3). The paper does not.
+
+    Returns
+    -------
+    DataFrame
+        One row for each `rival`, `metric` and `dataset`, with the mean `difference` in the model's
+        favour, its `p`, and the `outcome`: "win", "tie" or "loss". Equal scores have p = 1.
+    """
+    rows = []
+    for rival in check_results(results, model, rivals, alpha):
+        for metric in METRICS:
+            for dataset, d in fold_differences(results, model, rival, metric).items():
+                p = paired_t_test(d, overlap=1 / max(len(d) - 1, 1) if corrected else 0)
+                rows.append((rival, metric, dataset, d.mean(), p, outcome(d.mean(), p, alpha)))
+    return pd.DataFrame(rows, columns=["rival", "metric", "dataset", "difference", "p", "outcome"])
+
+
+def win_tie_loss(
+    results: pd.DataFrame,
+    model: str,
+    rivals: Sequence[str] | None = None,
+    *,
+    alpha: float = 0.05,
+    corrected: bool = False,
+) -> pd.DataFrame:
+    """Count the outcomes of `t_tests` over the data sets. The arguments are the same.
+
+    Returns
+    -------
+    DataFrame
+        One column a rival, and one row a metric, then a row "total". A cell such as "9/1/1" counts
+        the model's wins, ties and losses.
+    """
+    rivals = check_results(results, model, rivals, alpha)
+    tests = t_tests(results, model, rivals, alpha=alpha, corrected=corrected)
+
+    def count(rival: str, metrics: list[str]) -> str:
+        chosen = tests["outcome"][(tests["rival"] == rival) & tests["metric"].isin(metrics)]
+        return "/".join(str((chosen == word).sum()) for word in ("win", "tie", "loss"))
+
+    rows = {metric: [metric] for metric in METRICS} | {"total": METRICS}
+    cells = [[count(rival, metrics) for rival in rivals] for metrics in rows.values()]
+    return pd.DataFrame(cells, index=list(rows), columns=rivals)
+
+
+def signed_ranks(differences: ArrayLike) -> Matrix:
+    """Rank the differences that are not zero by size, from 1, and give each rank its sign."""
+    d = np.asarray(differences, dtype=float)
+    d = d[d != 0]
+    return np.sign(d) * stats.rankdata(np.abs(d).round(12))  # equal sizes share their mean rank
+
+
+def signed_rank_test(differences: ArrayLike) -> float:
+    """Return the exact two-sided p-value of Wilcoxon's test (equation 11.2)."""
+    doubled = np.rint(2 * signed_ranks(differences)).astype(int)  # a shared rank can end in .5
+    chance = np.ones(1)  # of each value of 2W, when every sign is the toss of a coin
+    for rank in np.abs(doubled):
+        chance = (np.pad(chance, (0, rank)) + np.pad(chance, (rank, 0))) / 2
+    smaller = min(doubled[doubled > 0].sum(), -doubled[doubled < 0].sum())
+    return float(min(1, 2 * chance[: smaller + 1].sum()))
+
+
+def wilcoxon_tests(
+    results: pd.DataFrame, model: str, rivals: Sequence[str] | None = None, *, alpha: float = 0.05
+) -> pd.DataFrame:
+    """Test a model against each rival over all data sets, by Wilcoxon's signed-rank test.
+
+    Each data set that both finished gives one difference, of their means over the folds. The
+    arguments are those of `t_tests`.
+
+    Returns
+    -------
+    DataFrame
+        One row for each `rival` and `metric`, with the number of data sets on which the model is
+        `ahead` and `behind`, the exact `p`, and the `outcome`. With no differences at all, p = 1.
+    """
+    rows = []
+    for rival in check_results(results, model, rivals, alpha):
+        for metric in METRICS:
+            by_dataset = fold_differences(results, model, rival, metric)
+            d = np.array([folds.mean() for folds in by_dataset.values()])
+            d[np.abs(d) < 1e-7] = 0  # gains and losses that cancel, but for rounding
+            p, lead = signed_rank_test(d), signed_ranks(d).sum()
+            rows.append((rival, metric, (d > 0).sum(), (d < 0).sum(), p, outcome(lead, p, alpha)))
+    return pd.DataFrame(rows, columns=["rival", "metric", "ahead", "behind", "p", "outcome"])
 
 
 class KernelFeatures(TransformerMixin, BaseEstimator):
