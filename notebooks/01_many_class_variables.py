@@ -13,6 +13,20 @@
 #     name: python3
 # ---
 
+# %% [markdown]
+# # 1. Many class variables
+#
+# Chapter 0 predicted three things about each penguin, and often got two of them right. Is that a
+# success? And why not simply train three separate classifiers?
+#
+# **After this chapter you can**
+#
+# - tell multi-class, multi-label and multi-dimensional classification apart;
+# - see when targets depend on each other, and what ignoring that costs;
+# - compute the paper's three metrics by hand, and say which prediction each one rewards.
+#
+# We build `slem.metrics`:
+
 # %% [markdown] tags=["synopsis"]
 # Three ways to score a prediction of several class variables: the Hamming score, exact match and
 # sub-exact match. All three start from the number of targets that each row has right.
@@ -27,12 +41,129 @@ import numpy as np
 from slem._labels import aligned_codes
 from slem._types import Features, Labels
 
+# %%
+import pandas as pd
+
+from figures import metrics as draw
+from slem.datasets import load_adult, load_penguins
+
+X, Y = load_penguins(return_X_y=True)
+Y.sample(4, random_state=3)
+
+# %% [markdown]
+# ## Three kinds of problem
+#
+# Write each possible answer as a box, and tick the boxes that apply to one penguin.
+
+# %%
+draw.three_problems()
+
+# %% [markdown]
+# In **multi-class** classification there is one question, and exactly one box is ticked. In
+# **multi-label** classification there is one list of tags, and any number of them may be ticked.
+#
+# In **multi-dimensional** classification there are $q$ questions, each with its own set of classes
+# $C_j$, and exactly one box is ticked in each set. The answer is a *class vector*
+#
+# $$ y = (y_1, \dots, y_q) \in C_1 \times \dots \times C_q . $$
+#
+# With $q = 1$ this is the multi-class problem. With two classes in every set, "yes" and "no", it has
+# the form of the multi-label problem. What is new is that the sets mean different things. A score for
+# the tag "ringed" can be ranked against one for "nesting", but there is no sense in asking whether a
+# penguin is more "Biscoe" than "female". scikit-learn calls this setting *multiclass-multioutput*.
+#
+# ## The targets depend on each other
+#
+# Count the penguins that have each pair of classes.
+
+# %%
+draw.pair_counts(Y)
+
+# %% [markdown]
+# The middle and right tables are even: a species or an island tells you nothing about sex. The left
+# table is far from even, and four of its nine cells are empty.
+#
+# Two targets are *independent* if the share of each pair is the product of the separate shares. Try
+# that on Gentoo penguins from Dream island.
+
+# %%
+gentoo, dream = Y["species"] == "Gentoo", Y["island"] == "Dream"
+print(f"expected if independent: {gentoo.mean() * dream.mean() * len(Y):.0f} penguins")
+print(f"observed:                {(gentoo & dream).sum()}")
+
+# %% [markdown]
+# Separate classifiers know nothing of the empty cells. Each gives its own best answer, and together
+# they can describe a bird that does not exist. To catch them at it, we leave them in some doubt by
+# showing them only the two bill measurements.
+
+# %%
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.multioutput import MultiOutputClassifier
+
+folds = KFold(5, shuffle=True, random_state=0)
+separate = MultiOutputClassifier(LinearDiscriminantAnalysis())
+bills = X[["bill_length_mm", "bill_depth_mm"]]
+guess = pd.DataFrame(cross_val_predict(separate, bills, Y, cv=folds), columns=Y.columns)
+pd.crosstab(guess["species"], guess["island"])
+
+
+# %% [markdown]
+# Compare this table of *predictions* with the left table above. Some cells that were empty no longer
+# are, and every penguin in them is certain to have a wrong label. Whether that matters depends on how
+# we keep score.
+#
+# ## Three metrics
+#
+# All three metrics start from one count, the number of targets that row $i$ has right. The brackets
+# $[\![\cdot]\!]$ are 1 if the statement inside is true and 0 if not.
+#
+# $$ r_i = \sum_{j=1}^{q} [\![\, y_{ij} = \hat y_{ij} \,]\!] \tag{1.1} $$
+#
+# In the code, `aligned_codes` checks that the two tables can be compared, and replaces their classes
+# by numbers.
+
 
 # %% tags=["export"]
 def correct_per_row(Y_true: Labels, Y_pred: Labels) -> tuple[Any, int]:
     """Return the number of targets right in each row (equation 1.1), and the number of targets."""
     true, predicted = aligned_codes(Y_true, Y_pred)
     return (true == predicted).sum(axis=1), true.shape[1]
+
+
+# %% [markdown]
+# Here are four penguins and a prediction for each. Count $r_i$ for each row before you run the cell.
+
+# %%
+true = [
+    ["Adelie", "Dream", "female"],
+    ["Adelie", "Biscoe", "male"],
+    ["Gentoo", "Biscoe", "male"],
+    ["Chinstrap", "Dream", "female"],
+]
+predicted = [
+    ["Adelie", "Dream", "female"],
+    ["Adelie", "Torgersen", "male"],
+    ["Gentoo", "Biscoe", "female"],
+    ["Adelie", "Biscoe", "male"],
+]
+r, q = correct_per_row(true, predicted)
+print(f"r = {r}, out of q = {q}")
+
+
+# %% [markdown]
+# The **Hamming score** gives partial credit. It is the share of all labels that are right, over the
+# $n$ rows:
+#
+# $$ \mathrm{HS} = \frac{1}{n} \sum_{i=1}^{n} \frac{r_i}{q} \tag{1.2} $$
+#
+# **Exact match** gives none. A row counts only if all of it is right:
+#
+# $$ \mathrm{EM} = \frac{1}{n} \sum_{i=1}^{n} [\![\, r_i = q \,]\!] \tag{1.3} $$
+#
+# **Sub-exact match** forgives one mistake in a row:
+#
+# $$ \mathrm{SEM} = \frac{1}{n} \sum_{i=1}^{n} [\![\, r_i \ge q - 1 \,]\!] \tag{1.4} $$
 
 
 # %% tags=["export"]
@@ -71,6 +202,33 @@ def sub_exact_match(Y_true: Labels, Y_pred: Labels) -> float:
     return float(np.mean(r >= q - 1))
 
 
+# %% [markdown]
+# By hand: $3 + 2 + 2 + 0 = 7$ of the 12 labels are right, one row of four is perfect, and three rows
+# have at most one mistake.
+
+# %%
+from fractions import Fraction
+
+for metric in (hamming_score, exact_match, sub_exact_match):
+    print(f"{metric.__name__:16}", Fraction(metric(true, predicted)).limit_denominator(100))
+
+# %% [markdown]
+# Swapping the two sums in equations 1.1 and 1.2 shows that the Hamming score is the mean of the
+# targets' ordinary accuracies. That gives us a check against scikit-learn.
+
+# %%
+from sklearn.metrics import accuracy_score
+
+accuracies = [accuracy_score(Y[target], guess[target]) for target in Y]
+assert np.isclose(hamming_score(Y, guess), np.mean(accuracies))
+print(np.round(accuracies, 3), "average to", round(hamming_score(Y, guess), 3))
+
+
+# %% [markdown]
+# scikit-learn's model selection wants a *scorer*, a function of a fitted model and some test rows.
+# `SCORERS` holds one for each metric.
+
+
 # %% tags=["export"]
 @dataclass(frozen=True)
 class Scorer:
@@ -85,3 +243,126 @@ class Scorer:
 SCORERS = {
     metric.__name__: Scorer(metric) for metric in (hamming_score, exact_match, sub_exact_match)
 }
+
+# %%
+from sklearn.model_selection import cross_validate
+
+scores = pd.DataFrame(cross_validate(separate, bills, Y, cv=folds, scoring=SCORERS))
+scores.filter(like="test_").mean().round(3)
+
+# %% [markdown]
+# ## The metrics want different answers
+#
+# Suppose that ten penguins have identical measurements, so any model must give all ten the same
+# answer. Four are Chinstraps from Dream, three are Adelies from Biscoe, and three are Adelies from
+# Torgersen. Which species and island would you predict?
+
+# %%
+lookalikes = (
+    [["Chinstrap", "Dream"]] * 4 + [["Adelie", "Biscoe"]] * 3 + [["Adelie", "Torgersen"]] * 3
+)
+
+for answer in (["Chinstrap", "Dream"], ["Adelie", "Biscoe"], ["Adelie", "Dream"]):
+    hamming, exact = (metric(lookalikes, [answer] * 10) for metric in (hamming_score, exact_match))
+    print(f"{' from '.join(answer):21} Hamming score {hamming:.2f}, exact match {exact:.2f}")
+
+# %% [markdown]
+# The best answer for exact match is the most common *class vector*, Chinstrap from Dream. The best
+# answer for the Hamming score is the most common species with the most common island, Adelie from
+# Dream. It describes none of the ten.
+#
+# This holds in general. The expected exact match of an answer $\hat y$ is $P(y = \hat y \mid x)$, so
+# it is largest at the mode of the **joint** distribution. The expected Hamming score is
+# $\frac1q \sum_j P(y_j = \hat y_j \mid x)$. Each term involves one target only, so it is largest at
+# the mode of each **marginal** distribution, the distribution of one target by itself.
+#
+# So separate classifiers, if they are good enough, are all that the Hamming score can ask for. It is
+# exact match that rewards modelling the targets together. Chapter 7 builds a decoder for each.
+#
+# ## Where it fails: a score without a baseline
+#
+# Our second data set, Adult, is an extract of a US census with four targets. Here is a "model" that
+# ignores the features and gives everybody each target's most common class.
+
+# %%
+Y_adult = load_adult().target
+lazy = Y_adult.mode().iloc[[0] * len(Y_adult)]
+print(
+    f"Hamming score {hamming_score(Y_adult, lazy):.2f}, exact match {exact_match(Y_adult, lazy):.2f}"
+)
+
+# %% [markdown]
+# It has about half of the labels right without having learnt anything. A score means little until
+# you have seen this baseline beside it. (Its exact match is zero because the paper's version of Adult
+# leaves out the most common class vectors. We use that version.)
+#
+# Exact match misleads in the opposite direction. Take a model that gets each label right nine times
+# in ten, with independent mistakes, and give it more and more targets.
+
+# %%
+rng = np.random.default_rng(0)
+counts = range(1, 21)
+curves = {name: [] for name in SCORERS}
+for q in counts:
+    truth, mistakes = np.zeros((4000, q), dtype=bool), rng.random((4000, q)) < 0.1
+    for name, scorer in SCORERS.items():
+        curves[name].append(scorer.metric(truth, mistakes))
+draw.metrics_against_targets(counts, curves)
+
+# %% [markdown]
+# The model is equally good all along the axis, yet its exact match decays like $0.9^q$. Sub-exact
+# match softens the decay, and says nothing at all when there is one target. Compare models on the
+# same data; never compare scores across data sets.
+#
+# ## What you learned
+#
+# - A multi-dimensional problem has $q$ targets, each with its own classes.
+# - Targets can depend on each other, and separate classifiers can predict impossible combinations.
+# - The Hamming score rewards each target's most probable class. Exact match rewards the most probable
+#   class vector. The two can differ.
+#
+# ## Exercises
+#
+# **1.1** Show that $\mathrm{EM} \le \mathrm{HS}$ and $\mathrm{EM} \le \mathrm{SEM}$ for any
+# predictions. Can the Hamming score exceed sub-exact match?
+#
+# <details><summary>Answer</summary>
+#
+# Compare row by row. If $r_i = q$, the row adds 1 to all three sums. Otherwise it adds 0 to exact
+# match and at least 0 to the others. The Hamming score can exceed sub-exact match: a row with one of
+# three targets right adds $1/3$ to the first and 0 to the second.
+#
+# </details>
+#
+# **1.2** Two models both have a Hamming score of 0.75 on four targets. How far apart can their exact
+# matches be? Build both.
+#
+# <details><summary>Answer</summary>
+#
+# One model spreads its mistakes, one to a row, and has an exact match of 0. The other makes them all
+# in a quarter of the rows and has 0.75, the most that exercise 1.1 allows.
+#
+# ```python
+# truth = np.zeros((4, 4), dtype=int)
+# spread, bunched = np.eye(4, dtype=int), np.outer([1, 0, 0, 0], [1, 1, 1, 1])
+# for attempt in (spread, bunched):
+#     print(hamming_score(truth, attempt), exact_match(truth, attempt))
+# ```
+#
+# </details>
+#
+# **1.3** Show that the two metrics want the same answer when the targets are independent given $x$.
+#
+# <details><summary>Answer</summary>
+#
+# Then $P(y \mid x) = \prod_j P(y_j \mid x)$. A product of non-negative factors, each depending on its
+# own $y_j$, is largest when every factor is. So the joint mode is the vector of marginal modes. What
+# matters is dependence *given the features*: if the measurements settle the species, knowing the
+# island adds nothing.
+#
+# </details>
+#
+# ## Next
+#
+# Treating the targets separately ignores their dependence. Why not treat the whole class vector as
+# one class? [Chapter 2](02_pairwise_grouping.ipynb) shows what goes wrong, and finds a middle way.

@@ -13,6 +13,21 @@
 #     name: python3
 # ---
 
+# %% [markdown]
+# # 2. Pairwise grouping
+#
+# Separate classifiers can predict a combination of classes that does not exist. The obvious cure is to
+# make each combination a class of its own. How many targets can we merge like that before the cure
+# is worse than the disease?
+#
+# **After this chapter you can**
+#
+# - pair targets by the paper's rule, and prove what that rule achieves;
+# - turn class vectors $Y$ into group classes $U$;
+# - measure dependence by mutual information, and pair by that instead.
+#
+# We build `slem.grouping`:
+
 # %% [markdown] tags=["synopsis"]
 # Pairwise grouping, the first stage of SLEM: put the targets in pairs, and treat each pair of
 # classes seen in training as one class of its group. This turns the class vectors Y into shorter
@@ -29,6 +44,84 @@ from sklearn.metrics import mutual_info_score
 from slem._options import resolve_groups
 from slem._types import Codes, Groups, Matrix
 
+# %%
+import pandas as pd
+
+from figures import grouping as draw
+from slem.datasets import load_penguins, make_mdc
+
+# %% [markdown]
+# ## Between one and all
+#
+# Take a synthetic problem with eight targets of four classes each. Merge the targets in groups of
+# one, two, four or eight, and count the classes that 1,000 training rows show. Then ask how many new
+# rows have a combination that training never saw. A model that picks among the known classes must get
+# those rows wrong.
+
+# %%
+_, many = make_mdc(2000, n_classes=[4] * 8, dependence=0.3, random_state=0)
+old, new = many[:1000], many[1000:]
+
+for size in (1, 2, 4, 8):
+    n_classes, unseen = 0, np.zeros(len(new), dtype=bool)
+    for group in np.arange(8).reshape(-1, size):
+        seen = set(map(tuple, old[:, group]))
+        n_classes += len(seen)
+        unseen |= [tuple(row) not in seen for row in new[:, group]]
+    print(f"groups of {size}: {n_classes:4} classes, {unseen.mean():4.0%} of new rows unseen")
+
+# %% [markdown]
+# With everything in one group, nearly every row is its own class and nothing can be learnt. Pairs are
+# the smallest step away from separate targets, and here they cost nothing. SLEM takes that step: it
+# makes $k = \lceil q/2 \rceil$ groups, all of them pairs except for one single target when $q$ is odd.
+# (The slides print $\lfloor q/2 \rfloor$, but their own example has three groups for five targets.)
+#
+# ## Pairing by size
+#
+# A pair of targets with $K_a$ and $K_b$ classes makes a group with up to $K_a K_b$ classes. Writing
+# $s_j$ for the number of classes of group $j$, the total is
+#
+# $$ s = \sum_{j=1}^{k} s_j \le \sum_{\text{pairs } (a, b)} K_a K_b , \tag{2.1} $$
+#
+# where a single target counts as paired with a dummy that has one class. We will predict about $s$
+# numbers for each row, so a small $s$ is welcome.
+#
+# The slides' example has five targets $C_1, \dots, C_5$ with 4, 3, 5, 6 and 2 classes. Take a pencil
+# and look for the pairing with the smallest total. Then let the computer try them all.
+
+# %%
+from itertools import permutations
+
+K = [4, 3, 5, 6, 2]
+
+
+def total_classes(groups):
+    return sum(int(np.prod([K[target] for target in group])) for group in groups)
+
+
+def spell(groups):
+    return ", ".join("×".join(f"C{target + 1}" for target in group) for group in groups)
+
+
+pairings = {
+    (p[:2], p[2:4], p[4:]) for p in permutations(range(5)) if p[0] < p[1] and p[0] < p[2] < p[3]
+}
+totals = {spell(groups): total_classes(groups) for groups in sorted(pairings)}
+draw.all_pairings(totals)
+
+
+# %% [markdown]
+# The winner leaves the largest target alone and pairs the smallest with the largest of the rest. That
+# is no accident. Take any four class counts $a \le b \le c \le d$, and compare the nested pairing
+# $ad + bc$ with the other two:
+#
+# $$ (ab + cd) - (ad + bc) = (c - a)(d - b) \ge 0, \qquad (ac + bd) - (ad + bc) = (b - a)(d - c) \ge 0 . \tag{2.2} $$
+#
+# So if the smallest and the largest target are not partners, we can make them partners, pair their
+# two former partners with each other, and the total does not rise. Set that pair aside and repeat.
+# The dummy, with its one class, is the smallest of all; it takes the largest target, which therefore
+# stays alone.
+
 
 # %% tags=["export"]
 def pair_by_size(class_counts: Sequence[int]) -> Groups:
@@ -39,6 +132,42 @@ def pair_by_size(class_counts: Sequence[int]) -> Groups:
     order = np.argsort(class_counts, kind="stable").tolist()
     alone = [(order.pop(),)] if len(order) % 2 else []
     return [(order[i], order[-1 - i]) for i in range(len(order) // 2)] + alone
+
+
+# %%
+groups = pair_by_size(K)
+assert total_classes(groups) == min(totals.values())
+print(groups, "is", spell(groups), "with", total_classes(groups), "classes")
+
+# %% [markdown]
+# These are the three groups on the slides. The sort is *stable*, meaning that targets with equally
+# many classes keep their order, so the same table always gives the same pairs.
+#
+# ## From class vectors to group classes
+#
+# From here on the stages work on class *numbers*: each target's classes are sorted and numbered from
+# 0. The plumbing class `Targets` does that, and can undo it.
+
+# %%
+from slem._labels import Targets
+
+labels = load_penguins().target
+targets = Targets(labels)
+Y = targets.encode(labels)
+names = list(labels.columns)
+
+
+def named(groups):
+    return [[names[target] for target in group] for group in groups]
+
+
+groups = pair_by_size(targets.class_counts)
+print(dict(zip(names, targets.class_counts, strict=True)), "gives", named(groups))
+
+
+# %% [markdown]
+# Each group now needs a list of its classes. Following the authors' program, we list only the
+# combinations that occur in training. A group's class is then just a row number in that list.
 
 
 # %% tags=["export"]
@@ -64,6 +193,61 @@ def to_groups(Y: Codes, groups: Groups, tables: list[Codes]) -> Codes:
     return U
 
 
+# %%
+tables = group_classes(Y, groups)
+sex, species = targets.classes[2], targets.classes[0]
+pd.DataFrame({"sex": sex[tables[0][:, 0]], "species": species[tables[0][:, 1]]}).rename_axis("u")
+
+# %% [markdown]
+# Use this table to work out the first group's class for a male Gentoo. The islands are numbered in
+# alphabetical order: Biscoe, Dream, Torgersen.
+
+# %%
+U = to_groups(Y, groups, tables)
+shown = labels.assign(u1=U[:, 0], u2=U[:, 1])
+shown.drop_duplicates(["species", "sex"])
+
+# %% [markdown]
+# Nothing has been lost: two penguins have the same $u$ exactly when they have the same $y$.
+
+# %%
+assert len(np.unique(U, axis=0)) == len(np.unique(Y, axis=0)) == len(shown.drop_duplicates())
+
+
+# %% [markdown]
+# ## Where it fails: size is blind to dependence
+#
+# Look again at the penguins' pair: sex with species. Chapter 1 found those two to be independent. The
+# two targets that do depend on each other, species and island, are in different groups, so nothing
+# rules out a Gentoo from Dream. The rule looked at class counts and never at the data.
+#
+# To do better we need a number for dependence. Let $p(a, b)$ be the share of rows with classes $a$
+# and $b$, and $p(a)$, $p(b)$ the separate shares. Under independence the ratio
+# $p(a, b) / \big(p(a)\,p(b)\big)$ is 1 in every cell. The **mutual information** is the average of
+# that ratio's logarithm:
+#
+# $$ I = \sum_{a, b} p(a, b) \log_2 \frac{p(a, b)}{p(a)\, p(b)} \tag{2.3} $$
+#
+# It is measured in bits. Two independent targets have $I = 0$. Two copies of a fair coin have two
+# occupied cells, each with $p(a, b) = \frac12$ and ratio 2, so $I = 1$: one tells you the other's bit.
+
+
+# %%
+def information_by_hand(first, second):
+    p = pd.crosstab(first, second, normalize=True).to_numpy()
+    independent = np.outer(p.sum(axis=1), p.sum(axis=0))
+    occupied = p > 0  # an empty cell adds nothing
+    return np.sum(p[occupied] * np.log2(p[occupied] / independent[occupied]))
+
+
+print(f"species and island share {information_by_hand(Y[:, 0], Y[:, 1]):.2f} bits")
+
+
+# %% [markdown]
+# scikit-learn computes the same sum with natural logarithms. We use it for the package, and check it
+# against ours.
+
+
 # %% tags=["export"]
 def pairwise_information(Y: Codes) -> Matrix:
     """Return the mutual information of each two targets in bits (equation 2.3), as (q, q)."""
@@ -72,6 +256,18 @@ def pairwise_information(Y: Codes) -> Matrix:
     for a, b in combinations(range(q), 2):
         information[a, b] = information[b, a] = mutual_info_score(Y[:, a], Y[:, b]) / np.log(2)
     return information
+
+
+# %%
+information = pairwise_information(Y)
+assert np.isclose(information[0, 1], information_by_hand(Y[:, 0], Y[:, 1]))
+draw.information_and_pairs(information, names, groups)
+
+
+# %% [markdown]
+# All the dependence is in one pair, and the paper's rule, outlined in blue, misses it. Our own
+# alternative is greedy: take the pair with the most information, then the best pair among the
+# remaining targets, and so on.
 
 
 # %% tags=["export"]
@@ -85,6 +281,11 @@ def pair_by_dependence(Y: Codes) -> Groups:
             groups.append(pair)
             free.difference_update(pair)
     return groups + [(column,) for column in free]
+
+
+# %% [markdown]
+# One function offers every choice: by size, by dependence, no pairs at all, or groups that you list
+# yourself, which may be of any size.
 
 
 # %% tags=["export"]
@@ -103,3 +304,81 @@ def choose_groups(grouping: Any, Y: Codes, names: Sequence[Hashable] | None = No
     if grouping == "none":
         return [(column,) for column in range(q)]
     raise ValueError(f"Unknown grouping {grouping!r}: use 'size', 'dependence', 'none' or a list.")
+
+
+# %%
+for grouping in ("size", "dependence", "none", [["species", "island", "sex"]]):
+    groups = choose_groups(grouping, Y, names)
+    sizes = [len(table) for table in group_classes(Y, groups)]
+    print(f"{named(groups)!s:36} group sizes {sizes}")
+
+# %% [markdown]
+# Pairing by dependence puts species with island. That group has 5 classes and not 9, because the four
+# empty cells never became classes. It even gives a smaller $s$ than the rule that was meant to
+# minimise it: equation 2.1 is only a bound.
+#
+# Leaving out the empty cells makes impossible predictions impossible. It has a price. If a Gentoo
+# does turn up on Dream, it has no class.
+
+# %%
+groups = choose_groups("dependence", Y)
+stray = targets.encode([["Gentoo", "Dream", "male"]])
+try:
+    to_groups(stray, groups, group_classes(Y, groups))
+except ValueError as error:
+    print(error)
+
+# %% [markdown]
+# ## What you learned
+#
+# - Merging targets captures their dependence but multiplies the classes. SLEM merges only pairs.
+# - Pairing fewest classes with most minimises the bound on $s$, and ignores the data.
+# - Mutual information finds the pairs that depend on each other.
+# - A group's classes are the combinations seen in training, and no others can be predicted.
+#
+# ## Exercises
+#
+# **2.1** Adult's four targets have 7, 7, 5 and 2 classes. Pair them by size on paper. What is the
+# bound on $s$, and what would the worst pairing give?
+#
+# <details><summary>Answer</summary>
+#
+# The 2 goes with one 7 and the 5 with the other, for $14 + 35 = 49$. The worst pairing gives
+# $49 + 10 = 59$.
+#
+# ```python
+# print(pair_by_size([7, 7, 5, 2]))
+# ```
+#
+# </details>
+#
+# **2.2** Toss two fair coins, and let a third target say whether they agree. What is the mutual
+# information of each pair of targets? What does that say about pairing?
+#
+# <details><summary>Answer</summary>
+#
+# It is zero for all three pairs, although any two targets fix the third. Dependence can hide among
+# three or more targets, where no pair shows it and no pairing captures it.
+#
+# ```python
+# print(pairwise_information(np.array([[0, 0, 1], [0, 1, 0], [1, 0, 0], [1, 1, 1]])).round(3))
+# ```
+#
+# </details>
+#
+# **2.3** Four targets form a chain: A and B share 0.4 bits, B and C 0.5, C and D 0.4, and the other
+# pairs next to nothing. Which pairs does `pair_by_dependence` choose? Is that the best choice?
+#
+# <details><summary>Answer</summary>
+#
+# It takes B with C, which leaves A with D, for about 0.5 bits in all. A with B and C with D would
+# capture 0.8. The best choice is a *maximum-weight matching*. The greedy rule always gets at least
+# half of its total, because each greedy pair blocks at most two of the best pairs, and neither of
+# those is heavier.
+#
+# </details>
+#
+# ## Next
+#
+# A group's class is a row number, and row 5 is not "more" than row 1. A regression would think so.
+# [Chapter 3](03_one_hot.ipynb) turns classes into numbers that mean something.

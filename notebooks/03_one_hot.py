@@ -13,6 +13,21 @@
 #     name: python3
 # ---
 
+# %% [markdown]
+# # 3. One-hot conversion and local sparsity
+#
+# Each penguin is now a short list of group classes. We want to predict them by regression, but their
+# numbers are arbitrary: halfway between a female Adelie (class 0) and a female Gentoo (class 2) is not
+# a female Chinstrap (class 1). How can classes become vectors that may be averaged?
+#
+# **After this chapter you can**
+#
+# - write down the one-hot vector of a row, and read one back;
+# - say what distances and averages of such vectors mean;
+# - explain local sparsity, and why pairing makes the vectors sparser.
+#
+# We build `slem.onehot`:
+
 # %% [markdown] tags=["synopsis"]
 # One-hot conversion, the second stage of SLEM: write each group's class as a block of zeros with a
 # single 1. The resulting vectors V are locally sparse, with exactly one 1 in every block.
@@ -23,6 +38,29 @@ from collections.abc import Sequence
 import numpy as np
 
 from slem._types import Codes, Matrix
+
+# %%
+from figures import onehot as draw
+from slem._labels import Targets
+from slem.datasets import load_adult, load_penguins
+from slem.grouping import choose_groups, group_classes, to_groups
+
+
+# %% [markdown]
+# ## The slides' example
+#
+# There are three groups, with the classes $\{a, b, c, d\}$, $\{\mathrm{I}, \dots, \mathrm{VI}\}$ and
+# $\{\alpha, \beta, \gamma\}$. Give every class an entry of its own, in one long vector $v$ of length
+# $s = 4 + 6 + 3 = 13$. Put a 1 in the entries of a row's classes and 0 elsewhere. Where are the ones
+# for $u = (b, \mathrm{III}, \gamma)$?
+#
+# Group $j$'s block begins after all the earlier blocks, at the offset
+#
+# $$ o_j = s_1 + \dots + s_{j-1} , \tag{3.1} $$
+#
+# and its 1 is $u_j$ places further on. With $e_i$ for the vector that has a single 1, in entry $i$:
+#
+# $$ v = \sum_{j=1}^{k} e_{o_j + u_j} \tag{3.2} $$
 
 
 # %% tags=["export"]
@@ -38,7 +76,189 @@ def one_hot(U: Codes, group_sizes: Sequence[int]) -> Matrix:
     return V
 
 
+# %%
+classes = [list("abcd"), ["I", "II", "III", "IV", "V", "VI"], list("αβγ")]
+u = [group.index(name) for group, name in zip(classes, ["b", "III", "γ"], strict=True)]
+v = one_hot(np.array([u]), [4, 6, 3])[0]
+print("ones at", np.flatnonzero(v) + 1, "of", len(v), "entries, counting from 1")
+draw.one_vector(v, classes)
+
+# %% [markdown]
+# If you compare this with the slides, you will find 14 entries on the slide that introduces the
+# example. One zero too many was printed there; the later slide that inverts it has 13.
+#
+# ## The penguins
+#
+# The same two steps, grouping and then one-hot conversion, turn the whole table of labels into a
+# matrix $V$. scikit-learn's `OneHotEncoder` must agree with us.
+
+# %%
+from sklearn.preprocessing import OneHotEncoder
+
+
+def one_hot_labels(labels, grouping):
+    Y = Targets(labels).encode(labels)
+    groups = choose_groups(grouping, Y)
+    tables = group_classes(Y, groups)
+    U, sizes = to_groups(Y, groups, tables), [len(table) for table in tables]
+    V = one_hot(U, sizes)
+    assert np.array_equal(V, OneHotEncoder(sparse_output=False).fit_transform(U))
+    return V, sizes
+
+
+penguins = load_penguins().target
+V, sizes = one_hot_labels(penguins, "size")
+print(f"V has shape {V.shape}, and the group sizes are {sizes}")
+draw.paired_and_unpaired(one_hot_labels(penguins, "none"), (V, sizes), rows=slice(0, None, 24))
+
+
+# %% [markdown]
+# The picture shows a sample of the penguins, without pairing on the left and with it on the right.
+# Each colour is a group, and every row has exactly one filled cell of each colour.
+#
+# A vector with at most $k$ entries that are not zero is called **$k$-sparse**. Ours obey a stricter
+# rule, which the paper calls **local sparsity**: there is exactly one 1 *in each block*. We will often
+# need the blocks back.
+
+
 # %% tags=["export"]
 def split_groups(V: Matrix, group_sizes: Sequence[int]) -> list[Matrix]:
     """Cut V (n, s) into its k blocks, of shapes (n, s_1), ..., (n, s_k)."""
     return np.split(V, group_starts(group_sizes)[1:], axis=1)
+
+
+# %%
+assert all((block.sum(axis=1) == 1).all() for block in split_groups(V, sizes))
+
+# %% [markdown]
+# The stricter rule is worth having. There are $\binom{s}{k}$ ways to place $k$ ones anywhere, but only
+# $s_1 s_2 \cdots s_k$ ways to place one in each block. A decoder that knows the rule has far fewer
+# wrong answers to choose from.
+
+# %%
+from math import comb, prod
+
+for example in ([6, 3], [4, 6, 3], [16] * 8):
+    share = prod(example) / comb(sum(example), len(example))
+    print(f"group sizes {example!s:33} {share:5.1%} of the placements are locally sparse")
+
+# %% [markdown]
+# ## Distances and averages
+#
+# If two rows differ in a group, their blocks differ in two entries: one has a 1 where the other has a
+# 0, and the reverse. If they agree, the blocks are equal. So
+#
+# $$ \|v - v'\|^2 = 2 \times (\text{number of groups in which the rows differ}) . \tag{3.3} $$
+#
+# All the classes of a group are equally far apart. The false order of the class numbers has gone.
+#
+# Averages mean something too. A column of $V$ is 1 for the rows of one class and 0 for the rest, so
+# its mean is that class's share:
+#
+# $$ \frac1m \sum_{i=1}^{m} v_{i,\, o_j + c} = \text{share of rows with } u_j = c \tag{3.4} $$
+
+# %%
+print("means of the island block:", split_groups(V, sizes)[1].mean(axis=0).round(2))
+print(
+    "shares of the islands:    ",
+    penguins["island"].value_counts(normalize=True).sort_index().round(2).to_numpy(),
+)
+
+# %% [markdown]
+# Remember equation 3.4. Regression is a way of averaging over similar rows, so regression on one-hot
+# vectors estimates class probabilities. Chapter 7 turns that remark into the reason why SLEM works.
+#
+# ## Why pairing makes the vectors sparser
+#
+# The slides give sparsity as the reason for pairing. Call the share of ones, $k/s$, the *density*.
+# Two separate targets put two ones among $K_a + K_b$ entries. As a pair they put a single one among
+# $K_a K_b$ entries, if every combination occurs. Since $(K_a - 1)(K_b - 1) \ge 1$ gives
+# $K_a K_b \ge K_a + K_b$, pairing halves the ones and does not shorten the vector. With $K$ classes
+# in every target:
+#
+# $$ \text{density without pairing} = \frac{q}{qK} = \frac1K , \qquad \text{with pairing} = \frac{q/2}{(q/2) K^2} = \frac{1}{K^2} . \tag{3.5} $$
+
+# %%
+adult = load_adult().target
+for name, labels in (("penguins", penguins), ("Adult", adult)):
+    for grouping in ("none", "size", "dependence"):
+        matrix, group_sizes = one_hot_labels(labels, grouping)
+        k, s = len(group_sizes), sum(group_sizes)
+        print(f"{name:9} {grouping:11} k = {k}, s = {s:2}, density {matrix.mean():.2f}")
+
+# %% [markdown]
+# Pairing lowers the density on both data sets, and by much more on Adult, whose targets have more
+# classes. Why should we care? The next chapter blends the entries of $v$ together, and the fewer ones
+# there are, the easier they are to find again.
+#
+# ## Where it fails: sparse means rare
+#
+# A sparser $V$ has fewer ones in each *column* too, and those ones are all the examples that the
+# regression has of that class. Count them on Adult.
+
+# %%
+rows_per_class = {
+    title: one_hot_labels(adult, grouping)[0].sum(axis=0)
+    for title, grouping in (("separate targets", "none"), ("paired by size", "size"))
+}
+for title, rows in rows_per_class.items():
+    print(f"{title:17} {(rows < 50).sum():2} of {len(rows)} classes have under 50 rows")
+draw.class_sizes(rows_per_class)
+
+# %% [markdown]
+# Note the logarithmic axis. Even with this many people, pairing leaves a long tail of classes with a
+# handful of examples. They are too rare ever to be the best guess, yet each takes up an entry of $v$
+# and gives the decoder another way to go wrong.
+#
+# ## What you learned
+#
+# - One-hot conversion gives each group a block with a single 1. That is local sparsity.
+# - Squared distance counts the groups that differ, and an average lists class shares.
+# - Pairing takes the density from about $1/K$ to $1/K^2$, and makes each class rarer.
+#
+# ## Exercises
+#
+# **3.1** With group sizes (4, 6, 3), write down $v$ for $u = (d, \mathrm{I}, \alpha)$. How far is it
+# from the slides' example?
+#
+# <details><summary>Answer</summary>
+#
+# The ones are at entries 4, 5 and 11. All three groups differ, so the squared distance is 6.
+#
+# ```python
+# other = one_hot(np.array([[3, 0, 0]]), [4, 6, 3])[0]
+# print(np.flatnonzero(other) + 1, np.sum((other - v) ** 2))
+# ```
+#
+# </details>
+#
+# **3.2** The penguins' $V$ has $s = 9$ columns and $k = 2$ groups. Show that its rank is at most
+# $s - k + 1$, and check.
+#
+# <details><summary>Answer</summary>
+#
+# Each block's columns add up to the all-ones column. Setting the $k$ sums equal to each other gives
+# $k - 1$ independent relations among the columns. Put another way, only $s - k$ entries of a vector
+# are free, since each block must sum to 1. That number returns in chapter 7.
+#
+# ```python
+# print(np.linalg.matrix_rank(V))
+# ```
+#
+# </details>
+#
+# **3.3** One prediction has a penguin's sex wrong. Another has both sex and species wrong. With the
+# pairs chosen by size, which is closer to the true $v$? Which metric does that resemble?
+#
+# <details><summary>Answer</summary>
+#
+# They are equally far, by equation 3.3, since both miss the same group. Inside a pair, distance
+# behaves like exact match, with no credit for half an answer. Across groups it behaves like the
+# Hamming score.
+#
+# </details>
+#
+# ## Next
+#
+# We could regress on $V$ as it stands. SLEM first multiplies it by a random matrix.
+# [Chapter 4](04_sparse_encoding.ipynb) asks when the labels survive that.

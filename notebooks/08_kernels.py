@@ -13,6 +13,21 @@
 #     name: python3
 # ---
 
+# %% [markdown]
+# # 8. Kernels and landmarks
+#
+# The slides describe a linear $h$, and chapter 5 showed a linear $h$ losing a whole class. The authors'
+# program does something that the slides do not mention: it uses a kernel. How does that fit into the
+# objective, and how much of SLEM's accuracy does it account for?
+#
+# **After this chapter you can**
+#
+# - derive kernel ridge regression with an intercept, and use it in the joint objective;
+# - choose a kernel and a bandwidth, and recognise a bad one;
+# - handle many rows with landmarks, in memory that grows linearly.
+#
+# We build `slem.kernels`:
+
 # %% [markdown] tags=["synopsis"]
 # Kernel ridge regression with an intercept, as a replacement for the linear ridge step: exact for
 # small training sets, and through Nyström landmarks for large ones.
@@ -30,39 +45,42 @@ from slem._memory import require_memory
 from slem._types import Features, Matrix
 from slem.objective import RidgeFit, RidgeSolver, linear_ridge
 
-
-# %% tags=["export"]
-@dataclass(frozen=True)
-class Kernel:
-    """The "linear", "rbf", "linear+rbf" or "laplacian" kernel (equations 8.4 to 8.6)."""
-
-    name: str
-    bandwidth: float = 1.0
-
-    def __call__(self, X1: Features, X2: Features) -> Matrix:
-        """Return the kernel of each row of X1 (n1, d) with each of X2 (n2, d), as (n1, n2)."""
-        if self.name == "linear":
-            return safe_sparse_dot(X1, X2.T, dense_output=True)
-        if self.name == "laplacian":
-            return np.exp(manhattan_distances(X1, X2) / -self.bandwidth)
-        rbf = np.exp(euclidean_distances(X1, X2, squared=True) / (-2 * self.bandwidth**2))
-        return rbf if self.name == "rbf" else (Kernel("linear")(X1, X2) + rbf) / 2
+# %%
+from figures import kernels as draw
+from slem import exact_match, make_preprocessor
+from slem.datasets import load_penguins
+from slem.decoding import SparseLabelEncoder
+from slem.objective import alternate, ridge_weight
+from slem.onehot import one_hot
 
 
-# %% tags=["export"]
-def default_bandwidth(name: str, X: Features) -> float:
-    """Measure a bandwidth from the distances between the first 2,000 rows of X.
-
-    It is the median L1 distance between unequal rows for the Laplacian kernel, else the standard
-    deviation of the Euclidean distances. Where the rows give no such scale it is 1.
-    """
-    sample = X[:2000]
-    distances = (manhattan_distances if name == "laplacian" else euclidean_distances)(sample)
-    distances = distances[np.tri(len(distances), k=-1, dtype=bool)]
-    if not distances.any():
-        return 1.0
-    scale = np.median(distances[distances > 0]) if name == "laplacian" else distances.std()
-    return float(scale) if scale > 1e-9 * distances.max() else 1.0
+# %% [markdown]
+# ## Ridge regression from inner products
+#
+# Return to the ridge problem of equation 5.2, with predictions $H$ for the training rows. Its gradient in
+# $W$ is zero when $X^\top (H - T) + \alpha W = 0$. Solve that for the last $W$:
+#
+# $$ W = X^\top B , \qquad B = (T - H) / \alpha . \tag{8.1} $$
+#
+# So the weights are a combination of the training rows. Row $i$ of $B$, written $\beta_i$, holds that
+# example's *dual weights*. A prediction is then
+#
+# $$ h(x) = W^\top x + b = \sum_{i=1}^{m} (x_i^\top x)\, \beta_i + b , $$
+#
+# and the features appear only in inner products. Collect those of the training rows in the $m \times m$
+# matrix $K = XX^\top$. (This $K$ has no subscript, and is not a class count.) Then $H = KB + \mathbf{1} b^\top$,
+# where $\mathbf{1}$ is a column of ones. Put that into equation 8.1. The gradient in $b$ adds that the
+# errors sum to zero, and so do the dual weights:
+#
+# $$ (K + \alpha I)\, B = T - \mathbf{1} b^\top , \qquad \mathbf{1}^\top B = 0 . \tag{8.2} $$
+#
+# Let $g = (K + \alpha I)^{-1} \mathbf{1}$. Multiply the first equation by $g^\top$, and its left side
+# becomes $\mathbf{1}^\top B$, which is zero. That gives $b$, and then $B$:
+#
+# $$ b = \frac{T^\top g}{\mathbf{1}^\top g} , \qquad B = (K + \alpha I)^{-1} (T - \mathbf{1} b^\top) . \tag{8.3} $$
+#
+# The objective also needs $\|W\|_F^2$, which is the trace of $B^\top K B$. Here is a solver with the same
+# form as chapter 5's.
 
 
 # %% tags=["export"]
@@ -83,6 +101,90 @@ def kernel_ridge(K: Matrix, alpha: float) -> RidgeSolver:
     return solve
 
 
+# %% [markdown]
+# For pencil and paper, take two rows, $x = 0$ and $x = 1$, with targets 0 and 1, and $\alpha = 1$. Then
+# $K + \alpha I$ is diagonal with entries 1 and 2. So $g = (1, \frac12)$, $b = \frac13$ and
+# $B = (-\frac13, \frac13)$. On the penguins, the new solver must agree with the old one.
+
+# %%
+two = kernel_ridge(np.array([[0.0, 0.0], [0.0, 1.0]]), alpha=1.0)(np.array([[0.0], [1.0]]))
+print("b =", two.intercept.round(3), " B =", two.weights.ravel().round(3))
+
+features, labels = load_penguins(return_X_y=True)
+X = make_preprocessor().fit_transform(features.to_numpy())
+Z = SparseLabelEncoder(random_state=0).fit_transform(labels)
+dual, primal = kernel_ridge(X @ X.T, 0.25)(Z), linear_ridge(X, 0.25)(Z)
+assert np.allclose(X.T @ dual.weights, primal.weights)
+assert np.allclose(dual.fitted, primal.fitted)
+assert np.isclose(dual.squared_norm, primal.squared_norm)
+
+
+# %% [markdown]
+# ## Kernels
+#
+# So far this is the same model by another route. But now we may replace $x^\top x'$ by any function
+# $\kappa(x, x')$ that is an inner product of *some* expanded features. Such a function is a **kernel**. We
+# get ridge regression on the expanded features without computing them, even if there are infinitely many.
+#
+# The **RBF** kernel (for *radial basis function*) is a bump around each training row, whose width
+# $\sigma$ is the *bandwidth*:
+#
+# $$ \kappa_{\text{rbf}}(x, x') = \exp\!\big( -\|x - x'\|^2 / 2\sigma^2 \big) \tag{8.4} $$
+#
+# The authors' program averages it with the linear kernel, which gives a trend with bumps on it:
+#
+# $$ \kappa_{\text{linear+rbf}}(x, x') = \tfrac12 \big( x^\top x' + \kappa_{\text{rbf}}(x, x') \big) \tag{8.5} $$
+#
+# We add the **Laplacian** kernel, which uses the L1 distance. It has a sharp peak and long tails, so it
+# can follow an abrupt change and still draw on distant rows. Chapter 12 relies on it.
+#
+# $$ \kappa_{\text{laplacian}}(x, x') = \exp\!\big( -\|x - x'\|_1 / \sigma \big) \tag{8.6} $$
+
+
+# %% tags=["export"]
+@dataclass(frozen=True)
+class Kernel:
+    """The "linear", "rbf", "linear+rbf" or "laplacian" kernel (equations 8.4 to 8.6)."""
+
+    name: str
+    bandwidth: float = 1.0
+
+    def __call__(self, X1: Features, X2: Features) -> Matrix:
+        """Return the kernel of each row of X1 (n1, d) with each of X2 (n2, d), as (n1, n2)."""
+        if self.name == "linear":
+            return safe_sparse_dot(X1, X2.T, dense_output=True)
+        if self.name == "laplacian":
+            return np.exp(manhattan_distances(X1, X2) / -self.bandwidth)
+        rbf = np.exp(euclidean_distances(X1, X2, squared=True) / (-2 * self.bandwidth**2))
+        return rbf if self.name == "rbf" else (Kernel("linear")(X1, X2) + rbf) / 2
+
+
+# %% [markdown]
+# A bandwidth must suit the distances in the data. The authors' program takes the standard deviation of
+# the distances among the first 2,000 rows. For the Laplacian kernel we take their median.
+
+
+# %% tags=["export"]
+def default_bandwidth(name: str, X: Features) -> float:
+    """Measure a bandwidth from the distances between the first 2,000 rows of X.
+
+    It is the median L1 distance between unequal rows for the Laplacian kernel, else the standard
+    deviation of the Euclidean distances. Where the rows give no such scale it is 1.
+    """
+    sample = X[:2000]
+    distances = (manhattan_distances if name == "laplacian" else euclidean_distances)(sample)
+    distances = distances[np.tri(len(distances), k=-1, dtype=bool)]
+    if not distances.any():
+        return 1.0
+    scale = np.median(distances[distances > 0]) if name == "laplacian" else distances.std()
+    return float(scale) if scale > 1e-9 * distances.max() else 1.0
+
+
+# %% [markdown]
+# A prediction is a row of kernel values times the dual weights. The training rows that carry weights are
+# called *landmarks*. For now, all of them are.
+
+
 # %% tags=["export"]
 def kernel_product(kernel: Kernel, X: Features, landmarks: Features, weights: Matrix) -> Matrix:
     """Return kernel(X, landmarks) @ weights, holding only a block of the kernel at a time."""
@@ -90,6 +192,112 @@ def kernel_product(kernel: Kernel, X: Features, landmarks: Features, weights: Ma
     for rows in row_blocks(X.shape[0], landmarks.shape[0]):
         product[rows] = kernel(X[rows], landmarks) @ weights
     return product
+
+
+# %% [markdown]
+# Chapter 5's masked class is the first test. Two targets on a plane are the second: a ring inside a ring,
+# and a chessboard of four squares. No straight line is any use for either.
+
+# %%
+x, u = np.linspace(0, 1, 90)[:, None], np.repeat([0, 1, 2], 30)
+curves = {}
+for name in ("linear+rbf", "laplacian"):
+    kernel = Kernel(name, default_bandwidth(name, x))
+    curves[name] = kernel_ridge(kernel(x, x), 0.25)(one_hot(u[:, None], [3])).fitted
+draw.unmasked(x[:, 0], u, curves)
+
+
+# %% [markdown]
+# The middle class is back. For the plane we run the whole method. `alternate` neither knows nor cares
+# which ridge solver it is given.
+
+
+# %%
+def rings_and_squares(n, rng):
+    points = rng.random((n, 2))
+    blurred = points - 0.5 + rng.normal(scale=0.02, size=(n, 2))
+    ring = np.digitize(np.hypot(*blurred.T), [0.25, 0.45])
+    return points, np.column_stack([ring, blurred.prod(axis=1) > 0])
+
+
+def fit_slem(kernel, ridge, landmarks, Y):
+    encoder = SparseLabelEncoder(random_state=0)
+    Z = encoder.fit_transform(Y)
+    gamma2 = 2 / sum(encoder.group_sizes_)
+    fit, _ = alternate(
+        ridge, Z, encoder.matrix_, lam=1, gamma1=1, gamma2=gamma2, max_iter=50, tol=1e-3
+    )
+    return lambda X: encoder.inverse_transform(
+        kernel_product(kernel, X, landmarks, fit.weights) + fit.intercept
+    )
+
+
+def fit_exact(kernel, X, Y):
+    return fit_slem(kernel, kernel_ridge(kernel(X, X), alpha), X, Y)
+
+
+alpha = ridge_weight(lam=1, gamma1=1)
+rng = np.random.default_rng(0)
+(X, Y), (X_test, Y_test) = rings_and_squares(600, rng), rings_and_squares(2000, rng)
+
+models = {}
+for name in ("linear", "linear+rbf", "laplacian"):
+    predict = fit_exact(Kernel(name, default_bandwidth(name, X)), X, Y)
+    models[f"{name}\nexact match {exact_match(Y_test, predict(X_test)):.2f}"] = predict
+draw.regions(X, Y, models)
+
+# %% [markdown]
+# Colour shows the ring and shade the square. The labels, the code and the decoder are the same in all
+# three fits. Only the kernel differs.
+#
+# ## Why the authors' results need the kernel
+#
+# That example was built to defeat straight lines. What about the paper's data? Those files cannot be
+# shipped with the course, so we read the stored results of the experiments that chapter 11 describes.
+# Each score is a mean over ten folds.
+
+# %%
+import pandas as pd
+
+stored = pd.read_csv("../data/results/folds.csv")
+columns = {"SLEM linear": "SLEM, linear", "BR": "separate linear SVMs", "SLEM": "SLEM, kernel"}
+means = stored.pivot_table("hamming_score", index="dataset", columns="model")
+means.loc[["Jura", "Rf1", "Adult"], list(columns)].rename(columns=columns).round(2)
+
+# %% [markdown]
+# These are Hamming scores on the three data sets for which we have the authors' own files. The middle column
+# is one of the paper's baselines, a linear classifier for each target. SLEM as the slides describe it is
+# behind that baseline on all three. On Jura and Rf1 the kernel lifts it well above; on Adult it adds little.
+# So where SLEM leads, the lead comes from the kernel, and a fair comparison must give the baselines a kernel
+# too. Chapter 11 does.
+#
+# ## Landmarks
+#
+# $K$ has $m^2$ entries, and factoring it takes time proportional to $m^3$.
+
+# %%
+for m in (2_000, 18_419, 200_000):
+    print(
+        f"{m:7,} rows: K takes {8 * m**2 / 1e9:6.2f} GB; 2,000 of its columns take {8 * m * 2000 / 1e9:.2f} GB"
+    )
+
+
+# %% [markdown]
+# Adult, with its 18,419 rows, is already too much for Binder. The **Nyström** method lets only a random
+# subset $L$ of the rows carry weights. Write $K_{XL}$ for the kernel between all rows and these landmarks,
+# and $K_{LL}$ for that among the landmarks. The predictions are now $K_{XL} B + \mathbf{1} b^\top$, and the
+# penalty is the trace of $B^\top K_{LL} B$:
+#
+# $$ \min_{B, b} \; \|K_{XL} B + \mathbf{1} b^\top - T\|_F^2 + \alpha \operatorname{tr}(B^\top K_{LL} B) \tag{8.7} $$
+#
+# Only $K_{LL}$ in the penalty keeps this from being ordinary ridge regression. Change variables to remove
+# it. From the eigendecomposition $K_{LL} = Q \Lambda Q^\top$, take $R = Q \Lambda^{-1/2}$, so that
+# $R^\top K_{LL} R = I$. With $B = RW$ the problem becomes
+#
+# $$ \min_{W, b} \; \|F W + \mathbf{1} b^\top - T\|_F^2 + \alpha \|W\|_F^2 , \qquad F = K_{XL} R . \tag{8.8} $$
+#
+# That is chapter 5's linear ridge on new features $F$, one column for each landmark. Eigenvalues near zero
+# would blow up in $\Lambda^{-1/2}$. They belong to combinations of landmarks that cancel, so we drop them.
 
 
 # %% tags=["export"]
@@ -116,6 +324,34 @@ def landmark_ridge(kernel: Kernel, X: Features, landmarks: Features, alpha: floa
     return solve
 
 
+# %% [markdown]
+# Two checks. With every row as a landmark we must get the exact solution. With fewer, we must match
+# scikit-learn's `Nystroem` followed by its `Ridge`.
+
+# %%
+from sklearn.kernel_approximation import Nystroem
+from sklearn.linear_model import Ridge
+
+kernel = Kernel("laplacian", 0.5)
+Z = SparseLabelEncoder(random_state=0).fit_transform(Y)
+assert np.allclose(
+    landmark_ridge(kernel, X, X, alpha)(Z).fitted, kernel_ridge(kernel(X, X), alpha)(Z).fitted
+)
+
+theirs = Nystroem("laplacian", gamma=1 / 0.5, n_components=50, random_state=0).fit(X)
+F = theirs.transform(X)
+assert np.allclose(
+    landmark_ridge(kernel, X, theirs.components_, alpha)(Z).fitted,
+    Ridge(alpha).fit(F, Z).predict(F),
+)
+
+
+# %% [markdown]
+# We now have three ridge solvers, and one function to choose among them. The linear kernel goes through
+# $K$ only when there are more features than rows, since $K$ is then the smaller matrix. A request that
+# cannot fit in memory is refused before anything is allocated.
+
+
 # %% tags=["export"]
 def choose_ridge(
     kernel: Kernel, X: Features, alpha: float, n_landmarks: int | None, rng: np.random.Generator
@@ -135,3 +371,110 @@ def choose_ridge(
     require_memory((m + 5 * n_landmarks) * n_landmarks, what, "Lower n_landmarks.")
     landmarks = X[rng.choice(m, n_landmarks, replace=False)]
     return landmark_ridge(kernel, X, landmarks, alpha), landmarks
+
+
+# %% [markdown]
+# How many landmarks are enough? Train on 2,000 rows, and vary their number.
+
+# %%
+X_more, Y_more = rings_and_squares(2000, rng)
+counts = [5, 10, 20, 50, 100, 200, 500, 2000]
+by_count = {}
+for name in ("linear+rbf", "laplacian"):
+    kernel = Kernel(name, default_bandwidth(name, X_more))
+    fits = (fit_slem(kernel, *choose_ridge(kernel, X_more, alpha, n, rng), Y_more) for n in counts)
+    by_count[name] = [exact_match(Y_test, predict(X_test)) for predict in fits]
+draw.landmark_curves(counts, by_count)
+
+# %% [markdown]
+# The last point of each curve is the exact solution, and a small share of the rows gets close to it. Every
+# row still takes part in the fit; the landmarks only limit the shapes that $h$ can take. The smooth kernel
+# needs fewer than the peaked one, and data with more features need more than this plane does.
+#
+# Landmarks are our second safeguard on the published method: the estimator is exact up to 2,000 rows and
+# uses 2,000 landmarks above that.
+#
+# ## Where it fails: the wrong bandwidth
+
+# %%
+bandwidths = np.geomspace(0.002, 5, 16)
+by_bandwidth = {"training rows": [], "test rows": []}
+for bandwidth in bandwidths:
+    predict = fit_exact(Kernel("rbf", bandwidth), X, Y)
+    by_bandwidth["training rows"].append(exact_match(Y, predict(X)))
+    by_bandwidth["test rows"].append(exact_match(Y_test, predict(X_test)))
+draw.bandwidth_curves(bandwidths, by_bandwidth, default=default_bandwidth("rbf", X))
+
+# %% [markdown]
+# Too narrow, and each bump covers only its own row: the model recites the training labels and knows nothing
+# between them. Too wide, and all rows look alike. The authors' rule is a little wide here, but usable. But
+# distances in many dimensions are all much the same, so their *standard deviation* stays put while the
+# distances themselves grow.
+
+# %%
+for d in (2, 10, 50):
+    points = rng.random((300, d))
+    K = Kernel("rbf", default_bandwidth("rbf", points))(points, points)
+    np.fill_diagonal(K, 0)
+    print(
+        f"{d:2} features: a row's kernel with its nearest neighbour is typically {np.median(K.max(axis=1)):.0e}"
+    )
+
+# %% [markdown]
+# With 50 independent features no row sees any other, and only the linear half of `"linear+rbf"` is still
+# learning. Real features are correlated, which softens the effect. Still, a bandwidth is better chosen by
+# how well it predicts, as chapter 12 does.
+#
+# ## What you learned
+#
+# - Ridge regression needs only inner products, so a kernel can replace them. The alternation is unchanged.
+# - The authors' program uses a linear plus RBF kernel, and its accuracy depends on that.
+# - Landmarks turn kernel ridge back into linear ridge, in memory proportional to $m$.
+# - The bandwidth matters, and the published rule for it fails with many independent features.
+#
+# ## Exercises
+#
+# **8.1** Show that $\kappa(x, x') = (1 + x x')^2$, for a single feature, is a kernel. Could it unmask the
+# middle class?
+#
+# <details><summary>Answer</summary>
+#
+# It equals $1 + 2xx' + x^2 x'^2$, the inner product of the features $(1, \sqrt2\, x, x^2)$. So $h$ can be a
+# parabola, which can rise and fall.
+#
+# ```python
+# parabolas = kernel_ridge((1 + x @ x.T) ** 2, 0.01)(one_hot(u[:, None], [3])).fitted
+# print(np.bincount(parabolas.argmax(axis=1)))
+# ```
+#
+# </details>
+#
+# **8.2** What does an RBF model predict far from every training row? What would it predict without the
+# intercept?
+#
+# <details><summary>Answer</summary>
+#
+# All the kernel values are zero there, so it predicts $b$. By equation 8.3 that is a weighted mean of the
+# training codes, which decodes to a sensible default. Without an intercept it would predict the code 0,
+# which ties all the correlations in LOMP.
+#
+# </details>
+#
+# **8.3** Solve equation 8.3 for a bandwidth so narrow that $K = I$. What are the predictions on the training
+# rows?
+#
+# <details><summary>Answer</summary>
+#
+# $g$ is constant, so $b = \bar t$ and $\beta_i = (t_i - \bar t) / (1 + \alpha)$. Each prediction is
+# $(t_i + \alpha \bar t) / (1 + \alpha)$: its own target, pulled a little towards the mean. That is the left
+# end of the last figure.
+#
+# ```python
+# print(np.allclose(kernel_ridge(np.eye(len(Z)), alpha)(Z).fitted, (Z + alpha * Z.mean(axis=0)) / (1 + alpha)))
+# ```
+#
+# </details>
+#
+# ## Next
+#
+# Every stage is built. [Chapter 9](09_estimator.ipynb) puts them in one estimator.

@@ -13,6 +13,20 @@
 #     name: python3
 # ---
 
+# %% [markdown]
+# # 9. The estimator
+#
+# We have every stage, and have been wiring them together by hand. How do they become one object that
+# works in a pipeline, a cross-validation and a grid search? And which of its options matter?
+#
+# **After this chapter you can**
+#
+# - read `SLEMClassifier` and point to the chapter behind each line;
+# - set each of its options, and run the method exactly as published;
+# - tune it without leaking test data, and run it on a real benchmark.
+#
+# We build `slem.estimator`:
+
 # %% [markdown] tags=["synopsis"]
 # `SLEMClassifier`, the whole method as a scikit-learn estimator: encode the labels, learn the codes,
 # and decode the predictions.
@@ -29,6 +43,26 @@ from slem._types import Codes, Features, Matrix, Seed
 from slem.decoding import SparseLabelEncoder
 from slem.kernels import Kernel, choose_ridge, default_bandwidth, kernel_product
 from slem.objective import alternate, ridge_weight
+
+# %%
+import pandas as pd
+
+from figures import estimator as draw
+from slem import SCORERS, make_preprocessor
+from slem.datasets import load_adult, load_penguins
+
+
+# %% [markdown]
+# ## The class
+#
+# A scikit-learn estimator follows three conventions. The constructor stores its arguments and does
+# nothing else, so that the estimator can be copied. `fit` stores what it learns in attributes that end in
+# an underscore. And `predict` changes nothing.
+#
+# The base class `MultiTargetClassifier` supplies the public `fit`, `predict` and `score`. It checks the
+# input, numbers the classes, and turns predictions back into your own labels. That leaves us `_fit`, which
+# encodes and trains, and `_predict`, which regresses and decodes. Most of the cell is documentation, so
+# read those two methods first.
 
 
 # %% tags=["export"]
@@ -140,7 +174,7 @@ class SLEMClassifier(MultiTargetClassifier):
             self._minimise_objective(X, Z, self.encoder_.matrix_, rng)
         else:
             self.regressor_ = seeded_clone(self.regressor, rng)
-            self.regressor_.fit(X.copy(), Z if Z.shape[1] > 1 else Z[:, 0])
+            self.regressor_.fit(X.copy(), Z)
 
     def _minimise_objective(
         self, X: Features, Z: Matrix, A: Matrix, rng: np.random.Generator
@@ -198,3 +232,290 @@ class SLEMClassifier(MultiTargetClassifier):
             if self._targets.flat and len(self.classes_) == 2
             else scores
         )
+
+
+# %% [markdown]
+# ## A case for pencil and paper
+#
+# Take two rows, $x = 0$ and $x = 1$, with the classes "no" and "yes". Use the linear kernel and
+# $\gamma_1 = 0$, so that $\alpha = \frac12$. The score of "yes" is a ridge regression on the targets 0 and
+# 1. Both centred columns are $(-\frac12, \frac12)$, so equation 5.4 gives the slope
+# $\frac12 / (\frac12 + \frac12) = \frac12$, and equation 5.3 the intercept $\frac14$. The scores of "yes"
+# should be $\frac14$ and $\frac34$, whichever matrix is drawn.
+
+# %%
+pencil = SLEMClassifier(kernel="linear", gamma1=0).fit([[0], [1]], [["no"], ["yes"]])
+print(pencil.classes_[0])
+print(pencil.decision_function([[0], [1]])[0].round(3))
+
+# %% [markdown]
+# ## In a pipeline
+#
+# SLEM expects features between about 0 and 1. `make_preprocessor` scales numbers to that range, fills in
+# gaps, and one-hot encodes text. Inside a pipeline it is fitted on the training rows alone.
+
+# %%
+from sklearn.model_selection import GridSearchCV, KFold, cross_validate, train_test_split
+from sklearn.pipeline import Pipeline
+
+
+def pipeline(model):
+    return Pipeline([("prepare", make_preprocessor()), ("model", model)])
+
+
+X, Y = load_penguins(return_X_y=True)
+X_train, X_test, Y_train, Y_test = train_test_split(X, Y, test_size=100, random_state=1)
+fitted = pipeline(SLEMClassifier(random_state=0)).fit(X_train, Y_train)
+fitted.predict(X_test).head(3)
+
+# %% [markdown]
+# A table of targets went in, so a table comes out, with the same column names and the index of `X_test`.
+# Each stage's result is there to inspect.
+
+# %%
+model = fitted["model"]
+print("groups:     ", model.encoder_.groups_, "of sizes", model.encoder_.group_sizes_)
+print("A:          ", model.encoder_.matrix_.shape)
+print("objective:  ", model.objective_.round(1), "in", model.n_iter_, "rounds")
+print("exact match:", fitted.score(X_test, Y_test))
+
+# %% [markdown]
+# `decision_function` gives chapter 7's marginal scores, one array for each target. Here are the first
+# test penguin's.
+
+# %%
+for classes, scores in zip(model.classes_, fitted.decision_function(X_test), strict=True):
+    print(", ".join(f"{name} {score:.2f}" for name, score in zip(classes, scores[0], strict=True)))
+
+# %% [markdown]
+# ## Every option
+#
+# | Stage | Options | Chapter |
+# |---|---|---|
+# | Grouping | `grouping` | 2 |
+# | Encoding | `encoding`, `n_components` | 4, 7 |
+# | Objective | `lam`, `gamma1`, `gamma2`, `max_iter`, `tol` | 5 |
+# | Regression | `kernel`, `bandwidth`, `n_landmarks`; or any `regressor` in place of these and the objective | 8 |
+# | Decoding | `decoding` | 6, 7 |
+#
+# The defaults are the published method with our two safeguards, a code that loses no label and landmarks
+# for large data. `SLEMClassifier(n_components="published", n_landmarks=None)` turns both off.
+#
+# Change one option at a time. Each setting is cross-validated on the same five folds, with five values of
+# `random_state`, so that we can tell an effect from the luck of the draw.
+
+# %%
+import warnings
+
+from sklearn.neighbors import KNeighborsRegressor
+
+changes = [
+    {},
+    {"grouping": "dependence"},
+    {"grouping": "none"},
+    {"grouping": [[0, 1, 2]]},
+    {"encoding": "bernoulli"},
+    {"encoding": "orthogonal"},
+    {"n_components": "published"},
+    {"n_components": 40},
+    {"decoding": "joint"},
+    {"decoding": "marginal"},
+    {"kernel": "linear"},
+    {"kernel": "rbf"},
+    {"kernel": "laplacian"},
+    {"bandwidth": 1.0},
+    {"n_landmarks": 20},
+    {"lam": 0.01},
+    {"gamma1": 0},
+    {"gamma2": 1.0},
+    {"max_iter": 200, "tol": 1e-6},
+    {"regressor": KNeighborsRegressor(15)},
+]
+folds = KFold(5, shuffle=True, random_state=0)
+splits = []
+for train, test in folds.split(X):
+    prepare = make_preprocessor().fit(X.iloc[train])
+    splits.append(
+        (
+            prepare.transform(X.iloc[train]),
+            Y.iloc[train],
+            prepare.transform(X.iloc[test]),
+            Y.iloc[test],
+        )
+    )
+
+
+def five_fold(model):
+    return np.mean([model.fit(*split[:2]).score(*split[2:]) for split in splits])
+
+
+by_change = {}
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", "With a code of length")  # the published length loses labels
+    for change in changes:
+        name = ", ".join(f"{option}={value!r}" for option, value in change.items()) or "defaults"
+        by_change[name] = [
+            five_fold(SLEMClassifier(**change, random_state=seed)) for seed in range(5)
+        ]
+draw.options(by_change)
+
+# %% [markdown]
+# Most changes land in or near the grey band, within the luck of the draw. That includes every setting of the
+# $\hat V$ term. Four do real harm. The published code length loses labels (chapter 6). The linear kernel and a
+# wide bandwidth make $h$ too stiff (chapter 8), and so does a small $\lambda$, which is a strong ridge
+# penalty. The orthogonal code does best here, and does not depend on the seed at all.
+#
+# ## A grid search
+#
+# To choose options properly, search inside the training rows and keep the test rows for one last look. Pass
+# `cv` a `KFold`. It shuffles, which matters because the penguins are sorted by species. It also works when
+# some targets are text and others numbers, where scikit-learn cannot handle a plain `cv=5`.
+
+# %%
+grid = {
+    "model__kernel": ["linear", "linear+rbf", "laplacian"],
+    "model__lam": [0.03, 0.3, 3.0, 30.0],
+}
+search = GridSearchCV(
+    pipeline(SLEMClassifier(decoding="joint", random_state=0)),
+    grid,
+    scoring=SCORERS["exact_match"],
+    cv=folds,
+).fit(X_train, Y_train)
+draw.grid(pd.DataFrame(search.cv_results_))
+print("best:", search.best_params_)
+print(
+    f"exact match in the search {search.best_score_:.2f}, on the test rows {search.score(X_test, Y_test):.2f}"
+)
+
+# %% [markdown]
+# Both non-linear kernels have a broad plateau, so the winning cell means little. Its score is the largest of
+# twelve noisy numbers, and tends to flatter. The test score is the
+# one to report, though with only 100 penguins it is noisy too.
+#
+# ## Adult
+#
+# Adult has the most rows of the paper's data sets, and an open licence. Its targets are a
+# person's class of work, marital status, race and sex.
+#
+# **This is a benchmark, not a use that we recommend.** We keep the race and sex targets so that our scores can
+# be compared with the paper's. Inferring such attributes about people can do them real harm, and the
+# categories are those of a US census survey of 1994.
+
+# %%
+X, Y = load_adult(return_X_y=True)
+X_train, X_test, Y_train, Y_test = train_test_split(X, Y, test_size=0.1, random_state=0)
+print(f"{len(X_train):,} training rows")
+X_train.head(3)
+
+# %% [markdown]
+# Half of the features are text, which the preprocessor handles. There are more than 2,000 rows, so the kernel
+# goes through landmarks. This cell takes some seconds.
+
+# %%
+from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.multioutput import MultiOutputClassifier
+
+contestants = {
+    "most common classes": MultiOutputClassifier(DummyClassifier()),
+    "one logistic regression a target": MultiOutputClassifier(LogisticRegression(max_iter=1000)),
+    "SLEM, linear": SLEMClassifier(kernel="linear", random_state=0),
+    "SLEM": SLEMClassifier(random_state=0),
+    "SLEM, marginal decoding": SLEMClassifier(decoding="marginal", random_state=0),
+}
+table = {}
+for name, contestant in contestants.items():
+    predicted = pipeline(contestant).fit(X_train, Y_train).predict(X_test)
+    table[name] = {metric: scorer.metric(Y_test, predicted) for metric, scorer in SCORERS.items()}
+pd.DataFrame(table).T.round(2)
+
+# %% [markdown]
+# SLEM is far above the baseline. Against separate logistic regressions it is level on exact match and behind
+# on the other two metrics, and the kernel adds little on this data set. One split of one data set settles
+# nothing, but it is a reason to read the paper's claims with care. Chapter 11 does that.
+#
+# ## Where it fails: unscaled features
+#
+# Leave out the preprocessor, and nothing complains. The penguins' weight is in grams, so its values
+# dwarf the other measurements, and it alone decides every distance in the kernel.
+
+# %%
+X, Y = load_penguins(return_X_y=True)
+for kernel in ("rbf", "linear+rbf"):
+    bare = SLEMClassifier(kernel=kernel, random_state=0)
+    for name, candidate in (("scaled", pipeline(bare)), ("unscaled", bare)):
+        score = cross_validate(candidate, X, Y, cv=folds)["test_score"].mean()
+        print(f"{kernel:11} {name:9} exact match {score:.2f}")
+
+# %% [markdown]
+# The RBF kernel suffers badly. With `"linear+rbf"` the linear half hides most of the damage, which makes the
+# mistake easy to miss.
+#
+# Input that cannot work at all is refused, with the cause and a way out.
+
+# %%
+for bad_X, bad_Y in ((X.join(Y["island"]), Y["sex"]), (X, X["bill_length_mm"])):
+    try:
+        SLEMClassifier().fit(bad_X, bad_Y)
+    except ValueError as error:
+        print(error, end="\n\n")
+
+# %% [markdown]
+# ## What you learned
+#
+# - `SLEMClassifier` is a thin layer over the encoder, a ridge solver and the alternation.
+# - Its defaults are the published method with two safeguards, and both can be turned off.
+# - Put it in a pipeline with `make_preprocessor`, and give searches a `KFold` and one of `SCORERS`.
+# - Vary `random_state` before you believe a small difference.
+#
+# ## Exercises
+#
+# **9.1** Which options make `SLEMClassifier` the same as one `RidgeClassifier` for each target? Check on the
+# penguins.
+#
+# <details><summary>Answer</summary>
+#
+# The linear kernel, $\gamma_1 = 0$ and marginal decoding, by exercise 7.2. Equation 5.2 says that
+# $\lambda = \frac12$ gives scikit-learn's default $\alpha = 1$.
+#
+# ```python
+# from sklearn.linear_model import RidgeClassifier
+#
+# ours = pipeline(SLEMClassifier(kernel="linear", gamma1=0, lam=0.5, decoding="marginal"))
+# theirs = pipeline(MultiOutputClassifier(RidgeClassifier()))
+# print(np.array_equal(ours.fit(X, Y).predict(X), theirs.fit(X, Y).predict(X)))
+# ```
+#
+# </details>
+#
+# **9.2** A linear model's `coef_` has one row for each entry of the code, which means nothing to a biologist.
+# Use `decision_function` to find the measurement that most raises the score of "male".
+#
+# <details><summary>Answer</summary>
+#
+# The scores are linear in the scaled features, so subtract the score at the origin from the score at each
+# unit vector. Body mass and bill depth lead.
+#
+# ```python
+# linear = SLEMClassifier(kernel="linear", random_state=0)
+# linear.fit(make_preprocessor().fit_transform(X.to_numpy()), Y)
+# male = linear.decision_function(np.vstack([np.zeros(4), np.eye(4)]))[2][:, 1]
+# print(pd.Series(male[1:] - male[0], X.columns).round(2))
+# ```
+#
+# </details>
+#
+# **9.3** Why is `SLEMClassifier(regressor=KNeighborsRegressor(), lam=10)` an error, and not just allowed?
+#
+# <details><summary>Answer</summary>
+#
+# The regressor replaces the joint objective, so `lam` could have no effect. A grid search over it would run
+# happily, find equal scores, and report a meaningless "best" value.
+#
+# </details>
+#
+# ## Next
+#
+# SLEM works, but so did logistic regression. [Chapter 10](10_compared_methods.ipynb) builds the five methods
+# that the paper compares it with.

@@ -1,5 +1,6 @@
 """Turn an ordinary table into numbers in [0, 1]. Hand-written plumbing."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -57,6 +58,22 @@ def _as_text(column: pd.Series) -> Any:
     return np.array([*names, "<missing>"], dtype=object)[codes]
 
 
+def _warn_of_stray_words(column: pd.Series) -> None:
+    """One "?" makes pandas read a whole column of measurements as text."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return
+    values = pd.Series(column.dropna().unique(), dtype=object)
+    words = values[pd.to_numeric(values, errors="coerce").isna()]
+    if len(values) >= 20 and len(words) <= len(values) / 10:
+        stray = f", with {words.iloc[0]!r} among them" if len(words) else ""
+        warnings.warn(
+            f"Column {column.name!r} holds numbers as text{stray}, so each of its {len(values):,} "
+            "values becomes a category. Convert it with pandas.to_numeric(errors='coerce'), or "
+            "with .astype('category') if that is what you mean.",
+            stacklevel=3,
+        )
+
+
 class TablePreprocessor(TransformerMixin, BaseEstimator):
     """The transformer that `make_preprocessor` returns."""
 
@@ -73,6 +90,8 @@ class TablePreprocessor(TransformerMixin, BaseEstimator):
             self.scaler_ = make_pipeline(imputer, MinMaxScaler()).set_output(transform="default")
             self.scaler_.fit(numbers)
         if text.size:
+            for _, column in table.loc[:, ~self.numeric_].items():
+                _warn_of_stray_words(column)
             self.one_hot_ = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
             self.one_hot_.set_output(transform="default").fit(text)
         return self

@@ -18,6 +18,17 @@ def encode(V: Matrix, A: Matrix) -> Matrix:
     return V @ A.T
 
 
+def rip_constant(A: Matrix, k: int) -> float:
+    """Return the restricted isometry constant of order k exactly (equation 4.4).
+
+    It tries every set of k columns, so it is for small matrices only.
+    """
+    supports = np.array(list(combinations(range(A.shape[1]), k)))
+    gram = A.T @ A
+    eigenvalues = np.linalg.eigvalsh(gram[supports[:, :, None], supports[:, None, :]])
+    return float(np.abs(eigenvalues - 1).max())
+
+
 def draw_matrix(encoding: str, code_length: int, s: int, rng: np.random.Generator) -> Matrix:
     """Draw a "gaussian", "bernoulli" or "orthogonal" matrix A (s', s) with columns of length 1.
 
@@ -34,14 +45,3 @@ def draw_matrix(encoding: str, code_length: int, s: int, rng: np.random.Generato
             f"Unknown encoding {encoding!r}: use 'gaussian', 'bernoulli' or 'orthogonal'."
         )
     return A / np.linalg.norm(A, axis=0)
-
-
-def rip_constant(A: Matrix, k: int) -> float:
-    """Return the restricted isometry constant of order k exactly (equation 4.4).
-
-    It tries every set of k columns, so it is for small matrices only.
-    """
-    supports = np.array(list(combinations(range(A.shape[1]), k)))
-    gram = A.T @ A
-    eigenvalues = np.linalg.eigvalsh(gram[supports[:, :, None], supports[:, None, :]])
-    return float(np.abs(eigenvalues - 1).max())

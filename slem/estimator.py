@@ -125,7 +125,7 @@ class SLEMClassifier(MultiTargetClassifier):
             self._minimise_objective(X, Z, self.encoder_.matrix_, rng)
         else:
             self.regressor_ = seeded_clone(self.regressor, rng)
-            self.regressor_.fit(X.copy(), Z if Z.shape[1] > 1 else Z[:, 0])
+            self.regressor_.fit(X.copy(), Z)
 
     def _minimise_objective(
         self, X: Features, Z: Matrix, A: Matrix, rng: np.random.Generator

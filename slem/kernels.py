@@ -17,6 +17,23 @@ from slem._types import Features, Matrix
 from slem.objective import RidgeFit, RidgeSolver, linear_ridge
 
 
+def kernel_ridge(K: Matrix, alpha: float) -> RidgeSolver:
+    """Factor the ridge problem for a kernel matrix K (m, m), and return its solver.
+
+    A fit's weights are the dual weights B (m, s'), one row for each training row (equation 8.3).
+    """
+    factor = factor_with_ridge(K, alpha)
+    g = linalg.cho_solve(factor, np.ones(len(K)))
+
+    def solve(T: Matrix) -> RidgeFit:
+        b = g @ T / g.sum()
+        B = linalg.cho_solve(factor, T - b, check_finite=False)
+        fitted = T - alpha * B  # equation 8.1 says so, which saves a product with K
+        return RidgeFit(B, b, fitted, float(np.vdot(B, fitted - b)))
+
+    return solve
+
+
 @dataclass(frozen=True)
 class Kernel:
     """The "linear", "rbf", "linear+rbf" or "laplacian" kernel (equations 8.4 to 8.6)."""
@@ -47,23 +64,6 @@ def default_bandwidth(name: str, X: Features) -> float:
         return 1.0
     scale = np.median(distances[distances > 0]) if name == "laplacian" else distances.std()
     return float(scale) if scale > 1e-9 * distances.max() else 1.0
-
-
-def kernel_ridge(K: Matrix, alpha: float) -> RidgeSolver:
-    """Factor the ridge problem for a kernel matrix K (m, m), and return its solver.
-
-    A fit's weights are the dual weights B (m, s'), one row for each training row (equation 8.3).
-    """
-    factor = factor_with_ridge(K, alpha)
-    g = linalg.cho_solve(factor, np.ones(len(K)))
-
-    def solve(T: Matrix) -> RidgeFit:
-        b = g @ T / g.sum()
-        B = linalg.cho_solve(factor, T - b, check_finite=False)
-        fitted = T - alpha * B  # equation 8.1 says so, which saves a product with K
-        return RidgeFit(B, b, fitted, float(np.vdot(B, fitted - b)))
-
-    return solve
 
 
 def kernel_product(kernel: Kernel, X: Features, landmarks: Features, weights: Matrix) -> Matrix:

@@ -17,6 +17,11 @@ from slem._features import centred_gram, column_means, factor_with_ridge, row_bl
 from slem._types import Features, Matrix
 
 
+def ridge_weight(lam: float, gamma1: float) -> float:
+    """Return the alpha of the ridge step (equation 5.2)."""
+    return 1 / (2 * lam * (1 + gamma1))
+
+
 class RidgeFit(NamedTuple):
     """One solved ridge regression."""
 
@@ -48,11 +53,6 @@ def linear_ridge(X: Features, alpha: float) -> RidgeSolver:
     return solve
 
 
-def ridge_weight(lam: float, gamma1: float) -> float:
-    """Return the alpha of the ridge step (equation 5.2)."""
-    return 1 / (2 * lam * (1 + gamma1))
-
-
 def soft_threshold(values: Matrix, threshold: float) -> Matrix:
     """Move each value towards 0 by `threshold`, stopping at 0 (equation 5.7)."""
     return values - np.clip(values, -threshold, threshold)
@@ -67,14 +67,14 @@ def lasso_steps(E: Matrix, A: Matrix, gamma2: float, start: Matrix, n_steps: int
     step = 1 / (2 * linalg.eigvalsh(gram)[-1])
     keep = np.eye(len(gram)) - 2 * step * gram
     Delta = np.empty_like(start)
-    for rows in row_blocks(*start.shape, entries=2**14):  # small enough to stay in the CPU's cache
+    for rows in row_blocks(len(E), len(gram), entries=2**14):  # blocks that fit the CPU cache
         pull = E[rows] @ A * (2 * step)
         current = ahead = start[rows]
-        t = 1.0
+        theta = 1.0
         for _ in range(n_steps):
             new = soft_threshold(ahead @ keep + pull, step * gamma2)  # equation 5.8
-            t, previous_t = (1 + np.sqrt(1 + 4 * t * t)) / 2, t
-            ahead = new + (previous_t - 1) / t * (new - current)  # equation 5.9
+            theta, previous = (1 + np.sqrt(1 + 4 * theta**2)) / 2, theta
+            ahead = new + (previous - 1) / theta * (new - current)  # equation 5.9
             current = new
         Delta[rows] = current
     return Delta

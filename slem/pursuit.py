@@ -19,21 +19,22 @@ def pursue(C: Matrix, gram: Matrix, group_sizes: Sequence[int]) -> Codes:
     n, k = len(C), len(group_sizes)
     rows = np.arange(n)
     group_of = np.repeat(np.arange(k), group_sizes)
-    blocked_by_group = np.where(group_of == np.arange(k)[:, None], np.inf, 0.0)
-    blocked = np.zeros_like(C)
+    masked_gram = np.where(group_of[:, None] == group_of, np.nan, gram)
+    floor = np.full(C.shape, -1.0)
     picks = np.empty((n, k), dtype=np.intp)
-    P = np.empty((n, k - 1, len(gram)))  # P[i, t] is Aᵀq for row i's direction q of step t
+    P = np.empty((k - 1, *C.shape))  # Aᵀg for each step's direction g, in every row
+    squared_lengths = np.empty((k - 1, n))  # ‖g‖²
     for t in range(k):
-        picks[:, t] = j = (np.abs(C) - blocked).argmax(axis=1)
+        picks[:, t] = j = np.fmax(np.abs(C), floor).argmax(axis=1)  # fmax turns NaN into -1
         if t == k - 1:
             break
-        blocked += blocked_by_group[group_of[j]]
-        p = gram[j] - (P[rows, None, :t, j] @ P[:, :t])[:, 0]  # equation 6.4
-        squared_length = p[rows, j]
-        # A column that the earlier picks already span adds no direction, and changes nothing.
-        is_new = squared_length > 1e-12 * gram[j, j]
-        P[:, t] = p = p / np.sqrt(np.where(is_new, squared_length, np.inf))[:, None]
-        C = C - p * (C[rows, j] / np.where(is_new, p[rows, j], np.inf))[:, None]  # equation 6.5
+        overlaps = P[:t, rows, j]
+        weights = overlaps / squared_lengths[:t]
+        np.subtract(masked_gram.take(j, axis=0), np.einsum("tn,tns->ns", weights, P[:t]), out=P[t])
+        squared = gram[j, j] - (weights * overlaps).sum(axis=0)  # with the line above, equation 6.4
+        # A column that the earlier picks already span adds no direction, so it must change nothing.
+        squared_lengths[t] = np.where(squared > 1e-12 * gram[j, j], squared, np.inf)
+        C = C - (C[rows, j] / squared_lengths[t])[:, None] * P[t]  # equation 6.5
     return picks
 
 
@@ -62,6 +63,6 @@ def lomp(Z: ArrayLike, A: ArrayLike, group_sizes: Sequence[int]) -> Matrix:
     Z, A = check_pursuit(Z, A, group_sizes)
     gram = A.T @ A
     V = np.zeros((len(Z), len(gram)))
-    for rows in row_blocks(len(Z), len(group_sizes) * len(gram), entries=2**17):
+    for rows in row_blocks(len(Z), len(gram), entries=2**15):
         np.put_along_axis(V[rows], pursue(Z[rows] @ A, gram, group_sizes), 1.0, axis=1)
     return V

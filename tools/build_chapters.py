@@ -1,6 +1,7 @@
 """Rebuild chapters: bring each pair in step, export its module, run it and store the outputs."""
 
 import argparse
+import base64
 import os
 import re
 import time
@@ -11,7 +12,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from tools.chapters import BUILT_FROM, chapters, fingerprint, read_edited_half, tags
+from tools.chapters import BUILT_FROM, ROOT, chapters, fingerprint, read_edited_half, tags
 from tools.export import module_path, module_source, ruff
 
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -79,6 +80,14 @@ def execute(notebook: NotebookNode, folder: Path) -> str:
     return "".join(output.get("text", "") for cell in answers for output in cell.outputs)
 
 
+def save_readme_picture(notebook: NotebookNode) -> None:
+    """Copy the figure of the cell tagged `readme-picture` to where the README looks for it."""
+    for cell in notebook.cells:
+        if "readme-picture" in tags(cell):
+            picture = base64.b64decode(cell.outputs[0].data["image/png"])
+            (ROOT / "docs" / "pipeline.png").write_bytes(picture)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("numbers", nargs="*", help="chapters to build, such as 04 (default: all)")
@@ -102,6 +111,7 @@ def main() -> None:
         if fingerprint(read_edited_half(script)) != fingerprint(notebook):
             raise ValueError(f"{script.name} was edited while it ran. Build it again.")
         store(notebook, script)
+        save_readme_picture(notebook)
         print(f"{script.stem}: {time.perf_counter() - start:.0f} s", flush=True)
         if printed:
             print(f"Its answers print:\n{printed}")

@@ -1,0 +1,86 @@
+"""Figures of chapter 04."""
+
+from collections.abc import Mapping, Sequence
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.image import AxesImage
+from scipy.spatial.distance import cdist
+
+from figures.style import DIVERGING, GREY, INK, MARKERS, RED, group_colours, panels
+from slem._types import Matrix
+
+
+def code_words(matrices: Mapping[str, Matrix], V: Matrix) -> None:
+    """Draw the columns and code words of 2 x 4 matrices, and the region nearest each word."""
+    _, axes = panels(2, height=4)
+    for ax, (title, A) in zip(axes, matrices.items(), strict=True):
+        words = V @ A.T
+        xs, ys = (np.linspace(-2, 2, 400) + centre for centre in words.mean(axis=0))
+        grid = np.stack(np.meshgrid(xs, ys), axis=-1)
+        region = cdist(grid.reshape(-1, 2), words).argmin(axis=1).reshape(400, 400)
+        ax.pcolormesh(xs, ys, region, cmap="Greys", vmin=-0.6, vmax=11)
+        for i, (column, colour) in enumerate(zip(A.T, group_colours([2, 2]), strict=True)):
+            ax.annotate(
+                "", column, (0, 0), arrowprops={"arrowstyle": "-|>", "color": colour, "lw": 2}
+            )
+            ax.text(*(1.16 * column), f"$a_{i + 1}$", ha="center", va="center")
+        for v, word in zip(V, words, strict=True):
+            first, second = np.flatnonzero(v) + 1
+            ax.plot(*word, "o", color=INK)
+            offset = (4, -13) if first == 1 else (4, 7)
+            ax.annotate(f"$a_{first} + a_{second}$", word, offset, textcoords="offset points")
+        ax.set(title=title, xlabel="$z_1$", ylabel="$z_2$", aspect="equal")
+    plt.show()
+
+
+def _gram(ax: Axes, A: Matrix) -> AxesImage:
+    ax.set(xlabel="column of $A$", ylabel="column of $A$")
+    return ax.imshow(A.T @ A, cmap=DIVERGING, vmin=-1, vmax=1)
+
+
+def gram_matrices(matrices: Mapping[str, Matrix], constants: Mapping[str, float]) -> None:
+    """Draw each matrix's Gram matrix, titled with its constant of order 2."""
+    figure, axes = panels(len(matrices), width=9, height=2.9)
+    for ax, (kind, A) in zip(axes, matrices.items(), strict=True):
+        image = _gram(ax, A)
+        ax.set_title(rf"{kind.capitalize()}: $\delta_2$ = {constants[kind]:.2f}")
+    figure.colorbar(image, ax=axes, label="inner product", shrink=0.9)
+    plt.show()
+
+
+def one_length(A: Matrix, before: Matrix, after: Matrix, constant: float) -> None:
+    """Draw one Gram matrix, and the distances between labels before and after encoding."""
+    figure, (left, right) = panels(2, width_ratios=[1, 1.4])
+    figure.colorbar(_gram(left, A), label="inner product", shrink=0.9)
+    left.set_title(rf"$s'$ = {len(A)}, $\delta_4$ = {constant:.2f}")
+    right.hist(after, np.linspace(0, 4, 49), color=GREY, label="after encoding")
+    distances = np.unique(before.round(9))
+    right.vlines(
+        distances, 0, 1, transform=right.get_xaxis_transform(), color=INK, ls="--", label="before"
+    )
+    right.set(xlabel="distance between two labels", ylabel="pairs of labels", xlim=(0, 4))
+    right.set_title(f"Closest two code words: {after.min():.2f}")
+    right.legend(loc="upper right")
+    plt.show()
+
+
+def constant_against_length(
+    lengths: Sequence[int], constants: Mapping[str, Matrix], published: int
+) -> None:
+    """Plot the median constant of order 4 with a band, for each kind of matrix."""
+    _, ax = panels(width=7, height=3.5)
+    for (kind, draws), marker in zip(constants.items(), MARKERS, strict=False):
+        low, median, high = np.percentile(draws, [10, 50, 90], axis=1)
+        ax.plot(lengths, median, marker=marker, ms=4, label=kind.capitalize())
+        ax.fill_between(lengths, low, high, alpha=0.15)
+    ax.axhline(1, color=RED, lw=1)
+    ax.text(lengths[-1], 1.05, "no guarantee above this line", color=RED, ha="right")
+    ax.axvline(published, color=GREY, ls="--", label="published length, $s - 1$")
+    ax.set(xscale="log", xlabel="code length $s'$", ylabel=r"$\delta_4$")
+    ax.set_xticks([4, 8, 16, 32, 64, 128], ["4", "8", "16", "32", "64", "128"])
+    ax.minorticks_off()
+    ax.set_title("Nine classes: median of the draws, and their middle 80%")
+    ax.legend()
+    plt.show()

@@ -1,0 +1,58 @@
+"""Figures of chapter 03."""
+
+from collections.abc import Mapping, Sequence
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba_array
+
+from figures.style import GREY, INK, group_colours, panels
+from slem._types import Matrix
+
+
+def _cells(ax: Axes, V: Matrix, sizes: Sequence[int]) -> None:
+    colours = np.tile(to_rgba_array(group_colours(sizes)), (len(V), 1, 1))
+    colours[..., 3] = 0.13 + 0.87 * V
+    ax.imshow(colours, aspect="auto")
+    ax.vlines(np.arange(V.shape[1]) - 0.5, -0.5, len(V) - 0.5, color="white")
+    ax.hlines(np.arange(len(V)) - 0.5, -0.5, V.shape[1] - 0.5, color="white")
+    ax.spines[:].set_visible(False)
+    ax.tick_params(length=0)
+    ax.set(xticks=range(V.shape[1]), yticks=[])
+
+
+def one_vector(v: Matrix, classes: Sequence[Sequence[str]]) -> None:
+    """Draw one one-hot vector, with each entry's class beneath it."""
+    _, ax = panels(width=7, height=1.1)
+    _cells(ax, v[None], [len(group) for group in classes])
+    for position, entry in enumerate(v):
+        ax.text(position, 0, f"{entry:.0f}", ha="center", va="center", color="w" if entry else INK)
+    ax.set_xticklabels([name for group in classes for name in group])
+    ax.set(xlabel="class", ylabel="$v$")
+    plt.show()
+
+
+def paired_and_unpaired(
+    unpaired: tuple[Matrix, list[int]], paired: tuple[Matrix, list[int]], rows: slice
+) -> None:
+    """Draw some rows of V without and with pairing. Each argument holds V and its group sizes."""
+    _, axes = panels(2, height=3.3, width_ratios=[sum(unpaired[1]), sum(paired[1])])
+    titles = ("species | island | sex", "sex × species | island")
+    for ax, (V, sizes), title in zip(axes, (unpaired, paired), titles, strict=True):
+        _cells(ax, V[rows], sizes)
+        ax.set(title=title, xlabel="entry of $v$", ylabel="penguins")
+    plt.show()
+
+
+def class_sizes(rows_per_class: Mapping[str, Matrix]) -> None:
+    """Plot the number of rows in each class, largest first."""
+    _, ax = panels(width=7)
+    for (title, rows), colour, marker in zip(
+        rows_per_class.items(), (GREY, INK), "so", strict=True
+    ):
+        ax.plot(range(1, len(rows) + 1), np.sort(rows)[::-1], marker, ms=4, c=colour, label=title)
+    ax.set(yscale="log", xlabel="classes, largest first", ylabel="rows in the class")
+    ax.set_title("Adult: the examples that each entry of $v$ has")
+    ax.legend()
+    plt.show()

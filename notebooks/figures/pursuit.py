@@ -1,0 +1,71 @@
+"""Figures of chapter 06."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import matplotlib.pyplot as plt
+import numpy as np
+
+from figures.style import GREY, INK, SEQUENTIAL, group_bars, panels
+from slem._types import Matrix
+
+
+class Step(NamedTuple):
+    """What LOMP sees at one step, and the column that it picks."""
+
+    residual: Matrix
+    correlations: Matrix
+    retired: Any
+    pick: int
+
+
+def pursuit_steps(
+    steps: Sequence[Step], sizes: Sequence[int], truth: Matrix, shown: Sequence[int]
+) -> None:
+    """Draw the residual and the correlations at the `shown` steps, counted from 1."""
+    figure, axes = panels(
+        2,
+        len(shown),
+        height=0.8 + 1.7 * len(shown),
+        squeeze=False,
+        width_ratios=[1, 2],
+        sharex="col",
+    )
+    reach = 1.1 * max(np.abs(step.residual).max() for step in steps)
+    top = max(np.abs(step.correlations).max() for step in steps)
+    for (left, right), number in zip(axes, shown, strict=True):
+        step = steps[number - 1]
+        left.bar(range(len(step.residual)), step.residual, color=GREY)
+        left.set(
+            ylim=(-reach, reach), ylabel="residual $r$", xticks=range(0, len(step.residual), 2)
+        )
+        left.set_title(f"Step {number}: ‖r‖ = {np.linalg.norm(step.residual):.2f}")
+        strength = np.abs(step.correlations)
+        for bar, retired in zip(group_bars(right, strength, sizes), step.retired, strict=True):
+            bar.set_alpha(0.25 if retired else 1)
+        true = np.flatnonzero(truth)
+        marks = [
+            *right.plot(step.pick, strength[step.pick] + 0.1 * top, "v", color=INK, label="picked"),
+            *right.plot(true, np.full(len(true), -0.1 * top), "*", color=INK, label="true column"),
+        ]
+        right.set(ylim=(-0.2 * top, 1.2 * top), ylabel=r"$|a_j^\top r|$", xticks=range(len(truth)))
+        right.set_title(f"Pick column {step.pick}")
+    left.set_xlabel("entry of the code")
+    right.set_xlabel("column $j$")
+    figure.legend(handles=marks, loc="outside lower right", ncols=2)
+    plt.show()
+
+
+def phase_diagrams(lengths: Any, noises: Any, diagrams: Mapping[str, Matrix], s: int) -> None:
+    """Draw the share of rows recovered against code length and noise."""
+    figure, axes = panels(len(diagrams), height=3.4, sharey=True)
+    for ax, (kind, shares) in zip(axes, diagrams.items(), strict=True):
+        mesh = ax.pcolormesh(lengths, noises, shares, cmap=SEQUENTIAL, vmin=0, vmax=1)
+        border = ax.contour(lengths, noises, shares, [0.9], colors=INK, linewidths=1)
+        ax.clabel(border, fmt={0.9: "90%"})
+        ax.axvline(s, color="white", ls="--", lw=1)
+        ax.text(s + 1.5, noises[-1], "$s' = s$", color="white", va="center")
+        ax.set(title=kind.capitalize(), xlabel="code length $s'$", xticks=lengths[1::2])
+    axes[0].set_ylabel("noise level")
+    figure.colorbar(mesh, ax=axes, label="share of rows recovered")
+    plt.show()

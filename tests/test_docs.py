@@ -1,0 +1,44 @@
+import re
+
+import pytest
+
+import slem
+import slem.baselines
+import slem.evaluation
+from tools.chapters import ROOT
+
+
+def examples(page):
+    return re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+def test_the_readme_example_runs_and_learns(capsys):
+    (example,) = examples("README.md")
+    namespace = {}
+    exec(example, namespace)
+    hamming, exact = map(float, capsys.readouterr().out.split())
+    assert hamming > 0.8
+    assert exact > 0.5
+    assert namespace["predicted"].index.equals(namespace["Y_test"].index)
+
+
+@pytest.mark.filterwarnings("ignore:With a code of length")
+@pytest.mark.parametrize("example", examples("docs/api.md"))
+def test_the_api_pages_examples_make_models_that_fit(example):
+    imports, _, expression = example.strip().rpartition("\n\n")
+    namespace = {"slem": slem}
+    exec(imports, namespace)
+    X, Y = slem.datasets.make_mdc(60, random_state=0)
+    assert eval(expression, namespace).fit(X, Y).predict(X).shape == Y.shape
+
+
+@pytest.mark.parametrize("module", [slem, slem.datasets, slem.baselines, slem.evaluation])
+def test_the_api_page_names_everything_public(module):
+    words = set(re.findall(r"\w+", (ROOT / "docs/api.md").read_text(encoding="utf-8")))
+    assert set(module.__all__) <= words
+
+
+def test_the_readmes_links_lead_to_files():
+    links = re.findall(r"\]\((?!http)([^)#]+)", (ROOT / "README.md").read_text(encoding="utf-8"))
+    assert links
+    assert [link for link in links if not (ROOT / link).exists()] == []

@@ -1,0 +1,32 @@
+import pytest
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from slem import SLEMClassifier, make_preprocessor
+from tests.classifiers import CLASSIFIERS, seeded
+
+
+def exceptions(model):
+    """Name each of scikit-learn's checks that a model is known to fail, with the reason."""
+    if not isinstance(model, SLEMClassifier):
+        return {}
+    as_list = "decision_function gives one array a target, since targets differ in class count"
+    failing = {
+        "check_classifier_multioutput": as_list,
+        "check_classifiers_multilabel_output_format_decision_function": as_list,
+    }
+    if model.decoding == "lomp":
+        failing["check_classifiers_train"] = "LOMP need not pick the class with the highest score"
+    return failing
+
+
+MODELS = [
+    *map(seeded, CLASSIFIERS),
+    SLEMClassifier(kernel="linear", decoding="marginal", random_state=0),
+    make_preprocessor(),
+]
+
+
+@parametrize_with_checks(MODELS, expected_failed_checks=exceptions, xfail_strict=True)
+@pytest.mark.filterwarnings("ignore")
+def test_scikit_learns_check(estimator, check):
+    check(estimator)
