@@ -84,6 +84,17 @@ def test_hidden_check_catches_a_lone_mistake(course, assignment, task):
         exec(cell_named(built(course, "source", assignment), f"{task}-hidden").source, namespace)
 
 
+@pytest.mark.parametrize("assignment", MISTAKES)
+def test_the_solutions_pass_under_other_seeds(assignment):
+    tasks = MISTAKES[assignment]
+    needed = {"setup", "small", *tasks, *(f"{task}-hidden" for task in tasks)}
+    for seed in range(3):
+        namespace = {}
+        for cell in make_master(SOURCES / f"{assignment}.py", seed).cells:
+            if name_of(cell) in needed:
+                exec(cell.source, namespace)
+
+
 def test_visible_check_names_the_mistake(course):
     notebook, namespace = solved(course, FIRST), {}
     answer = cell_named(notebook, "tolerance_curve")

@@ -158,10 +158,10 @@ from sklearn.linear_model import Lasso
 
 rng = np.random.default_rng(seed=0)
 errors, B, start = rng.normal(size=(6, 5)), rng.normal(size=(5, 7)), rng.normal(size=(6, 7))
-wanted = start.copy()
+wanted, lasso = start.copy(), Lasso(1.5 / (2 * 5), fit_intercept=False, tol=1e-13)
 for j in range(7):
     rest = errors - np.delete(wanted, j, axis=1) @ np.delete(B, j, axis=1).T
-    wanted[:, j] = Lasso(1.5 / (2 * 5), fit_intercept=False).fit(B[:, [j]], rest.T).coef_.ravel()
+    wanted[:, j] = lasso.fit(B[:, [j]], rest.T).coef_.ravel()
 before = start.copy()
 got = sweep(errors, B, 1.5, start)
 assert same(start, before), "sweep changes the Delta that it is given."
@@ -274,7 +274,7 @@ for gamma1, hint in [
 # Hidden checks: other data, and weights other than 1.
 # BEGIN HIDDEN TESTS
 rng = np.random.default_rng(seed=0)
-features, labels = rng.normal(size=(40, 3)), rng.integers(3, size=(40, 2))
+features, labels = rng.normal(scale=0.2, size=(40, 3)), rng.integers(3, size=(40, 2))
 weights = {
     "lam": rng.uniform(0.1, 0.4),
     "gamma1": rng.uniform(2, 3),
