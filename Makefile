@@ -7,7 +7,7 @@ ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1
 .PHONY: lab test lint chapters bench experiments assignments grade book
 
 lab: .venv/has-course  ## open the course in JupyterLab
-	$(BIN)/jupyter lab --ip=127.0.0.1 $(LAB_FLAGS) notebooks/00_start_here.ipynb
+	$(BIN)/jupyter lab --ip=127.0.0.1 --ServerApp.root_dir=. $(LAB_FLAGS) notebooks/00_start_here.ipynb
 
 test: .venv/has-dev  ## run the tests and every chapter
 	$(ONE_THREAD) $(BIN)/pytest -n 2 --dist loadscope tests slem notebooks/[0-9]*.ipynb \
