@@ -135,7 +135,7 @@ def fit_landmarks(
     return KernelModel(landmarks, setting.bandwidth, W[:n], W[n]), leverage
 
 
-N_TREES, N_FOLDS, TREE_CODE_LENGTH = 100, 4, 8
+N_TREES, N_FOLDS, TREE_CODE_LENGTH = 80, 4, 8
 
 
 def grow_tree(X: Features, V: Any, plain: Any, rows: Codes, seed: int) -> PackedTree:
@@ -150,7 +150,7 @@ def grow_tree(X: Features, V: Any, plain: Any, rows: Codes, seed: int) -> Packed
         if width <= TREE_CODE_LENGTH
         else rng.choice([-1.0, 1.0], (TREE_CODE_LENGTH, width))
     )
-    tried = min(X.shape[1], max(64, int(X.shape[1] ** 0.5)))
+    tried = min(X.shape[1], max(32, int(2 * X.shape[1] ** 0.5)))
     tree = ExtraTreeRegressor(max_features=tried, random_state=seed)
     tree.fit(X, plain @ A.T, sample_weight=np.bincount(rows, minlength=X.shape[0]))
     return PackedTree(tree, X, V, rows)
@@ -266,7 +266,7 @@ def as_if_independent(probabilities: list[Matrix], group: tuple[int, ...], table
 
 
 METRICS = {metric.__name__: metric for metric in (exact_match, hamming_score, sub_exact_match)}
-N_PILOTS, N_JUDGES, N_LANDMARKS = 800, 4000, 2000
+N_PILOTS, N_JUDGES, N_LANDMARKS = 600, 4000, 2000
 
 
 class SLEMClassifierCV(MultiTargetClassifier):
