@@ -2,6 +2,7 @@
 
 import copy
 import shutil
+import sys
 
 import nbformat
 import pytest
@@ -87,6 +88,7 @@ def marked(course, tmp_path_factory):
         "crash": attempt(course, "return __import__('os')._exit(1) if x == 2 else 2 * x"),
         "noisy": attempt(course, "print('x' * 10**6, file=__import__('sys').stderr); return 2 * x"),
         "nosy": attempt(course, "print(x); assert x == 2, x; return 4", "<script>1</script>"),
+        "greedy": attempt(course, "return 2 * x if x > 2 else len(bytes(5 * 2**30)) and 4"),
         "edited": attempt(course, "return 0"),
         "empty": nbformat.v4.new_notebook(),
         **{name: copy.deepcopy(good) for name in ("deleted", "copied", "stripped", "exits")},
@@ -128,6 +130,7 @@ def marked(course, tmp_path_factory):
         ("endless", 6, "marked", "double1-visible"),
         ("crash", 6, "marked", "double1-visible"),
         ("exits", 7, "marked", "an added cell"),
+        ("greedy", 6 if sys.platform == "linux" else 7, "marked", ""),
         ("noisy", 7, "marked", ""),
         ("edited", 4, "marked", ""),
         ("deleted", 7, "awaiting written marks", ""),

@@ -21,11 +21,12 @@ default_role = "literal"  # docstrings put names between single backticks
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 napoleon_use_ivar = True
-napoleon_use_rtype = False
+napoleon_use_param = napoleon_use_rtype = False
 
 html_theme = "sphinx_book_theme"
 html_theme_options = {
     "home_page_in_toc": True,
+    "navbar_persistent": [],  # the sidebar has the search box
     "use_download_button": False,
     "footer_content_items": [],
 }
@@ -47,8 +48,8 @@ def leave_formulas_as_written(app, doctree):
 def escape_fitted_names(app, what, name, value, options, lines):
     """Keep a shape such as `(n_iter_,)` from being read as a reStructuredText link."""
     for number, line in enumerate(lines):
-        if line.startswith((":type", ":vartype")):
-            lines[number] = re.sub(r"(?<=\w)_\b", r"\\_", line)
+        if ">>>" not in line:
+            lines[number] = re.sub(r"(?<=\w)_(?=,\))", r"\\_", line)
 
 
 def setup(app):

@@ -324,20 +324,19 @@ pd.DataFrame(table, columns=columns).groupby("matrix").mean().round(3)
 #
 # 1. How tight are the two bounds of task 3 for each kind of matrix?
 # 2. What did spreading buy, and why might the paper use random matrices all the same?
-# 3. Could the local constant be 0 while two different one-hot vectors share a code? Give an example
-#    or a reason why not.
+# 3. The local constant can never exceed $\delta_3$. Why not? Describe a matrix for which it is far
+#    smaller, and say whether that matrix would make a good code.
 
 # %% [markdown] written="spreading" points=3
 # BEGIN SOLUTION
 #
 # For both kinds, $\mu_1(2)$ is a little above $\delta_3$ and $2\mu$ a little above that. For the
 # Gaussian matrices all three exceed 1 and guarantee nothing; after spreading they are well below 1
-# and close together. Spreading also lifts the share recovered from about a half to
-# about nine tenths. A random matrix needs
-# no optimisation and has guarantees when $s$ is large. The local constant can mislead: with columns
-# $e_1, e_1 \mid e_2, e_2$ it is 0, yet all four vectors have the same code. Telling vectors apart
-# concerns their *differences*, which do use two columns of one group.
+# and close together. Spreading also lifts the share recovered from about a half to about nine
+# tenths. A random matrix needs no optimisation and has guarantees when $s$ is large. The local
+# constant is a maximum over fewer sets. If all columns of group $g$ equal the unit vector $e_g$, it is
+# 0 while $\delta_3 = 2$, yet every vector has the same code: classes of one group must differ too.
 #
-# *Marking: 1 for each point. The third needs an example or the argument about differences.*
+# *Marking: 1 for each point. The third needs the reason, an example and the verdict.*
 #
 # END SOLUTION

@@ -318,17 +318,17 @@ pd.DataFrame(table, columns=["matrix", "gamma2", "sweeps", "share not 0"]).round
 #
 # 1. Why does the orthogonal matrix never need more than one sweep?
 # 2. Why is the aligned matrix the slowest?
-# 3. The largest penalty needs no sweep at all. Use the conditions of task 4 to say why, and say what
-#    the objective $J$ then reduces to.
+# 3. Why does a larger penalty need fewer sweeps, and the largest none at all? The last column and
+#    the conditions of task 4 will help.
 
 # %% [markdown] written="speed" points=3
 # BEGIN SOLUTION
 #
 # With orthogonal columns, $a_j^\top r$ does not depend on the other entries, so the lasso is $s$
 # separate problems and each is solved at its first visit. Aligned columns explain nearly the same
-# thing: each update disturbs the others, and weight passes between them in small steps. When
-# $\gamma_2 \ge \|2A^\top e\|_\infty$, the start $\delta = 0$ already meets the conditions. Then
-# $J = \frac12 \|W\|^2 + \lambda (1 + \gamma_1) \|E\|^2$, which is plain ridge regression.
+# thing: each update disturbs the others, and weight passes between them in small steps. Only the
+# entries that are not 0 disturb each other, and a larger penalty leaves fewer of them. Once
+# $\gamma_2 \ge \|2A^\top e\|_\infty$, the start $\delta = 0$ already meets the conditions.
 #
 # *Marking: 1 for each point.*
 #

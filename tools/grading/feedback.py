@@ -1,6 +1,7 @@
 """Write a student's feedback page, without the hidden checks or anything that they printed."""
 
 import ast
+import re
 from contextlib import suppress
 from html import escape
 from typing import Any
@@ -40,7 +41,7 @@ class AnswerRenderer(mistune.HTMLRenderer):
 
     def inline_math(self, text: str, as_block: bool = False) -> str:
         with suppress(Exception):  # a formula that cannot be converted is shown as it was typed
-            return tex2mathml(text, as_block=as_block)
+            return tex2mathml(re.sub(r"\\dots\b", r"\\ldots", text), as_block=as_block)
         return f"<code>{escape(text)}</code>"
 
     def block_math(self, text: str) -> str:
