@@ -241,6 +241,12 @@ for decoding in ("lomp", "joint", "marginal"):
 
 
 # %% tags=["export"]
+def count_lost(Y: Codes, A: Matrix, groups: Groups, tables: list[Codes], decoding: str) -> int:
+    """Count the rows of Y (n, q) that come back changed from encoding and decoding."""
+    V = one_hot(to_groups(Y, groups, tables), [len(table) for table in tables])
+    return int((decode(encode(V, A), A, groups, tables, decoding) != Y).any(axis=1).sum())
+
+
 def lengths_to_try(n_components: Any, encoding: str, s: int) -> Iterator[int]:
     """Yield the code length of each draw of A: one draw, or for "auto" ever longer ones."""
     published = max(1, s - 1)
@@ -325,17 +331,17 @@ class SparseLabelEncoder(BaseEstimator):
         groups = choose_groups(self.grouping, Y, targets.columns)
         tables = group_classes(Y, groups)
         sizes = [len(table) for table in tables]
-        U = to_groups(Y, groups, tables)
-        distinct = np.unique(U, axis=0, return_index=True)[1]
+        distinct = np.unique(Y, axis=0)
+        parts = np.array_split(distinct, 1 + len(distinct) // 200)  # a bad A fails on the first
 
         rng = generator(self.random_state)
         for length in lengths_to_try(self.n_components, self.encoding, sum(sizes)):
             require_code_memory(len(Y), sum(sizes), length)
             A = draw_matrix(self.encoding, length, sum(sizes), rng)
-            back = decode(encode(one_hot(U[distinct], sizes), A), A, groups, tables, self.decoding)
-            if not (lost := (back != Y[distinct]).any(axis=1).sum()):
+            if not any(count_lost(part, A, groups, tables, self.decoding) for part in parts):
                 break
         else:
+            lost = count_lost(distinct, A, groups, tables, self.decoding)
             warnings.warn(
                 f"With a code of length {length}, {lost} of the {len(distinct)} training class "
                 "vectors are lost even without noise. n_components='auto' loses none.",
@@ -343,7 +349,7 @@ class SparseLabelEncoder(BaseEstimator):
             )
         self._targets, self._tables = targets, tables
         self.groups_, self.group_sizes_, self.matrix_ = groups, sizes, A
-        return encode(one_hot(U, sizes), A)
+        return encode(one_hot(to_groups(Y, groups, tables), sizes), A)
 
     def transform(self, Y: Labels) -> Matrix:
         """Return the codes Z (n, s') of Y (n, q), whose pairs of classes `fit` must have seen."""

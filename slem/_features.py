@@ -26,15 +26,23 @@ def check_features(estimator: Any, X: Features, *, reset: bool) -> Features:
         column = checked.indices[broken][0] if sparse.issparse(checked) else broken.any(0).argmax()
         name = X.columns[column] if isinstance(X, pd.DataFrame) else int(column)
         if np.isnan(values[broken]).any():
-            raise ValueError(
-                f"X contains NaN or infinity, first in column {name!r}. "
-                f"{_WAY_OUT}: it fills in missing values."
-            )
+            raise _missing(name)
         raise ValueError(f"X contains infinity in column {name!r}. Replace it or drop those rows.")
     if sparse.issparse(checked) and not checked.has_canonical_format:
         checked = checked.copy()  # later steps would sort the user's own matrix in place
         checked.sum_duplicates()
+    if sparse.issparse(checked) and max(checked.nnz, *checked.shape) < 2**31:
+        # scikit-learn's compiled code takes 32-bit indices only, and SciPy often makes 64-bit ones.
+        indices = (part.astype(np.int32, copy=False) for part in (checked.indices, checked.indptr))
+        checked = type(checked)((checked.data, *indices), shape=checked.shape)
     return checked
+
+
+def _missing(column: object) -> ValueError:
+    return ValueError(
+        f"X contains NaN or infinity, first in column {column!r}. "
+        f"{_WAY_OUT}: it fills in missing values."
+    )
 
 
 def _refuse_text(X: Features) -> None:
@@ -51,6 +59,8 @@ def _refuse_text(X: Features) -> None:
         if column.dtype.kind in "mM":
             raise ValueError(f"Column {name!r} of X holds dates or times. Convert it to numbers.")
         for value in column:
+            if value is pd.NA:
+                raise _missing(name)
             if isinstance(value, str | bytes):
                 raise ValueError(
                     f"Column {name!r} of X holds text, such as {value!r}, and the model needs "

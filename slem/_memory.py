@@ -1,6 +1,7 @@
 """Refuse a request that cannot fit in memory before it allocates. Hand-written plumbing."""
 
 import os
+import warnings
 from contextlib import suppress
 from pathlib import Path
 
@@ -38,7 +39,7 @@ def require_memory(n_floats: float, what: str, way_out: str) -> None:
 
 
 def refuse_identifiers(targets: Targets, n_rows: int) -> None:
-    """Raise a ValueError for a target with so many classes that most occur only once."""
+    """Refuse a large target whose classes mostly occur once, and warn of a small one."""
     for name, count in zip(targets.columns, targets.class_counts, strict=True):
         if count > max(_MANY_CLASSES, n_rows / 2):
             raise ValueError(
@@ -47,6 +48,9 @@ def refuse_identifiers(targets: Targets, n_rows: int) -> None:
                 f"{8 * count * n_rows / 1e9:,.2f} GB of memory. Drop it from the targets, or "
                 "merge its values into fewer classes."
             )
+        if count > max(30, 0.9 * n_rows):
+            message = f"Target {name!r} has {count} classes in {n_rows} rows. Is it an ID?"
+            warnings.warn(message, stacklevel=3)
 
 
 def require_code_memory(n_rows: int, n_classes: int, code_length: int) -> None:

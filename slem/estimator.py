@@ -119,7 +119,7 @@ class SLEMClassifier(MultiTargetClassifier):
             decoding=self.decoding,
             random_state=self.random_state,
         )
-        Z = self.encoder_.fit_transform(self._targets.decode(Y))
+        Z = self.encoder_.fit_transform(self._targets.as_given(Y))
         rng = generator(self.random_state)
         if self.regressor is None:
             self._minimise_objective(X, Z, self.encoder_.matrix_, rng)

@@ -57,6 +57,7 @@ def test_a_table_of_targets_comes_back_with_its_names_types_and_the_index_of_x(m
     [
         Y["text"],
         Y["grade"],
+        Y["dose"],
         Y["nullable"],
         Y["flag"].to_numpy(),
         Y["text"].tolist(),
@@ -109,6 +110,15 @@ def test_an_unsorted_sparse_matrix_is_left_unsorted(model):
     assert unsorted.indices[:3].tolist() == [2, 1, 0]
 
 
+def test_sparse_features_with_64_bit_indices(model):
+    wide = sparse.csr_array(NUMBERS)
+    wide.indices, wide.indptr = wide.indices.astype(np.int64), wide.indptr.astype(np.int64)
+    if "kernel" in model.get_params():
+        model.set_params(kernel="laplacian")
+    assert model.fit(wide, MIXED).score(wide, MIXED) == 1
+    assert wide.indices.dtype == np.int64
+
+
 def test_clones_and_pickles_predict_alike_on_noise(model):
     rng = np.random.default_rng(0)
     features, new = rng.random((2, 60, 4))
@@ -151,6 +161,7 @@ def test_sample_weights_are_not_accepted(model):
         (X, MIXED[:40], "45 rows but y has 40"),
         (X.assign(v=np.nan), MIXED, "NaN.*'v'.*make_preprocessor"),
         (X.assign(v=pd.array([pd.NA] * 45, "Float64")), MIXED, "NaN.*'v'"),
+        (X.assign(v=pd.Series(pd.NA, X.index, object)), MIXED, "NaN.*'v'"),
         (X.assign(w=np.inf), MIXED, "infinity in column 'w'"),
         (X.assign(v="red"), MIXED, "'v' of X holds text.*make_preprocessor"),
         (X.assign(v=Y["grade"]), MIXED, "'v' of X holds text"),

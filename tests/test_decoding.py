@@ -71,6 +71,17 @@ def test_each_decoder_finds_its_own_mode(decoding, expected):
     assert encoder.inverse_transform([encoder.transform(Y).mean(axis=0)]).tolist() == [expected]
 
 
+def test_a_small_id_column_draws_a_warning():
+    with pytest.warns(UserWarning, match="'ring' has 40 classes in 40 rows"):
+        SparseLabelEncoder(encoding="orthogonal").fit(pd.DataFrame({"ring": range(40)}))
+
+
+def test_many_targets_come_back():
+    Y = np.random.default_rng(0).integers(2, size=(500, 30))
+    encoder = SparseLabelEncoder(random_state=0)
+    np.testing.assert_array_equal(encoder.inverse_transform(encoder.fit_transform(Y)), Y)
+
+
 def test_what_has_no_code_is_refused():
     with pytest.raises(NotFittedError):
         SparseLabelEncoder().transform([["a", "x"]])
