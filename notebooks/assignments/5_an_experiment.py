@@ -101,29 +101,29 @@ for name, rival in rivals.items():
 # $\hat\sigma^2$ (which divides by $J - 1$). The textbook interval takes $\hat\sigma^2 / J$ as the
 # variance of $\bar d$. But the folds share most of their training rows, so that is too hopeful:
 # by repeating the cross-validation you could shrink it to nothing without any new data. Nadeau and
-# Bengio's correction adds a term that does not shrink:
+# Bengio's correction, which chapter 11 applies to a test, adds a term that does not shrink:
 #
-# $$ \bar d \;\pm\; t \, \sqrt{\Big( \frac{1}{J} + \rho \Big) \hat\sigma^2}, \qquad
-#    \rho = \frac{\text{test rows of a fold}}{\text{training rows of a fold}}. $$
+# $$ \bar d \;\pm\; t \, \sqrt{\Big( \frac{1}{J} + \text{ratio} \Big) \hat\sigma^2}, \qquad
+#    \text{ratio} = \frac{\text{test rows of a fold}}{\text{training rows of a fold}}. $$
 #
 # Here $t$ is the number for which Student's distribution with $J - 1$ degrees of freedom has
 # probability `level` between $-t$ and $t$. `stats.t.ppf` gives that distribution's quantiles.
 
 
 # %% answer="corrected_interval"
-def corrected_interval(differences, rho, level=0.95):
+def corrected_interval(differences, ratio, level=0.95):
     """Return the lower and the upper end of the interval for the mean difference."""
     # BEGIN SOLUTION
     J = len(differences)
     t = stats.t.ppf((1 + level) / 2, J - 1)
-    half = t * np.sqrt((1 / J + rho) * np.var(differences, ddof=1))
+    half = t * np.sqrt((1 / J + ratio) * np.var(differences, ddof=1))
     return np.mean(differences) - half, np.mean(differences) + half
     # END SOLUTION
 
 
 # %% check="corrected_interval-visible" points=1
 expect(
-    "For the differences (1, 2, 3) and rho = 0, the interval, rounded,",
+    "For the differences (1, 2, 3) and ratio = 0, the interval, rounded,",
     np.round(corrected_interval(np.array([1.0, 2.0, 3.0]), 0), 2),
     [-0.48, 4.48],
     "The mean is 2, the variance 1, and t is 4.303.",
@@ -135,10 +135,10 @@ expect(
     ],
 )
 expect(
-    "With rho = 0.5, the interval, rounded,",
+    "With ratio = 0.5, the interval, rounded,",
     np.round(corrected_interval(np.array([1.0, 2.0, 3.0]), 0.5), 2),
     [-1.93, 5.93],
-    "rho is added to 1 / J, under the square root.",
+    "ratio is added to 1 / J, under the square root.",
 )
 
 # %% check="corrected_interval-hidden" points=2
@@ -208,7 +208,7 @@ models = {name: make_pipeline(slem.make_preprocessor(), model) for name, model i
 folds = RepeatedKFold(n_splits=5, n_repeats=3, random_state=0)
 scores = paired_scores(models, X, Y, folds, slem.exact_match)
 gain = scores["linear+rbf"] - scores["linear"]
-low, high = corrected_interval(gain, rho=1 / 4)
+low, high = corrected_interval(gain, ratio=1 / 4)
 print(scores.mean().round(3).to_string())
 print(f"Gain from the kernel: {gain.mean():.3f}, 95% interval {low:.3f} to {high:.3f}")
 scores.plot.box(xlabel="model", ylabel="exact match on a fold", figsize=(6, 3))
