@@ -81,7 +81,7 @@ overview.pipeline(model, X_test.iloc[[2]], Y_test.iloc[[2]])
 #
 # The bottom row runs back from right to left. The predicted code is only roughly right. But we know
 # that it should come from a vector with a single one in each block, and that is enough for a search
-# called **LOMP** to recover the vector. From there, the classes can be looked up.
+# called **LOMP** (local orthogonal matching pursuit) to recover the vector. From there, the classes can be looked up.
 #
 # ## The map
 #
@@ -143,7 +143,8 @@ island_right.groupby(Y_test["species"]).mean().round(2)
 
 # %% [markdown]
 # The mistakes are all on Adelie penguins. They live on all three islands and look much the
-# same on each, so the four measurements do not hold the answer. No method can predict what the
+# same on each, so the four measurements do not hold the answer, and the model does no better than a
+# blind guess among the three. No method can predict what the
 # features do not contain. Keep this in mind whenever a score in this course stops well short of 1.
 #
 # ## What you learned

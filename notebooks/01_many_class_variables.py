@@ -277,7 +277,7 @@ for answer in (["Chinstrap", "Dream"], ["Adelie", "Biscoe"], ["Adelie", "Dream"]
 # the mode of each **marginal** distribution, the distribution of one target by itself.
 #
 # So separate classifiers, if they are good enough, are all that the Hamming score can ask for. It is
-# exact match that rewards modelling the targets together. Chapter 7 builds a decoder for each.
+# exact match that rewards modelling the targets together. Chapter 7 builds a decoder aimed at each.
 #
 # ## Where it fails: a score without a baseline
 #

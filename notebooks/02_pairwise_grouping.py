@@ -74,7 +74,7 @@ for size in (1, 2, 4, 8):
 # With everything in one group, nearly every row is its own class and nothing can be learnt. Pairs are
 # the smallest step away from separate targets, and here they cost nothing. SLEM takes that step: it
 # makes $k = \lceil q/2 \rceil$ groups, all of them pairs except for one single target when $q$ is odd.
-# (The slides print $\lfloor q/2 \rfloor$, but their own example has three groups for five targets.)
+# (One formula on the slides ends at group $\lfloor q/2 \rfloor$, forgetting the single target.)
 #
 # ## Pairing by size
 #
@@ -103,6 +103,7 @@ def spell(groups):
     return ", ".join("×".join(f"C{target + 1}" for target in group) for group in groups)
 
 
+# The condition counts each pairing once, whatever the order of its pairs and partners.
 pairings = {
     (p[:2], p[2:4], p[4:]) for p in permutations(range(5)) if p[0] < p[1] and p[0] < p[2] < p[3]
 }
@@ -112,10 +113,10 @@ draw.all_pairings(totals)
 
 # %% [markdown]
 # The winner leaves the largest target alone and pairs the smallest with the largest of the rest. That
-# is no accident. Take any four class counts $a \le b \le c \le d$, and compare the nested pairing
-# $ad + bc$ with the other two:
+# is no accident. Take any four class counts $K_1 \le K_2 \le K_3 \le K_4$, and compare the nested pairing
+# $K_1 K_4 + K_2 K_3$ with the other two:
 #
-# $$ (ab + cd) - (ad + bc) = (c - a)(d - b) \ge 0, \qquad (ac + bd) - (ad + bc) = (b - a)(d - c) \ge 0 . \tag{2.2} $$
+# $$ \begin{aligned} (K_1 K_2 + K_3 K_4) - (K_1 K_4 + K_2 K_3) &= (K_3 - K_1)(K_4 - K_2) \ge 0 \\ (K_1 K_3 + K_2 K_4) - (K_1 K_4 + K_2 K_3) &= (K_2 - K_1)(K_4 - K_3) \ge 0 \end{aligned} \tag{2.2} $$
 #
 # So if the smallest and the largest target are not partners, we can make them partners, pair their
 # two former partners with each other, and the total does not rise. Set that pair aside and repeat.
@@ -221,15 +222,15 @@ assert len(np.unique(U, axis=0)) == len(np.unique(Y, axis=0)) == len(shown.drop_
 # two targets that do depend on each other, species and island, are in different groups, so nothing
 # rules out a Gentoo from Dream. The rule looked at class counts and never at the data.
 #
-# To do better we need a number for dependence. Let $p(a, b)$ be the share of rows with classes $a$
-# and $b$, and $p(a)$, $p(b)$ the separate shares. Under independence the ratio
-# $p(a, b) / \big(p(a)\,p(b)\big)$ is 1 in every cell. The **mutual information** is the average of
+# To do better we need a number for dependence. Let $p(c, c')$ be the share of rows with class $c$ of one
+# target and class $c'$ of another, and $p(c)$, $p(c')$ the separate shares. Under independence the ratio
+# $p(c, c') / \big(p(c)\,p(c')\big)$ is 1 in every cell. The **mutual information** is the average of
 # that ratio's logarithm:
 #
-# $$ I = \sum_{a, b} p(a, b) \log_2 \frac{p(a, b)}{p(a)\, p(b)} \tag{2.3} $$
+# $$ I = \sum_{c, c'} p(c, c') \log_2 \frac{p(c, c')}{p(c)\, p(c')} \tag{2.3} $$
 #
 # It is measured in bits. Two independent targets have $I = 0$. Two copies of a fair coin have two
-# occupied cells, each with $p(a, b) = \frac12$ and ratio 2, so $I = 1$: one tells you the other's bit.
+# occupied cells, each with $p(c, c') = \frac12$ and ratio 2, so $I = 1$: one tells you the other's bit.
 
 
 # %%
@@ -267,7 +268,8 @@ draw.information_and_pairs(information, names, groups)
 # %% [markdown]
 # All the dependence is in one pair, and the paper's rule, outlined in blue, misses it. Our own
 # alternative is greedy: take the pair with the most information, then the best pair among the
-# remaining targets, and so on.
+# remaining targets, and so on. This measures dependence among the labels alone. It is a cheap stand-in for
+# the dependence *given the features* of exercise 1.3, so the gain in accuracy may be small.
 
 
 # %% tags=["export"]
@@ -317,7 +319,7 @@ for grouping in ("size", "dependence", "none", [["species", "island", "sex"]]):
 # empty cells never became classes. It even gives a smaller $s$ than the rule that was meant to
 # minimise it: equation 2.1 is only a bound.
 #
-# Leaving out the empty cells makes impossible predictions impossible. It has a price. If a Gentoo
+# Leaving out the empty cells keeps the paper's decoder from ever predicting them. It has a price. If a Gentoo
 # does turn up on Dream, it has no class.
 
 # %%
@@ -334,7 +336,7 @@ except ValueError as error:
 # - Merging targets captures their dependence but multiplies the classes. SLEM merges only pairs.
 # - Pairing fewest classes with most minimises the bound on $s$, and ignores the data.
 # - Mutual information finds the pairs that depend on each other.
-# - A group's classes are the combinations seen in training, and no others can be predicted.
+# - A group's classes are the combinations seen in training. Any other has no code.
 #
 # ## Exercises
 #

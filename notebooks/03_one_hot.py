@@ -61,6 +61,8 @@ from slem.grouping import choose_groups, group_classes, to_groups
 # and its 1 is $u_j$ places further on. With $e_i$ for the vector that has a single 1, in entry $i$:
 #
 # $$ v = \sum_{j=1}^{k} e_{o_j + u_j} \tag{3.2} $$
+#
+# Formulas count from 1, so here $u = (2, 3, 3)$. In the code it is (1, 2, 2).
 
 
 # %% tags=["export"]

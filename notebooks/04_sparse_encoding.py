@@ -166,7 +166,7 @@ print(f"δ₂ = {rip_constant(crowded, 2):.2f}")
 # ## Three kinds of matrix
 #
 # Finding a good matrix by design is hard, but long random vectors are nearly orthogonal by
-# themselves. The inner product of two random unit vectors of length $s'$ has mean 0 and variance
+# themselves. The inner product of two random unit vectors with $s'$ entries has mean 0 and variance
 # $1/s'$. The slides suggest **Gaussian** entries, or **Bernoulli** entries of $\pm 1$. Like the
 # authors' program, we scale each column to length 1.
 #
@@ -258,7 +258,7 @@ from ipywidgets import IntSlider, interact
 _ = interact(show_length, code_length=IntSlider(8, min=2, max=100, continuous_update=False))
 
 # %% [markdown]
-# ## Where it fails: small matrices do not have the RIP
+# ## Where it fails: small random matrices miss the guarantee
 #
 # The authors' program takes $s' = s - 1$. How good is a typical matrix of that length? We draw many at
 # each length.
@@ -277,8 +277,11 @@ for n in (8, 32):
     print(f"length {n:2}: {share:.0%} of Gaussian matrices have δ₄ < 1")
 
 # %% [markdown]
-# At the published length the guarantee did not apply to a single draw. It takes a code several times *longer*
-# than the vector that it encodes. The theory of *compressed sensing*, from which the RIP comes, is
+# At the published length the guarantee did not apply to a single Gaussian draw. It takes a code several
+# times *longer* than the vector that it encodes. (The green curve goes on below $s' = s$, where that matrix
+# has orthogonal *rows*. Even that helps.)
+#
+# The theory of *compressed sensing*, from which the RIP comes, is
 # about thousands of entries of which a few are non-zero. There a length proportional to $k \log(s/k)$
 # is enough and is a great saving. With nine entries there is nothing to save, and $s - 1$ saves just
 # one number.
@@ -334,7 +337,8 @@ for kind, n in (("gaussian", s - 1), ("bernoulli", s - 1), ("orthogonal", s)):
 # <details><summary>Answer</summary>
 #
 # It is 1, because $a_1 = -a_2$: the sparse vector $(1, 1, 0, 0)$ has the code 0. But that vector is
-# not a label, nor a difference of labels. The RIP is sufficient for a good code, and not necessary.
+# not a label, nor a difference of labels. The RIP of order $2k$ is sufficient for a good code, and not
+# necessary.
 #
 # ```python
 # print(rip_constant(small, 2))

@@ -85,8 +85,8 @@ print(f"X is {X.shape}, V is {V.shape}, A is {A.shape}, Z is {Z.shape}")
 # ## The objective
 #
 # The model is linear, $h(x) = W^\top x + b$. Besides $W$ and $b$, each training row gets a free vector
-# $\hat v_i$, which stands for what a decoder would recover from $h(x_i)$. They are the rows of
-# $\hat V$. The paper minimises
+# $\hat v_i$, which stands for what a decoder would recover from $h(x_i)$. Unlike a decoder's
+# output, it may hold any real numbers. These vectors are the rows of $\hat V$. The paper minimises
 #
 # $$ J = \tfrac12 \|W\|_F^2 + \lambda \sum_{i=1}^{m} \Big[ \underbrace{\|h(x_i) - z_i\|^2}_{\text{near the code}} + \gamma_1 \Big( \underbrace{\|h(x_i) - A \hat v_i\|^2}_{\hat v_i \text{ explains } h} + \gamma_2 \underbrace{\|\hat v_i - v_i\|_1}_{\hat v_i \text{ near } v_i} \Big) \Big] \tag{5.1} $$
 #
@@ -111,7 +111,8 @@ options = {"lam": 1.0, "gamma1": 1.0, "gamma2": 2 / s}
 #
 # Each term is a norm, or a squared norm, of something linear in the unknowns. So $J$ is convex in all
 # of them together, and it has no false minimum to get stuck in. We *alternate*: hold $\hat V$ and find
-# the best $W$ and $b$, then hold those and improve $\hat V$.
+# the best $W$ and $b$, then hold those and improve $\hat V$. That cannot stall short of the minimum,
+# because the only term with corners, the L1 norm, involves $\hat V$ alone.
 #
 # ## Step one: a ridge regression
 #
@@ -262,7 +263,8 @@ print("δ of the first penguin:", plain_steps(E[0], A, options["gamma2"], 2000).
 # $$ \delta_n + \frac{\theta_n - 1}{\theta_{n+1}} (\delta_n - \delta_{n-1}) , \qquad \theta_{n+1} = \frac{1 + \sqrt{1 + 4 \theta_n^2}}{2} . \tag{5.9} $$
 #
 # We quote these weights without deriving them. They make the error bound fall like $1/n^2$ instead of
-# $1/n$.
+# $1/n$. In the code, `step` is $1/L$, `keep` is the matrix $I - \frac2L A^\top A$ and `pull` is
+# $\frac2L A^\top e$.
 
 
 # %% tags=["export"]
@@ -281,8 +283,8 @@ def lasso_steps(E: Matrix, A: Matrix, gamma2: float, start: Matrix, n_steps: int
         theta = 1.0
         for _ in range(n_steps):
             new = soft_threshold(ahead @ keep + pull, step * gamma2)  # equation 5.8
-            theta, previous = (1 + np.sqrt(1 + 4 * theta**2)) / 2, theta
-            ahead = new + (previous - 1) / theta * (new - current)  # equation 5.9
+            theta, old_theta = (1 + np.sqrt(1 + 4 * theta**2)) / 2, theta
+            ahead = new + (old_theta - 1) / theta * (new - current)  # equation 5.9
             current = new
         Delta[rows] = current
     return Delta
@@ -369,6 +371,8 @@ def alternate(
 # To check it we need a solver that shares none of our reasoning. Write $\hat V - V$ as the difference
 # of two non-negative matrices. At the minimum the L1 norm is just their sum, the corner is gone, and
 # SciPy's general-purpose L-BFGS-B can minimise equation 5.1 over all the unknowns at once.
+# The next cell is book-keeping, which packs the unknowns and their gradients into one vector. You can skip
+# its details.
 
 # %%
 from scipy.optimize import minimize
@@ -446,7 +450,20 @@ draw.effective_loss(w, losses)
 # %% [markdown]
 # With $\gamma_1 = 1$ the loss lies between $w^2$ and $2w^2$, and those two are plain ridge regression
 # with $\lambda$ and with $2\lambda$. So we should expect the term to act much like a change of ridge
-# weight. Test that with Gaussian matrices, decoding the test penguins by brute force. Each line is a
+# weight. Test that with our Gaussian matrix: how far are the joint objective's weights from those of plain
+# ridge regression, for several $\lambda$?
+
+# %%
+joint = fit.weights
+for lam in (0.5, 1.0, 1.25, 1.5, 2.0, 4.0):
+    plain = train(lam, gamma1=0.0, gamma2=0.0)[0].weights
+    print(
+        f"λ = {lam:4}: the weights differ by {np.linalg.norm(plain - joint) / np.linalg.norm(joint):5.1%}"
+    )
+
+# %% [markdown]
+# The closest ridge regression has a $\lambda$ between 1 and 2, as expected. A few per cent of difference
+# remain, because Huber's loss treats large and small errors differently. Does that change the predictions? We decode the test penguins by brute force. Each line is a
 # mean over the same 20 draws of $A$.
 
 # %%
@@ -472,7 +489,7 @@ for name, setting in settings.items():
 
 # %% [markdown]
 # The three differ by less than the luck of the draw. On these data, the paper's most elaborate term
-# does little that a different $\lambda$ would not. Chapter 11 repeats the comparison on the paper's own
+# makes no measurable difference. (All three are below chapter 0's scores, since $h$ is still linear.) Chapter 11 repeats the comparison on the paper's own
 # data sets.
 #
 # ## Where it fails: a class in the middle
@@ -497,7 +514,7 @@ draw.masking(x[:, 0], u, line)
 #
 # - The objective is convex, and alternating a ridge step with lasso steps reaches its minimum.
 # - A proximal gradient step is a gradient step followed by a soft threshold.
-# - The $\hat V$ term adds a Huber-like loss, and acts much like a change of ridge weight.
+# - The $\hat V$ term adds a Huber-like loss, which is close to a change of ridge weight and changes little.
 # - A linear $h$ can mask whole classes.
 #
 # ## Exercises

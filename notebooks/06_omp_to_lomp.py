@@ -53,6 +53,9 @@ from slem.onehot import one_hot
 # %% [markdown]
 # ## Orthogonal matching pursuit
 #
+# In this chapter we use the letters of the paper's algorithm, where $j$ is a column of $A$ and $J$ a set of
+# them.
+#
 # Suppose that we may use only one column to explain $z$. The best multiple of a unit column $a_j$ is
 # $(a_j^\top z)\, a_j$, and it leaves a squared error of $\|z\|^2 - (a_j^\top z)^2$. So the best column
 # is the one with the largest $|a_j^\top z|$. We call these inner products *correlations*.
@@ -133,11 +136,11 @@ print(f"OMP picks twice from one group in {invalid.mean():.0%} of the rows")
 # %% [markdown]
 # ## Algorithm 2, line by line
 #
-# OMP knows that $v$ is sparse but not that it is *locally* sparse. The paper's remedy is one extra
-# rule: once a column is picked, the rest of its group is out of the running. After $k$ steps each group
+# OMP knows that $v$ is sparse but not that it is *locally* sparse. The paper's remedy, *local* OMP or
+# LOMP, is one extra rule: once a column is picked, the rest of its group is out of the running. After $k$ steps each group
 # has been used exactly once.
 #
-# Here is the paper's Algorithm 2, with its line numbers in the comments. $B$ is a copy of $A$ in which
+# Here is the paper's Algorithm 2, with its line numbers in the comments (15 to 17 only close the loops). $B$ is a copy of $A$ in which
 # the used groups' columns are set to zero. We also record each step, to draw it.
 
 
@@ -240,6 +243,9 @@ print("masking:", algorithm_2(np.zeros(3), tiny, [2, 2], mask=True)[0])
 # The masking comes free. In row $j$ of $G$, we replace the entries of $j$'s own group by NaN, "not a
 # number". Any sum with a NaN in it is NaN, so as soon as $j$ is picked, equations 6.4 and 6.5 wipe out
 # its whole group's correlations for good.
+#
+# In the code, each row of `C` is one example's $c$, and `P[t]` holds every example's $p_t$. The `overlaps`
+# are the $p_{ij}$, and the `einsum` is the first sum in equation 6.4.
 
 
 # %% tags=["export"]
@@ -371,9 +377,8 @@ draw.phase_diagrams(lengths, noises, diagrams, s=48)
 
 # %%
 for example in ([2], [6, 3], [4, 6, 3], [12] * 4):
-    every = one_hot(np.array(list(product(*map(range, example)))), example)[
-        :: 1 + np.prod(example) // 500
-    ]
+    every = one_hot(np.array(list(product(*map(range, example)))), example)
+    every = every[:: 1 + len(every) // 500]  # all of them, or an even sample of about 500
     shares = []
     for _ in range(300):
         B = draw_matrix("gaussian", sum(example) - 1, sum(example), rng)
@@ -417,8 +422,8 @@ for example in ([2], [6, 3], [4, 6, 3], [12] * 4):
 # <details><summary>Answer</summary>
 #
 # LOMP's does not: every residual is multiplied by the same factor, and equation 6.1 ignores both size
-# and sign. The nearest code word can change. The first is a virtue, because ridge regression shrinks its
-# predictions. The second shows how little LOMP uses of what we know.
+# and sign. The nearest code word can change. Ignoring size is a virtue, because ridge regression shrinks its
+# predictions. Ignoring sign shows how little LOMP uses of what we know.
 #
 # ```python
 # print(np.array_equal(lomp(-0.1 * Z, A, sizes), lomp(Z, A, sizes)))

@@ -180,6 +180,9 @@ draw.probabilities(x[:, 0], predicted, group_scores(predicted, A3, [3]), truth)
 #
 # $$ \hat u_j = \arg\max_c \; \hat p_{\, o_j + c} \tag{7.4} $$
 #
+# That is the most probable class vector if the groups are independent given $x$, and otherwise an
+# approximation to it.
+#
 # For the Hamming score, take each *target's* most probable class. In a pair of targets $a$ and $b$, the
 # score of a class of $a$ is the sum over its partner's classes. This is **marginal** decoding:
 #
@@ -203,10 +206,12 @@ def marginal_scores(scores: Matrix, groups: Groups, tables: list[Codes]) -> list
 def decode(Z: Matrix, A: Matrix, groups: Groups, tables: list[Codes], decoding: str) -> Codes:
     """Turn codes Z (n, s') into class vectors Y (n, q), by "lomp", "joint" or "marginal"."""
     group_sizes = [len(table) for table in tables]
-    V = (lomp if decoding == "lomp" else group_scores)(Z, A, group_sizes)
-    if decoding == "marginal":
-        return np.column_stack([s.argmax(axis=1) for s in marginal_scores(V, groups, tables)])
-    return from_groups(from_one_hot(V, group_sizes), groups, tables)
+    if decoding == "lomp":
+        return from_groups(from_one_hot(lomp(Z, A, group_sizes), group_sizes), groups, tables)
+    scores = group_scores(Z, A, group_sizes)
+    if decoding == "joint":
+        return from_groups(from_one_hot(scores, group_sizes), groups, tables)
+    return np.column_stack([p.argmax(axis=1) for p in marginal_scores(scores, groups, tables)])
 
 
 # %% [markdown]
@@ -332,7 +337,7 @@ class SparseLabelEncoder(BaseEstimator):
         tables = group_classes(Y, groups)
         sizes = [len(table) for table in tables]
         distinct = np.unique(Y, axis=0)
-        parts = np.array_split(distinct, 1 + len(distinct) // 200)  # a bad A fails on the first
+        parts = np.array_split(distinct, 1 + len(distinct) // 200)  # to reject a bad A early
 
         rng = generator(self.random_state)
         for length in lengths_to_try(self.n_components, self.encoding, sum(sizes)):
@@ -409,12 +414,13 @@ draw.decoders(results)
 results.groupby("decoding", sort=False).mean().round(3)
 
 # %% [markdown]
-# Marginal decoding wins on the Hamming score and joint decoding on exact match, as the theory says. LOMP
+# Marginal decoding wins on the Hamming score and joint decoding on exact match, as intended. LOMP
 # aims at much the same answer as joint decoding, and falls short of it by an amount that changes with the draw.
 #
 # The other two decoders do not scatter at all: each is 20 dots in one place. Ridge regression is linear
 # in its targets, so regressing on $VA^\top$ gives $A$ times the regression on $V$, and equation 7.3 then
-# removes $A$ exactly. Read this way, *the random matrix has no effect whatever*.
+# removes $A$ exactly. Read this way, *the random matrix has no effect whatever*. (The $\hat V$ term is not
+# linear, so with it a small effect returns.)
 #
 # ## Where it fails: doubt, and scores that are not probabilities
 #
@@ -449,7 +455,7 @@ print(
 )
 
 # %% [markdown]
-# They are good for ranking classes, but do not report them as probabilities. Chapter 12 calibrates them.
+# Use them to rank classes, but do not report them as probabilities. Chapter 12 calibrates them.
 #
 # ## What you learned
 #

@@ -58,7 +58,7 @@ from slem.onehot import one_hot
 # ## Ridge regression from inner products
 #
 # Return to the ridge problem of equation 5.2, with predictions $H$ for the training rows. Its gradient in
-# $W$ is zero when $X^\top (H - T) + \alpha W = 0$. Solve that for the last $W$:
+# $W$ is zero when $X^\top (H - T) + \alpha W = 0$. Move $\alpha W$ to one side, and divide by $\alpha$:
 #
 # $$ W = X^\top B , \qquad B = (T - H) / \alpha . \tag{8.1} $$
 #
@@ -209,7 +209,8 @@ draw.unmasked(x[:, 0], u, curves)
 
 # %% [markdown]
 # The middle class is back. For the plane we run the whole method. `alternate` neither knows nor cares
-# which ridge solver it is given.
+# which ridge solver it is given. We decode jointly, so that the pictures show the regression and not
+# LOMP's cross-talk.
 
 
 # %%
@@ -221,7 +222,7 @@ def rings_and_squares(n, rng):
 
 
 def fit_slem(kernel, ridge, landmarks, Y):
-    encoder = SparseLabelEncoder(random_state=0)
+    encoder = SparseLabelEncoder(decoding="joint", random_state=0)
     Z = encoder.fit_transform(Y)
     gamma2 = 2 / sum(encoder.group_sizes_)
     fit, _ = alternate(
@@ -248,7 +249,8 @@ draw.regions(X, Y, models)
 
 # %% [markdown]
 # Colour shows the ring and shade the square. The labels, the code and the decoder are the same in all
-# three fits. Only the kernel differs.
+# three fits. Only the kernel differs. The smooth kernel draws clean rings but blurs the fine pattern in the
+# middle; the Laplacian one finds that pattern, with more ragged edges.
 #
 # ## Why the authors' results need the kernel
 #
@@ -268,7 +270,7 @@ means.loc[["Jura", "Rf1", "Adult"], list(columns)].rename(columns=columns).round
 # These are Hamming scores on the three data sets for which we have the authors' own files. The middle column
 # is one of the paper's baselines, a linear classifier for each target. SLEM as the slides describe it is
 # behind that baseline on all three. On Jura and Rf1 the kernel lifts it well above; on Adult it adds little.
-# So where SLEM leads, the lead comes from the kernel, and a fair comparison must give the baselines a kernel
+# On these three, then, any lead comes from the kernel, and a fair comparison must give the baselines a kernel
 # too. Chapter 11 does.
 #
 # ## Landmarks
@@ -283,7 +285,8 @@ for m in (2_000, 18_419, 200_000):
 
 
 # %% [markdown]
-# Adult, with its 18,419 rows, is already too much for Binder. The **Nyström** method lets only a random
+# Adult, with its 18,419 rows, is already too much for Binder, the free notebook service that gives
+# each reader 1 GB of memory. The **Nyström** method lets only a random
 # subset $L$ of the rows carry weights. Write $K_{XL}$ for the kernel between all rows and these landmarks,
 # and $K_{LL}$ for that among the landmarks. The predictions are now $K_{XL} B + \mathbf{1} b^\top$, and the
 # penalty is the trace of $B^\top K_{LL} B$:
@@ -395,6 +398,8 @@ draw.landmark_curves(counts, by_count)
 # uses 2,000 landmarks above that.
 #
 # ## Where it fails: the wrong bandwidth
+#
+# Sweep the bandwidth of the RBF kernel on the plane, and score both the training rows and the test rows.
 
 # %%
 bandwidths = np.geomspace(0.002, 5, 16)

@@ -22,7 +22,7 @@
 # **After this chapter you can**
 #
 # - read `SLEMClassifier` and point to the chapter behind each line;
-# - set each of its options, and run the method exactly as published;
+# - set each of its options, and turn off our safeguards on the published method;
 # - tune it without leaking test data, and run it on a real benchmark.
 #
 # We build `slem.estimator`:
@@ -301,8 +301,7 @@ for classes, scores in zip(model.classes_, fitted.decision_function(X_test), str
 # The defaults are the published method with our two safeguards, a code that loses no label and landmarks
 # for large data. `SLEMClassifier(n_components="published", n_landmarks=None)` turns both off.
 #
-# Change one option at a time. Each setting is cross-validated on the same five folds, with five values of
-# `random_state`, so that we can tell an effect from the luck of the draw.
+# Here is a list of changes to the defaults, each to be tried by itself.
 
 # %%
 import warnings
@@ -331,6 +330,11 @@ changes = [
     {"max_iter": 200, "tol": 1e-6},
     {"regressor": KNeighborsRegressor(15)},
 ]
+
+# %% [markdown]
+# Every setting is cross-validated on the same five folds, which we preprocess once to save time.
+
+# %%
 folds = KFold(5, shuffle=True, random_state=0)
 splits = []
 for train, test in folds.split(X):
@@ -349,6 +353,10 @@ def five_fold(model):
     return np.mean([model.fit(*split[:2]).score(*split[2:]) for split in splits])
 
 
+# %% [markdown]
+# Each runs with five values of `random_state`, so that we can tell an effect from the luck of the draw.
+
+# %%
 by_change = {}
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", "With a code of length")  # the published length loses labels
@@ -363,12 +371,14 @@ draw.options(by_change)
 # Most changes land in or near the grey band, within the luck of the draw. That includes every setting of the
 # $\hat V$ term. Four do real harm. The published code length loses labels (chapter 6). The linear kernel and a
 # wide bandwidth make $h$ too stiff (chapter 8), and so does a small $\lambda$, which is a strong ridge
-# penalty. The orthogonal code does best here, and does not depend on the seed at all.
+# penalty. A stiff $h$ gives unsure predictions, and LOMP reads those badly (chapter 7). With joint decoding,
+# the grid search below finds a much smaller gap for the linear kernel. The orthogonal code does best here, and does not depend on the seed at all.
 #
 # ## A grid search
 #
-# To choose options properly, search inside the training rows and keep the test rows for one last look. Pass
-# `cv` a `KFold`. It shuffles, which matters because the penguins are sorted by species. It also works when
+# To choose options properly, search inside the training rows and keep the test rows for one last look. As
+# `cv`, pass `KFold(5, shuffle=True)`. Shuffling matters when rows are sorted, as the penguins are by species.
+# A `KFold` also works when
 # some targets are text and others numbers, where scikit-learn cannot handle a plain `cv=5`.
 
 # %%

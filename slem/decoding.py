@@ -62,10 +62,12 @@ def marginal_scores(scores: Matrix, groups: Groups, tables: list[Codes]) -> list
 def decode(Z: Matrix, A: Matrix, groups: Groups, tables: list[Codes], decoding: str) -> Codes:
     """Turn codes Z (n, s') into class vectors Y (n, q), by "lomp", "joint" or "marginal"."""
     group_sizes = [len(table) for table in tables]
-    V = (lomp if decoding == "lomp" else group_scores)(Z, A, group_sizes)
-    if decoding == "marginal":
-        return np.column_stack([s.argmax(axis=1) for s in marginal_scores(V, groups, tables)])
-    return from_groups(from_one_hot(V, group_sizes), groups, tables)
+    if decoding == "lomp":
+        return from_groups(from_one_hot(lomp(Z, A, group_sizes), group_sizes), groups, tables)
+    scores = group_scores(Z, A, group_sizes)
+    if decoding == "joint":
+        return from_groups(from_one_hot(scores, group_sizes), groups, tables)
+    return np.column_stack([p.argmax(axis=1) for p in marginal_scores(scores, groups, tables)])
 
 
 def count_lost(Y: Codes, A: Matrix, groups: Groups, tables: list[Codes], decoding: str) -> int:
@@ -152,7 +154,7 @@ class SparseLabelEncoder(BaseEstimator):
         tables = group_classes(Y, groups)
         sizes = [len(table) for table in tables]
         distinct = np.unique(Y, axis=0)
-        parts = np.array_split(distinct, 1 + len(distinct) // 200)  # a bad A fails on the first
+        parts = np.array_split(distinct, 1 + len(distinct) // 200)  # to reject a bad A early
 
         rng = generator(self.random_state)
         for length in lengths_to_try(self.n_components, self.encoding, sum(sizes)):

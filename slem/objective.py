@@ -73,8 +73,8 @@ def lasso_steps(E: Matrix, A: Matrix, gamma2: float, start: Matrix, n_steps: int
         theta = 1.0
         for _ in range(n_steps):
             new = soft_threshold(ahead @ keep + pull, step * gamma2)  # equation 5.8
-            theta, previous = (1 + np.sqrt(1 + 4 * theta**2)) / 2, theta
-            ahead = new + (previous - 1) / theta * (new - current)  # equation 5.9
+            theta, old_theta = (1 + np.sqrt(1 + 4 * theta**2)) / 2, theta
+            ahead = new + (old_theta - 1) / theta * (new - current)  # equation 5.9
             current = new
         Delta[rows] = current
     return Delta

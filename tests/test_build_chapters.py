@@ -48,6 +48,14 @@ def test_an_edit_to_either_half_reaches_both(script, half):
         assert "edited = math.pi" in script.with_suffix(suffix).read_text()
 
 
+def test_the_halves_may_be_edited_in_turn(script):
+    edit(script.with_suffix(".ipynb"), "demonstration_1")
+    synchronise(script)
+    edit(script, "second")
+    synchronise(script)
+    assert "second_1 = " in script.with_suffix(".ipynb").read_text()
+
+
 def test_edits_to_both_halves_stop_the_build(script):
     edit(script, "first")
     edit(script.with_suffix(".ipynb"), "second")

@@ -53,7 +53,8 @@ def synchronise(script: Path) -> NotebookNode:
     write(script, ruff(jupytext.writes(notebook, "py:percent"), script, "format"))
     notebook = jupytext.read(script)
     paired = script.with_suffix(".ipynb")
-    if not paired.exists() or fingerprint(jupytext.read(paired)) != fingerprint(notebook):
+    last = jupytext.read(paired) if paired.exists() else nbformat.v4.new_notebook()
+    if {fingerprint(last), last.metadata.get(BUILT_FROM)} != {fingerprint(notebook)}:
         store(notebook, script)  # keeps the halves in step if the run then fails
     return notebook
 
