@@ -183,6 +183,12 @@ def held_out_by_trees(trees: list[PackedTree], X: Features, folds: Codes) -> Mat
     return scores
 
 
+def blend_weight(first: Matrix, second: Matrix, V: Matrix) -> float:
+    """Return the w in [0, 1] that brings w first + (1 - w) second nearest to V (equation 12.6)."""
+    gap = first - second
+    return float(np.clip(np.vdot(gap, V - second) / max(float(np.vdot(gap, gap)), 1e-12), 0, 1))
+
+
 def importances(trees: list[PackedTree]) -> Matrix:
     """Return how much of the trees' fit is owed to each feature, with the largest scaled to 1."""
     total = np.sum([tree.importances for tree in trees], axis=0, dtype=float)
@@ -201,12 +207,6 @@ def held_out_when_weighted(
         residuals = setting.alpha * model.weights
         scores[folds == fold] = held_out(truth, residuals, leverage, copies)[folds == fold]
     return scores
-
-
-def blend_weight(first: Matrix, second: Matrix, V: Matrix) -> float:
-    """Return the w in [0, 1] that brings w first + (1 - w) second nearest to V (equation 12.6)."""
-    gap = first - second
-    return float(np.clip(np.vdot(gap, V - second) / max(np.vdot(gap, gap), 1e-12), 0, 1))
 
 
 class Calibration(NamedTuple):
@@ -304,7 +304,7 @@ class SLEMClassifierCV(MultiTargetClassifier):
     decoding_ : {"joint", "marginal"}
         Whether `predict` takes each group's most probable class or each target's.
     best_score_ : float
-        `scoring` on the held-out rows. They also made the choices, so it is optimistic.
+        `scoring` on the held-out rows. A rough guide: those rows also made the choices.
 
     Examples
     --------
