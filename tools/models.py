@@ -1,4 +1,4 @@
-"""The models of the experiments, by name. None is tuned, and `compare` seeds them fold by fold."""
+"""The models of the experiments, by name. We tune none, and `compare` seeds them fold by fold."""
 
 from typing import Any
 
@@ -19,6 +19,7 @@ from slem.baselines import (
 )
 from slem.evaluation import KernelFeatures
 from slem.objective import ridge_weight
+from slem.tuning import SLEMClassifierCV
 
 # The controls share the ridge weight of SLEM without its V̂ term, so only the labels' form differs.
 ALPHA = ridge_weight(lam=1.0, gamma1=0.0)
@@ -41,11 +42,11 @@ MODELS: dict[str, Any] = {
         grouping="none", encoding="orthogonal", decoding="marginal", gamma1=0.0
     ),
     "CP kernel": make_pipeline(KernelFeatures(), ClassPowerset(RidgeClassifier(ALPHA))),
-    "BCC kernel": make_pipeline(KernelFeatures(), BayesianChain(RidgeClassifier(ALPHA))),
-    "gMML kernel": make_pipeline(KernelFeatures(), GMML(alpha=ALPHA)),
     "Majority": DummyClassifier(strategy="most_frequent"),
     "Forest": RandomForestClassifier(),
     "Boosting": MultiOutputClassifier(HistGradientBoostingClassifier(max_iter=50)),
+    "SLEM-CV exact": SLEMClassifierCV(scoring="exact_match", n_jobs=1),
+    "SLEM-CV Hamming": SLEMClassifierCV(scoring="hamming_score", n_jobs=1),
 }
 
 # The same folds under ten seeds for A, on the sets so small that no landmarks are drawn.
