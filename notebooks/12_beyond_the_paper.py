@@ -91,7 +91,8 @@ figures.chessboard(x[:1500], Y_board[:1500])
 
 # %% [markdown]
 # Target 0 is a chessboard in two features. Target 1 follows feature 2, whose few large values crowd
-# the rest against the axis. The right panel shows two of the useless features.
+# the rest against the axis. The right panel shows two of the useless features. Target 2 follows
+# feature 3, and target 3 the product of features 0 and 3.
 #
 # Each table gives 1,500 rows to train on and 6,000 to test on. The test rows only keep the score:
 # every choice that a model makes must come from the training rows. The forest sets the mark to beat.
@@ -231,7 +232,7 @@ measure("pair by dependence", lambda t: decoded(t, ridge(t, "linear+rbf")))
 # either. On Adult, pairing by size had found the same pairs by luck. On the chessboard it had paired
 # targets 1 and 2, and mutual information tore them apart: targets 2 and 3 share more, because both
 # follow feature 3. But that is a dependence which the features already explain. Joint decoding gains
-# only from what is left *given* $x$. We will repair this with larger groups.
+# only from what is left *given* $x$. We return to the groups near the top of the climb.
 #
 # **The Laplacian kernel** of equation 8.6 has a sharp peak, so it can follow an edge. It is also a
 # product of one factor for each feature, which suits a table whose columns each mean something by
@@ -533,7 +534,7 @@ print(np.allclose(exact, through_landmarks))
 # $(a^\top e)^2$, for a row $a$, the cross terms have random signs and average to zero, which leaves
 # $\mathrm{E}\, \|Ae\|^2 = s' \|e\|^2$. So a short code ranks the splits correctly on average. Each
 # tree draws its own $A$, so their mistakes do not add up. And nothing has to be decoded, because the
-# leaves store means of $V$ itself.
+# leaves store means of $V$ itself. `PackedTree` is the plumbing that holds them.
 #
 # Trees have no equation 12.2. So we deal the rows into four folds, and each tree leaves one fold out.
 # A row's held-out score comes from the quarter of the trees that never saw it.
@@ -598,11 +599,11 @@ measure("extra trees instead", lambda t: decoded(t, t.by_trees))
 
 # %% [markdown]
 # The trees win by far on the chessboard, and lose by far on Adult. A user cannot know beforehand
-# which kind of table they have. So let the data decide. Call the kernel's held-out scores $P$ and the
-# trees' $R$, and blend them as $wP + (1 - w)R$. The blend's error is $w(P - R) - (V - R)$, so finding
-# $w$ is least squares with one unknown:
+# which kind of table they have. So let the data decide. Call the kernel's held-out scores $H_1$ and
+# the trees' $H_2$, and blend them as $wH_1 + (1 - w)H_2$. The blend's error is
+# $w(H_1 - H_2) - (V - H_2)$, so finding $w$ is least squares with one unknown:
 #
-# $$ w = \frac{\langle P - R,\; V - R \rangle}{\|P - R\|_F^2} \tag{12.6} $$
+# $$ w = \frac{\langle H_1 - H_2,\; V - H_2 \rangle}{\|H_1 - H_2\|_F^2} \tag{12.6} $$
 #
 # The angle brackets multiply matching entries and add them all up. We keep $w$ between 0 and 1.
 
@@ -1142,9 +1143,8 @@ pd.DataFrame(counts)
 
 # %% [markdown]
 # It never loses to the forest. On several sets it only ties: some are too small to tell, and on Rf1
-# both are close to perfect. The t-test is optimistic, as chapter 11 explained. And we designed the
-# estimator on validation splits of these sets' training rows, among other tables, so your own data
-# are the fairer test.
+# both are close to perfect. The t-test is optimistic, as chapter 11 explained. And rows of these same
+# sets were among those on which we tried out the design, so your own data are the fairer test.
 #
 # ## What is left of SLEM
 #
@@ -1252,10 +1252,11 @@ for name, scores in {
 #
 # <details><summary>Answer</summary>
 #
-# With $P = V + E_1$ and $R = V + E_2$, the numerator is $\langle E_1 - E_2, -E_2 \rangle = \|E_2\|^2$
-# and the denominator is $\|E_1\|^2 + \|E_2\|^2$. So $w = \frac12$, and the squared error halves. If
-# the errors are equal, every $w$ gives the same blend. Real errors are mostly the labels' own noise,
-# which both models share. That is why a blend is usually only a little better than its better half.
+# With $H_1 = V + E_1$ and $H_2 = V + E_2$, the numerator is
+# $\langle E_1 - E_2, -E_2 \rangle = \|E_2\|^2$ and the denominator is $\|E_1\|^2 + \|E_2\|^2$. So
+# $w = \frac12$, and the squared error halves. If the errors are equal, every $w$ gives the same
+# blend. Real errors are mostly the labels' own noise, which both models share. That is why a blend is
+# usually only a little better than its better half.
 #
 # ```python
 # first, second = np.random.default_rng(0).normal(size=(2, 100_000))

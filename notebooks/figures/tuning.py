@@ -19,6 +19,7 @@ def chessboard(X: Matrix, Y: Codes) -> None:
             rows = Y[:, target] == number
             ax.scatter(X[rows, a], X[rows, b], s=5, color=colour, linewidths=0)
         ax.set(xlabel=f"feature {a}", ylabel=f"feature {b}", title=f"colour: target {target}")
+        ax.xaxis.set_major_locator(MaxNLocator(2))
     plt.show()
 
 
@@ -104,6 +105,7 @@ def against_forest(gaps: Mapping[str, pd.DataFrame]) -> None:
         ax.tick_params(axis="y", which="both", length=0)
         ax.grid(axis="y", which="minor", color="#E6E6E6")
         ax.set_xlabel(f"{metric} less the forest's")
+        ax.xaxis.set_major_locator(MaxNLocator(5))
     axes[0].invert_yaxis()
     handles = axes[0].get_legend_handles_labels()
     axes[0].figure.legend(*handles, loc="outside upper center", ncols=2)
