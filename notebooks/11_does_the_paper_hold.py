@@ -75,7 +75,7 @@ __all__ = ["compare", "t_tests", "wilcoxon_tests", "win_tie_loss"]
 # %%
 from figures import evaluation as draw
 from slem import SLEMClassifier
-from slem.baselines import GMML, BayesianChain, BinaryRelevance, ClassPowerset
+from slem.baselines import GMML, BayesianChain, BinaryRelevance, ClassPowerset, SuperClassEnsemble
 from slem.datasets import load_penguins
 
 # %% [markdown]
@@ -511,7 +511,15 @@ order = papers_sets + [name for name in sets.index if name not in papers_sets]
 draw.leads(t_tests(recorded, "SLEM", baselines), order)
 
 # %% [markdown]
-# CLAIM1
+# A bar to the right favours SLEM. On Jura, Scm20d and Rf1 it leads BR by a wide margin, as the paper
+# would have us expect. But on Oes10 and CoIL2000 it trails the plain linear BR, and on Adult the answer
+# depends on the metric. Against CP and ESC it loses more often than it wins. Only against gMML, our
+# least certain reconstruction, is our count much like the paper's. On the shaded sets, which the paper
+# does not use, SLEM mostly loses.
+#
+# So we reproduce the claim only in part. That does not show the paper's table to be wrong. Two of the
+# sets on which SLEM trails are rebuilt, five sets are missing, and our SVM may be a stronger baseline
+# than the authors' was. But the lead is not a general one.
 #
 # ## Claim 2: the label space is the reason
 #
@@ -519,8 +527,7 @@ draw.leads(t_tests(recorded, "SLEM", baselines), order)
 # also has a kernel, which is in the authors' program but not on their slides, while our baselines are
 # linear. A comparison that changes two things cannot say which of them mattered.
 #
-# (The slides do not say what kernel, if any, the authors' baselines had. That our linear ones give a
-# table like theirs suggests that theirs were linear too. It does not prove it.)
+# (The slides do not say what kernel, if any, the authors' baselines had. Linear is our reading.)
 #
 # There are two ways to level the field: take the kernel from SLEM, or give it to the baselines. For the
 # second, chapter 8 showed that a kernel model is a linear model on the features of equation 8.8. So we
@@ -550,29 +557,37 @@ class KernelFeatures(TransformerMixin, BaseEstimator):
 
 
 # %% [markdown]
-# This cell runs **live**. It also checks a shortcut that the recorded run takes. By chapter 10, BR on
-# these features is SLEM with no pairs, no $\hat V$ term and an orthogonal code.
+# This cell gives all five baselines the kernel, **live** on the penguins. It also checks a shortcut that
+# the recorded run takes: by chapter 10, BR on these features is SLEM with no pairs, no $\hat V$ term and
+# an orthogonal code.
 
 # %%
 from sklearn.linear_model import RidgeClassifier
 from sklearn.pipeline import make_pipeline
 
 ridge = RidgeClassifier(alpha=0.5)  # SLEM's ridge weight without the V̂ term
-controls = {
-    "BR kernel": make_pipeline(KernelFeatures(), BinaryRelevance(ridge)),
-    "shortcut": SLEMClassifier(
-        grouping="none", encoding="orthogonal", decoding="marginal", gamma1=0
-    ),
+rivals = {
+    "BR": BinaryRelevance(ridge),
+    "CP": ClassPowerset(ridge),
+    "BCC": BayesianChain(ridge),
+    "ESC": SuperClassEnsemble(ridge),
+    "gMML": GMML(alpha=0.5),
 }
+controls = {f"{name} kernel": make_pipeline(KernelFeatures(), rivals[name]) for name in rivals}
+controls["shortcut"] = SLEMClassifier(
+    grouping="none", encoding="orthogonal", decoding="marginal", gamma1=0
+)
 fair = compare(controls, penguins, progress=False).set_index("model")[METRICS]
 assert np.allclose(fair.loc["BR kernel"], fair.loc["shortcut"])
-fair.groupby("model").mean().round(3)
+fair.groupby("model", sort=False).mean().round(3)
 
 # %% [markdown]
-# Now the recorded totals, on the paper's sets, where SLEM did best.
+# The penguins need no kernel, so little has changed. For the real test we return to the recorded scores,
+# on the paper's sets, where SLEM did best. The recorded run gives the kernel to BR and CP, the two ends
+# of the range of baselines.
 
 # %%
-with_kernel = [f"{name} kernel" for name in ("BR", "CP", "BCC", "gMML")]
+with_kernel = [f"{name} kernel" for name in ("BR", "CP")]
 totals = {
     "only SLEM has the kernel": win_tie_loss(on_papers_sets, "SLEM", baselines),
     "neither has it": win_tie_loss(on_papers_sets, "SLEM linear", baselines),
@@ -587,7 +602,16 @@ means = recorded.groupby(["model", "dataset"])[METRICS].agg(lambda s: s.mean(ski
 draw.kernel_or_code(means["hamming_score"].unstack()[papers_sets])
 
 # %% [markdown]
-# CLAIM2
+# Without its kernel SLEM loses nearly every test, except against gMML. With the kernel on both sides it
+# loses to BR, and splits evenly with CP. (The change does CP no good. It gains the kernel but gives
+# up the SVM for squared loss, which may suit hundreds of rare classes less well.)
+#
+# The figure shows where the wins came from. Each line runs from a linear model to its counterpart with the
+# kernel. The three sets on which SLEM beat BR are the three on which the kernel helps most, and it lifts
+# BR just as far up. Now compare the colours, hollow with hollow and filled with filled. The orange point
+# is to the right of the blue one every time.
+#
+# The kernel did the work. The label code, by itself, *cost* accuracy.
 #
 # ## Claims 3 to 5: the parts
 #
@@ -617,11 +641,22 @@ pd.concat(
 draw.leads(t_tests(recorded, "SLEM", ablations), order)
 
 # %% [markdown]
-# PARTS
+# **Pairing.** The win over DeV1 is reproduced, with the paper's very p-value on two metrics.
 #
-# The model `SLEM orthogonal` has no such noise. It keeps the pairs and the kernel, and has an orthogonal
-# code, joint decoding and no $\hat V$ term. Its own DeV1 is `BR kernel`, so comparing those two isolates
-# the pairing.
+# **Blending.** The win over DeV2 is not reproduced. On the paper's sets the two are close, with SLEM a
+# little ahead on Rf1 and CoIL2000. Over all sets DeV2 has the better Hamming score. Jura and Edm have a
+# single group, so there the two methods differ only in their draw of $A$: those bars are pure luck.
+#
+# **The $\hat V$ term** makes no difference that we can see, as chapter 5 led us to expect.
+#
+# The first result deserves a second look. DeV1 loses even on the Hamming score, which by equation 10.1
+# should not need pairs at all. So is pairing capturing dependence, or doing something else? DeV1 has twice
+# as many groups and usually a shorter code. Its columns interfere more, and LOMP has twice as many picks
+# in which to go wrong. Pairing may only be softening the harm that the random matrix does.
+#
+# The model `SLEM orthogonal` has no such interference. It keeps the pairs and the kernel, and has an
+# orthogonal code, joint decoding and no $\hat V$ term. Its own DeV1 is `BR kernel`, so comparing those
+# two isolates the pairing.
 
 # %%
 wilcoxon_table(recorded, "SLEM orthogonal", ["SLEM", "BR kernel"])
@@ -630,7 +665,10 @@ wilcoxon_table(recorded, "SLEM orthogonal", ["SLEM", "BR kernel"])
 draw.leads(t_tests(recorded, "SLEM orthogonal", ["SLEM", "BR kernel"]), order, "SLEM orthogonal")
 
 # %% [markdown]
-# ORTHOGONAL
+# On the left, doing away with the random matrix and its decoder helps everywhere. On the right, on the
+# same scale, is what pairing is worth once the matrix is gone: a small cost in Hamming score on most
+# sets, and a gain in exact match on some, such as Adult, that is a loss on others. Over all sets it is a
+# tie. These pairs were chosen by size, without a look at the data; chapter 12 chooses by dependence.
 #
 # ## The luck of the draw
 #
@@ -641,11 +679,14 @@ draw.leads(t_tests(recorded, "SLEM orthogonal", ["SLEM", "BR kernel"]), order, "
 draws = pd.read_csv("../data/results/draws.csv").query("dataset in @sets.index")
 by_draw = draws.groupby(["dataset", "model"])["hamming_score"].mean().unstack()
 by_draw = by_draw.loc[[name for name in order if name in by_draw.index]]
-print((by_draw.max(axis=1) - by_draw.min(axis=1)).round(2).rename("best less worst").to_frame().T)
 draw.draws(by_draw, means["hamming_score"])
+by_draw.agg(["min", "max"], axis=1).round(2)
 
 # %% [markdown]
-# DRAWS
+# On Jura the seed alone moves the Hamming score from 0.68 to 0.72, which is more than the gap between many
+# pairs of methods. On the shaded sets, whose few classes make for short codes, it matters far more:
+# on most of them an unlucky draw does worse than ignoring the features. No draw is clearly better than
+# the orthogonal code, which needs no luck.
 #
 # ## Against today's defaults
 #
@@ -666,7 +707,9 @@ shown = ["Majority", "SLEM", "SLEM orthogonal", "Forest", "Boosting"]
 means["exact_match"].unstack(0).loc[order, shown].round(3)
 
 # %% [markdown]
-# TODAY
+# The published method rarely beats either of them. With an orthogonal code it holds its own on the small
+# sets, but stays far behind on Rf1 and CoIL2000. And on Solar_flare, where flares are rare, nothing here
+# beats the majority class. Always run that baseline.
 #
 # ## Where it fails: the tests are optimistic
 #
@@ -706,7 +749,8 @@ for name, p in p_values.items():
 draw.false_alarms(p_values)
 
 # %% [markdown]
-# ALARMS
+# The paper's test raises twice the false alarms that it promises. The corrected one errs on the safe side.
+# Does the correction change our story?
 
 # %%
 pd.DataFrame(
@@ -720,11 +764,42 @@ pd.DataFrame(
 ).T
 
 # %% [markdown]
-# CORRECTED
+# Some wins and losses become ties, and the pattern stays.
+#
+# Wilcoxon's test does not have this flaw, since different data sets share no rows. Its weakness is
+# numbers. It has eleven observations, a few sets can tip it, and the sets were chosen and not drawn at
+# random. We have also run hundreds of tests in this chapter, so some of the single outcomes are surely
+# flukes. Trust the patterns, and not any one bar.
 #
 # ## What you learned
 #
-# VERDICTS
+# | Claim | Verdict | Evidence |
+# |---|---|---|
+# | 1. SLEM beats the baselines | **Holds only with the kernel**, and only on some sets | It wins where a kernel helps and the baselines have none. Linear SLEM mostly loses |
+# | 2. The label space is the reason | **Does not hold** | With the same kernel, BR is ahead |
+# | 3. Pairing helps | **Holds**, but mostly for another reason | It softens the harm of the random matrix. With an orthogonal code, pairing by size is a tie |
+# | 4. Blending the groups helps | **Does not hold** | Over all sets, our DeV2 is no worse |
+# | 5. The $\hat V$ term helps | **Does not hold** | Leaving it out changes next to nothing |
+#
+# These verdicts are about our implementation, on these sets, against reconstructed rivals. With the
+# authors' files in the folder `SLEM_DATA`, `make experiments` reruns everything on theirs.
+#
+# **When to use SLEM.**
+#
+# - Its frame is worth having when there are many targets with too many class vectors for CP, and you want
+#   one regression for all of them, or must never predict a pair of classes that does not exist.
+# - Then use `encoding="orthogonal"`. Choose `decoding="joint"` for exact match, and `"marginal"` for the
+#   Hamming score.
+#
+# **When not to.**
+#
+# - Do not use the published code length when there are few classes. It loses labels.
+# - If only the Hamming score matters, one good classifier for each target is enough.
+# - If you just want the best score without tuning, a forest beats the published method. So does the
+#   estimator of the next chapter.
+#
+# The wider lesson is about controls. When a new method wins, list everything in which it differs from its
+# rivals, and hand those things over one at a time.
 #
 # ## Exercises
 #
@@ -758,7 +833,8 @@ pd.DataFrame(
 # print(scores.groupby("model", sort=False)[METRICS].mean().round(3))
 # ```
 #
-# EX2
+# Nearly all of it. Our default brings SLEM level with the baselines, and the orthogonal code does a
+# little better still.
 #
 # </details>
 #
@@ -779,5 +855,5 @@ pd.DataFrame(
 #
 # ## Next
 #
-# The random matrix only hurt, the kernel did the work, and a forest still wins. Each of those points to
+# The random matrix hurt, the kernel did the work, and a forest still wins. Each of those points to
 # a change. [Chapter 12](12_beyond_the_paper.ipynb) makes them one at a time.

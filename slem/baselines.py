@@ -206,7 +206,7 @@ def error_gains(wrong: Any) -> Matrix:
 
 
 def anneal_partition(gains: Matrix, rng: np.random.Generator, n_steps: int = 1000) -> Groups:
-    """Search for the groups of targets with the largest sum of gains inside them (equation 10.7)."""
+    """Search for the groups with the largest sum of gains inside them (equation 10.7)."""
     q = len(gains)
     group_of, score = np.arange(q), 0.0  # every target starts alone
     best, best_score = group_of.copy(), score
@@ -286,7 +286,7 @@ class SuperClassEnsemble(MultiTargetClassifier):
 
 
 def scatter_matrices(X: Features, H: Matrix, V: Matrix, n_neighbors: int) -> tuple[Matrix, Matrix]:
-    """Return S and D (equation 10.8) for the one-hot labels V and their estimates H, both (m, s)."""
+    """Return S and D (equation 10.8) for one-hot labels V and their estimates H, both (m, s)."""
     S, D = (H - V).T @ (H - V), np.zeros((V.shape[1], V.shape[1]))
     if n_neighbors := min(n_neighbors, len(V) - 1):
         search = NearestNeighbors(n_neighbors=n_neighbors, algorithm="brute").fit(X)

@@ -8,7 +8,6 @@ import argparse
 import hashlib
 import os
 import platform
-import warnings
 from collections.abc import Callable, Iterable
 from functools import partial
 from importlib.metadata import version
@@ -21,11 +20,11 @@ from joblib import parallel_config
 from sklearn.utils import Bunch
 from threadpoolctl import threadpool_limits
 
-from slem import datasets
+from slem import __version__, datasets
 from slem._cache import package_fingerprint
 from slem._labels import Targets
 from slem.evaluation import compare
-from tools import results
+from tools import results, tables
 from tools.models import DRAW_ROWS, DRAWS, MODELS
 
 CACHE = results.ROOT / ".cache" / "experiments"
@@ -97,7 +96,8 @@ def environment() -> dict[str, str]:
     names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
     return {
         "python": platform.python_version(),
-        **{name: version(name) for name in ("numpy", "scipy", "pandas", "scikit-learn", "slem")},
+        **{name: version(name) for name in ("numpy", "scipy", "pandas", "scikit-learn")},
+        "slem": __version__,
         "code": package_fingerprint()[:12],
         "processor": names[0] if names else platform.processor(),
     }
@@ -143,6 +143,9 @@ def main() -> None:
     sets = {name: numbered(loaders[name]()) for name in pick(options.sets, loaders, "data set")}
     sets = dict(sorted(sets.items(), key=lambda item: len(item[1].target)))
     run(sets, models, options.into or results.RESULTS, CACHE, options.jobs)
+    if not options.into:
+        tables.main()
+        print("To bring the lessons in line, run: make chapters ONLY='11 12'")
 
 
 if __name__ == "__main__":

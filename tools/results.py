@@ -13,8 +13,9 @@ def read(name: str, folder: Path = RESULTS) -> pd.DataFrame:
     path = folder / f"{name}.csv"
     if not path.exists():
         return pd.DataFrame(columns=["dataset", "model"])
-    text = dict.fromkeys(["dataset", "model", "error", "warning", "digest", "classes", "code"], str)
-    return pd.read_csv(path, converters=text)
+    text = ["dataset", "model", "error", "warning", "digest", "classes", "code"]
+    table = pd.read_csv(path, dtype=dict.fromkeys(text, str), keep_default_na=False, na_values="")
+    return table.fillna({"error": "", "warning": ""})
 
 
 def write(name: str, table: pd.DataFrame, folder: Path = RESULTS) -> None:
