@@ -1142,9 +1142,10 @@ pd.DataFrame({title: gap.mean() for title, gap in gaps.items()}).round(3)
 pd.DataFrame(counts)
 
 # %% [markdown]
-# It never loses to the forest. On several sets it only ties: some are too small to tell, and on Rf1
-# both are close to perfect. The t-test is optimistic, as chapter 11 explained. And rows of these same
-# sets were among those on which we tried out the design, so your own data are the fairer test.
+# No gap in the forest's favour is significant. Several sets are ties: some are too small to tell, and
+# on Rf1 both are close to perfect. The t-test is optimistic, as chapter 11 explained. And rows of
+# these same sets were among those on which we tried out the design, so your own data are the fairer
+# test.
 #
 # ## What is left of SLEM
 #
