@@ -4,13 +4,15 @@ import argparse
 import os
 import platform
 
-from tools.bench import course, published
+from tools.bench import course, published, tuned
 
 # Each benchmark is a function that yields `Figure`s.
 BENCHMARKS = {
     "pursuit": published.pursuit,
     "linear": published.linear,
     "kernel": published.kernel,
+    "tuned": tuned.tuned,
+    "growth": tuned.growth,
     "course": course.course,
 }
 
