@@ -775,7 +775,7 @@ pd.DataFrame(
 #
 # | Claim | Verdict | Evidence |
 # |---|---|---|
-# | 1. SLEM beats the baselines | **Holds only with the kernel**, and only on some sets | It wins where a kernel helps and the baselines have none. Linear SLEM mostly loses |
+# | 1. SLEM beats the baselines | **Holds only with the kernel**, and only in part | It beats BR and BCC where a kernel helps, and mostly loses to CP and ESC. Linear SLEM nearly always loses to all four |
 # | 2. The label space is the reason | **Does not hold** | With the same kernel, BR is ahead |
 # | 3. Pairing helps | **Holds**, but mostly for another reason | It softens the harm of the random matrix. With an orthogonal code, pairing by size is a tie |
 # | 4. Blending the groups helps | **Does not hold** | Over all sets, our DeV2 is no worse |
