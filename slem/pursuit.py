@@ -15,26 +15,32 @@ from slem._types import Codes, Matrix
 
 
 def pursue(C: Matrix, gram: Matrix, group_sizes: Sequence[int]) -> Codes:
-    """Run LOMP on all rows of C = ZA (n, s) together, given gram = AᵀA; return the picks (n, k)."""
-    n, k = len(C), len(group_sizes)
-    rows = np.arange(n)
+    """Run LOMP on all rows of C = ZA (n, s) together, given gram = AᵀA; return the picks (n, k).
+
+    C is overwritten.
+    """
+    (n, s), k = C.shape, len(group_sizes)
     group_of = np.repeat(np.arange(k), group_sizes)
     masked_gram = np.where(group_of[:, None] == group_of, np.nan, gram)
-    floor = np.full(C.shape, -1.0)
+    floor, scratch, row_starts = np.full((n, s), -1.0), np.empty((n, s)), np.arange(n) * s
     picks = np.empty((n, k), dtype=np.intp)
-    P = np.empty((k - 1, *C.shape))  # Aᵀg for each step's direction g, in every row
+    P = np.empty((k - 1, n, s))  # Aᵀg for each step's direction g, in every row
     squared_lengths = np.empty((k - 1, n))  # ‖g‖²
     for t in range(k):
-        picks[:, t] = j = np.fmax(np.abs(C), floor).argmax(axis=1)  # fmax turns NaN into -1
+        strength = np.fmax(np.abs(C, out=scratch), floor, out=scratch)  # fmax turns NaN into -1
+        picks[:, t] = j = strength.argmax(axis=1)
         if t == k - 1:
             break
-        overlaps = P[:t, rows, j]
+        at_j, G_jj = row_starts + j, gram.diagonal()[j]
+        overlaps = P[:t].reshape(t, n * s).take(at_j, axis=1)
         weights = overlaps / squared_lengths[:t]
-        np.subtract(masked_gram.take(j, axis=0), np.einsum("tn,tns->ns", weights, P[:t]), out=P[t])
-        squared = gram[j, j] - (weights * overlaps).sum(axis=0)  # with the line above, equation 6.4
+        masked_gram.take(j, axis=0, out=P[t], mode="clip")  # equation 6.4, here and below
+        if t > 0:
+            P[t] -= np.einsum("tn,tns->ns", weights, P[:t], out=scratch)
+        squared = G_jj - (weights * overlaps).sum(axis=0)
         # A column that the earlier picks already span adds no direction, so it must change nothing.
-        squared_lengths[t] = np.where(squared > 1e-12 * gram[j, j], squared, np.inf)
-        C = C - (C[rows, j] / squared_lengths[t])[:, None] * P[t]  # equation 6.5
+        squared_lengths[t] = np.where(squared > 1e-12 * G_jj, squared, np.inf)
+        C -= np.multiply((C.take(at_j) / squared_lengths[t])[:, None], P[t], out=scratch)  # 6.5
     return picks
 
 
