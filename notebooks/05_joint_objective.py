@@ -119,12 +119,12 @@ options = {"lam": 1.0, "gamma1": 1.0, "gamma2": 2 / s}
 # With $\hat V$ held, $h_i = h(x_i)$ is pulled towards two points, $z_i$ and $A \hat v_i$. Expand both
 # squares and collect the terms in $h_i$:
 #
-# $$ \|h_i - z_i\|^2 + \gamma_1 \|h_i - A\hat v_i\|^2 = (1 + \gamma_1) \|h_i\|^2 - 2\, h_i^\top (z_i + \gamma_1 A \hat v_i) + \text{const} = (1 + \gamma_1)\, \|h_i - t_i\|^2 + \text{const} . $$
+# $$ \begin{aligned} \|h_i - z_i\|^2 + \gamma_1 \|h_i - A\hat v_i\|^2 &= (1 + \gamma_1) \|h_i\|^2 - 2\, h_i^\top (z_i + \gamma_1 A \hat v_i) + \text{const} \\ &= (1 + \gamma_1)\, \|h_i - t_i\|^2 + \text{const} . \end{aligned} $$
 #
 # Two pulls are one stronger pull, towards their weighted mean $t_i$. Divide $J$ by
 # $\lambda (1 + \gamma_1)$, and what remains is ridge regression on the rows $t_i$ of a matrix $T$:
 #
-# $$ \min_{W, b} \; \sum_i \|W^\top x_i + b - t_i\|^2 + \alpha \|W\|_F^2 , \qquad t_i = \frac{z_i + \gamma_1 A \hat v_i}{1 + \gamma_1} , \qquad \alpha = \frac{1}{2 \lambda (1 + \gamma_1)} . \tag{5.2} $$
+# $$ \begin{gathered} \min_{W, b} \; \sum_i \|W^\top x_i + b - t_i\|^2 + \alpha \|W\|_F^2 , \\ t_i = \frac{z_i + \gamma_1 A \hat v_i}{1 + \gamma_1} , \qquad \alpha = \frac{1}{2 \lambda (1 + \gamma_1)} . \end{gathered} \tag{5.2} $$
 
 
 # %% tags=["export"]
