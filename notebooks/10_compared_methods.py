@@ -932,7 +932,7 @@ table.round(3)
 # %% [markdown]
 # Both hold for every row. So pairing is a real change of model: it trades Hamming score for exact
 # match, like a small dose of CP. Blending the groups is not. Whatever separates SLEM from DeV2 in an
-# experiment must come from the randomness of $A$ or from the $\hat V$ term.
+# experiment must come from the random $A$, its decoder LOMP, or the $\hat V$ term.
 #
 # ## Where it fails: many targets
 #
@@ -982,7 +982,7 @@ except ValueError as error:
 # - BR aims at the Hamming score and CP at exact match. Modelling dependence usually trades one for
 #   the other.
 # - The dependence that matters is what remains once the features are known.
-# - With an orthogonal code and no $\hat V$ term, DeV1 is BR and DeV2 is SLEM.
+# - With an orthogonal code and no $\hat V$ term, DeV1 is BR with a ridge classifier, and DeV2 is SLEM.
 #
 # ## Exercises
 #

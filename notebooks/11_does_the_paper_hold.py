@@ -229,7 +229,8 @@ draw.paired_folds(by_fold[["BR", "gMML"]])
 # from the other removes what they share. That is the *paired* in the test's name.
 #
 # Call the $n$ differences $d_1, \dots, d_n$, with mean $\bar d$ and sample variance $\hat\sigma^2$. If they
-# are independent, their mean has variance $\sigma^2 / n$. So count how many standard errors it lies
+# are independent, with true variance $\sigma^2$, their mean has variance $\sigma^2 / n$.
+# So count how many standard errors it lies
 # from zero:
 #
 # $$ t = \frac{\bar d}{\sqrt{\hat\sigma^2 / n}} . \tag{11.1} $$
@@ -273,7 +274,7 @@ assert np.isclose(p, stats.ttest_rel(by_fold["BR"], by_fold["gMML"]).pvalue)
 print(f"BR against gMML: p = {p:.3f}")
 
 # %% [markdown]
-# SciPy agrees. (We wrote our own because it answers NaN when two models tie in every fold.) The paper's
+# SciPy agrees. (We wrote our own because SciPy's answers NaN when two models tie in every fold.) The paper's
 # main table runs this test for each rival, metric and data set, and counts the outcomes.
 
 
@@ -504,7 +505,7 @@ for (model, dataset), reasons in recorded.groupby(["model", "dataset"])["error"]
         print(f"{model} on {dataset}: {reasons.dropna().iloc[0].split('. ')[0]}")
 
 # %% [markdown]
-# Counts hide the size of a difference and where it occurs. So plot every test.
+# Counts hide the size of a difference and where it occurs. So plot the tests for two of the metrics.
 
 # %%
 order = papers_sets + [name for name in sets.index if name not in papers_sets]
@@ -523,9 +524,9 @@ draw.leads(t_tests(recorded, "SLEM", baselines), order)
 #
 # ## Claim 2: the label space is the reason
 #
-# SLEM differs from the baselines in two ways. It encodes the labels, which is the paper's subject. It
-# also has a kernel, which is in the authors' program but not on their slides, while our baselines are
-# linear. A comparison that changes two things cannot say which of them mattered.
+# SLEM differs from the baselines in three ways. It encodes the labels, which is the paper's subject. It
+# has a kernel, which is in the authors' program but not on their slides, while our baselines are
+# linear. And it uses squared loss where they use an SVM. A comparison that changes several things cannot say which of them mattered.
 #
 # (The slides do not say what kernel, if any, the authors' baselines had. Linear is our reading.)
 #
@@ -552,7 +553,7 @@ class KernelFeatures(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Features) -> Matrix:
-        """Return the Nyström features of chapter 08."""
+        """Return the Nyström features of chapter 8."""
         return kernel_product(self.kernel_, np.asarray(X, dtype=float), self.landmarks_, self.root_)
 
 
@@ -603,13 +604,15 @@ draw.kernel_or_code(means["hamming_score"].unstack()[papers_sets])
 
 # %% [markdown]
 # Without its kernel SLEM loses nearly every test, except against gMML. With the kernel on both sides it
-# loses to BR, and splits evenly with CP. (The change does CP no good. It gains the kernel but gives
+# loses to BR, and splits evenly with CP. (The change helps CP on some sets and hurts it on others.
+# It gains the kernel but gives
 # up the SVM for squared loss, which may suit hundreds of rare classes less well.)
 #
 # The figure shows where the wins came from. Each line runs from a linear model to its counterpart with the
-# kernel. The three sets on which SLEM beat BR are the three on which the kernel helps most, and it lifts
-# BR just as far up. Now compare the colours, hollow with hollow and filled with filled. The orange point
-# is to the right of the blue one every time.
+# kernel. The three sets on which SLEM beat BR are the three on which the kernel helps most, and with it
+# BR ends at least as high. BR's line also swaps the SVM for squared loss, and on the other sets it runs
+# backwards. The filled points have the same kernel and the same loss, so they isolate the label code. The
+# orange one is to the right of the blue one every time.
 #
 # The kernel did the work. The label code, by itself, *cost* accuracy.
 #
@@ -650,8 +653,8 @@ draw.leads(t_tests(recorded, "SLEM", ablations), order)
 # **The $\hat V$ term** makes no difference that we can see, as chapter 5 led us to expect.
 #
 # The first result deserves a second look. DeV1 loses even on the Hamming score, which by equation 10.1
-# should not need pairs at all. So is pairing capturing dependence, or doing something else? DeV1 has twice
-# as many groups and usually a shorter code. Its columns interfere more, and LOMP has twice as many picks
+# should not need pairs at all. So is pairing capturing dependence, or doing something else? DeV1 has up to
+# twice as many groups and usually a shorter code. Its columns interfere more, and LOMP has more picks
 # in which to go wrong. Pairing may only be softening the harm that the random matrix does.
 #
 # The model `SLEM orthogonal` has no such interference. It keeps the pairs and the kernel, and has an
@@ -691,7 +694,8 @@ by_draw.agg(["min", "max"], axis=1).round(2)
 # ## Against today's defaults
 #
 # A practitioner would reach for none of the paper's baselines, but for a random forest or for gradient
-# boosting. The majority class, which ignores the features, shows where zero effort lands.
+# boosting. (We give boosting 50 rounds, half of scikit-learn's default, to keep the run short.) The
+# majority class, which ignores the features, shows where zero effort lands.
 
 # %%
 references = ["Majority", "Forest", "Boosting"]
@@ -782,13 +786,14 @@ pd.DataFrame(
 # | 5. The $\hat V$ term helps | **Does not hold** | Leaving it out changes next to nothing |
 #
 # These verdicts are about our implementation, on these sets, against reconstructed rivals. With the
-# authors' files in the folder `SLEM_DATA`, `make experiments` reruns everything on theirs.
+# authors' files in the folder that the environment variable `SLEM_DATA` names, `make experiments` reruns everything on theirs.
 #
 # **When to use SLEM.**
 #
 # - Its frame is worth having when there are many targets with too many class vectors for CP, and you want
-#   one regression for all of them, or must never predict a pair of classes that does not exist.
-# - Then use `encoding="orthogonal"`. Choose `decoding="joint"` for exact match, and `"marginal"` for the
+#   one regression for all of them, or, with joint decoding, must never predict an unseen combination of
+#   two paired targets.
+# - Then use `encoding="orthogonal"` and `gamma1=0`. Choose `decoding="joint"` for exact match, and `"marginal"` for the
 #   Hamming score.
 #
 # **When not to.**

@@ -150,7 +150,7 @@ def with_options(t):
 
 
 measure("random forest", random_forest)
-measure("published SLEM", with_options)
+measure("SLEMClassifier()", with_options)
 
 # %% [markdown]
 # On Adult the two are close, and each wins one metric. On the chessboard the published method is far
@@ -161,8 +161,8 @@ measure("published SLEM", with_options)
 #
 # **An orthonormal code.** LOMP starts from the correlations $A^\top \hat z$. By equation 7.2 these
 # are about $A^\top A\, p$: the class probabilities $p$, mixed by the off-diagonal entries of
-# $A^\top A$. With orthonormal columns $A^\top A = I$, and nothing is mixed. It costs one more number,
-# $s' = s$.
+# $A^\top A$. With orthonormal columns $A^\top A = I$, and nothing is mixed. It needs $s' = s$,
+# one more than the published length.
 
 # %%
 options.update(encoding="orthogonal")
@@ -228,8 +228,8 @@ measure("pair by dependence", lambda t: decoded(t, ridge(t, "linear+rbf")))
 
 # %% [markdown]
 # Nothing. Summing a pair's one-hot columns over one partner gives the other's own one-hot columns,
-# and a linear regression does not mind whether we sum before it or after. Exact match did not gain
-# either. On Adult, pairing by size had found the same pairs by luck. On the chessboard it had paired
+# and a linear regression does not mind whether we sum before it or after. Exact match stayed level
+# on Adult, and fell on the chessboard. On Adult, pairing by size had found the same pairs by luck. On the chessboard it had paired
 # targets 1 and 2, and mutual information tore them apart: targets 2 and 3 share more, because both
 # follow feature 3. But that is a dependence which the features already explain. Joint decoding gains
 # only from what is left *given* $x$. We return to the groups near the top of the climb.
@@ -1089,7 +1089,7 @@ choices = {
 pd.DataFrame(choices)
 
 # %% [markdown]
-# Both tables became a single group of four targets, lightly trusted, and exact match rose on both.
+# Both tables became a single group of four targets, lightly trusted, and exact match rose on Adult.
 # Adult is left almost wholly to the kernel. On the chessboard the features are weighted, which makes
 # the kernel good enough to earn the larger share. `best_score_` is the estimator's own forecast of
 # its exact match. Here it is too low, partly because it is made with a quarter of the trees.
@@ -1108,14 +1108,15 @@ print(f"standard error of a score near 0.5 on 6,000 rows: {np.sqrt(0.25 / 6000):
 # - The large gains came from the **regression**: the Laplacian kernel on both tables, and the trees
 #   on one.
 # - Next come the orthonormal code and, for the Hamming score, marginal decoding. Both only remove a
-#   handicap.
-# - Pairing by dependence gained nothing, and the $\hat V$ term was not missed.
+#   handicap. On the chessboard, rank scaling and tempering the groups did nearly as much for exact match.
+# - Pairing by dependence gained nothing on Adult and cost some exact match on the chessboard. The
+#   $\hat V$ term was not missed.
 # - The blend adds almost nothing to the better of its parts. Its job is to find out which that is.
 #
 # Two tables, one of them built for the purpose, prove little. Here are the stored ten-fold results on
 # every data set of chapter 11. They are read from a file, not computed here, since most of those sets
-# cannot be shipped. The estimator is told which metric is wanted. Beside it stands a stronger peer
-# than the forest: one gradient-boosted model for each target.
+# cannot be shipped. The estimator is told which metric is wanted. Beside it stands a second peer: one
+# gradient-boosted model for each target, with 50 rounds, which is half of scikit-learn's default.
 
 # %%
 from slem.evaluation import win_tie_loss
@@ -1143,7 +1144,7 @@ pd.DataFrame(counts)
 
 # %% [markdown]
 # No gap in the forest's favour is significant. Several sets are ties: some are too small to tell, and
-# on Rf1 both are close to perfect. The t-test is optimistic, as chapter 11 explained. And rows of
+# on Rf1 the two score the same. The t-test is optimistic, as chapter 11 explained. And rows of
 # these same sets were among those on which we tried out the design, so your own data are the fairer
 # test.
 #

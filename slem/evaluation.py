@@ -265,5 +265,5 @@ class KernelFeatures(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Features) -> Matrix:
-        """Return the Nyström features of chapter 08."""
+        """Return the Nyström features of chapter 8."""
         return kernel_product(self.kernel_, np.asarray(X, dtype=float), self.landmarks_, self.root_)

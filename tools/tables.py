@@ -55,7 +55,7 @@ def headline(folds: pd.DataFrame) -> str:
         "`SLEMClassifierCV`, told the metric": ("SLEM-CV Hamming", "SLEM-CV exact"),
         "SLEM as published": ("SLEM", "SLEM"),
         "Random forest": ("Forest", "Forest"),
-        "Gradient boosting, one model a target": ("Boosting", "Boosting"),
+        "Gradient boosting, 50 rounds a target": ("Boosting", "Boosting"),
     }
     hamming, exact = means(folds, "hamming_score"), means(folds, "exact_match")
     lines = {}
