@@ -4,7 +4,7 @@ The public API is `__all__`, here and in `slem.datasets`, `slem.baselines` and `
 The other modules are the course's working parts. This file is hand-written plumbing.
 """
 
-from slem import datasets
+from slem import baselines, datasets, evaluation
 from slem._preprocessing import make_preprocessor
 from slem.decoding import SparseLabelEncoder
 from slem.estimator import SLEMClassifier
@@ -19,7 +19,9 @@ __all__ = [
     "SLEMClassifier",
     "SLEMClassifierCV",
     "SparseLabelEncoder",
+    "baselines",
     "datasets",
+    "evaluation",
     "exact_match",
     "hamming_score",
     "lomp",
