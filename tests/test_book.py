@@ -1,5 +1,6 @@
 """The book builds, its links are alive, and a real browser typesets and searches it."""
 
+import inspect
 import shutil
 from functools import cache
 from urllib.parse import parse_qs, unquote, urlsplit
@@ -77,7 +78,9 @@ def test_a_chapter_keeps_its_pictures_and_folded_answers(book, name):
 
 def test_the_reference_has_every_public_name(book):
     documented = {tag["id"] for tag in parse(book / "reference.html").select("dt[id]")}
-    assert documented >= {f"slem.{name}" for name in slem.__all__ if name != "datasets"}
+    for module in (slem, slem.datasets, slem.baselines, slem.evaluation):
+        names = [name for name in module.__all__ if not inspect.ismodule(getattr(module, name))]
+        assert documented >= {f"{module.__name__}.{name}" for name in names}
     assert documented >= {
         "slem.SLEMClassifier.predict",
         "slem.datasets.load",
