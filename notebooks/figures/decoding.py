@@ -32,5 +32,5 @@ def decoders(results: pd.DataFrame) -> None:
         xlabel="Hamming score", ylabel="exact match", title="Adult: one dot for each draw of $A$"
     )
     ax.margins(0.1)
-    ax.legend(loc="upper left")
+    ax.legend(loc="upper left", frameon=True)  # or its markers would pass for data
     plt.show()
