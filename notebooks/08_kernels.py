@@ -180,6 +180,13 @@ def default_bandwidth(name: str, X: Features) -> float:
     return float(scale) if scale > 1e-9 * distances.max() else 1.0
 
 
+def kernel_for(X: Features, name: str, bandwidth: float | None) -> Kernel:
+    """Return the named kernel, measuring a bandwidth from X if it needs one and none is given."""
+    if name == "linear":
+        return Kernel(name)
+    return Kernel(name, bandwidth or default_bandwidth(name, X))
+
+
 # %% [markdown]
 # A prediction is a row of kernel values times the dual weights. The training rows that carry weights are
 # called *landmarks*. For now, all of them are.

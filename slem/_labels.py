@@ -141,9 +141,9 @@ class Targets:
         self.dtypes = list(table.dtypes)
         self.classes = [number_classes(column)[1] for _, column in table.items()]
         if not self.named:
-            dtype = self.classes[0].dtype if self.flat and hasattr(y, "array") else None
-            self.array_dtype = dtype or _as_array(y).dtype
-            self.classes = [classes.astype(self.array_dtype) for classes in self.classes]
+            from_pandas = self.flat and hasattr(y, "array")
+            dtype = self.classes[0].dtype if from_pandas else _as_array(y).dtype
+            self.classes = [classes.astype(dtype) for classes in self.classes]
 
     @property
     def class_counts(self) -> list[int]:

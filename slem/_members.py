@@ -24,14 +24,7 @@ def fit_member(estimator: Any, X: Features, y: Codes, rng: np.random.Generator) 
         estimator = DummyClassifier()  # most classifiers refuse a single class
     elif estimator is None:
         estimator = LinearSVC(dual=False, tol=0.01)  # scikit-learn's 1e-4 is several times slower
-    return seeded_clone(estimator, rng).fit(_own_copy(X), y)
-
-
-def _own_copy(X: Features) -> Features:
-    if not sparse.issparse(X):
-        return X.copy()
-    # Built from its parts, a matrix gets 32-bit indices where they suffice, as the SVM needs.
-    return sparse.csr_matrix((X.data, X.indices, X.indptr), shape=X.shape, copy=True)
+    return seeded_clone(estimator, rng).fit(X.copy(), y)
 
 
 def append_columns(X: Features, columns: Matrix) -> Features:

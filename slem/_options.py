@@ -95,12 +95,17 @@ def generator(seed: Seed) -> np.random.Generator:
     return np.random.default_rng(seed)
 
 
+def unset_seeds(estimator: Any) -> list[str]:
+    """Name each `random_state` in an estimator, nested ones too, that was left as None."""
+    unset = (name for name, value in estimator.get_params().items() if value is None)
+    return [name for name in unset if name.rpartition("__")[2] == "random_state"]
+
+
 def seeded_clone(estimator: Any, rng: np.random.Generator) -> Any:
     """Copy an estimator unfitted, and seed each `random_state` in it that was left unset."""
     copy = clone(estimator)
-    for name, value in copy.get_params().items():
-        if name.rpartition("__")[2] == "random_state" and value is None:
-            copy.set_params(**{name: int(rng.integers(2**31 - 1))})
+    for name in unset_seeds(copy):
+        copy.set_params(**{name: int(rng.integers(2**31 - 1))})
     return copy
 
 

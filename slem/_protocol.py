@@ -17,7 +17,7 @@ from tqdm import tqdm
 
 from slem._cache import FoldCache
 from slem._labels import Targets, _as_array
-from slem._options import FRACTION
+from slem._options import FRACTION, unset_seeds
 from slem._types import Features, Labels
 from slem.metrics import SCORERS
 
@@ -138,8 +138,7 @@ def take(table: Any, rows: Any) -> Any:
 def with_seed(model: Any, seed: int) -> Any:
     """Copy a model unfitted, with `seed` for each `random_state` in it that was left unset."""
     copy = clone(model)
-    unset = [name for name, value in copy.get_params().items() if value is None]
-    return copy.set_params(**{n: seed for n in unset if n.rpartition("__")[2] == "random_state"})
+    return copy.set_params(**dict.fromkeys(unset_seeds(copy), seed))
 
 
 def _attempt(position: int, score: Callable[..., Any], *arguments: Any) -> tuple[int, Any]:

@@ -22,7 +22,7 @@ from slem._options import COUNT, FRACTION, NONE, POSITIVE, SLEM_RULES, generator
 from slem._types import Codes, Features, Groups, Matrix, Seed
 from slem.decoding import SparseLabelEncoder, from_groups, from_one_hot
 from slem.grouping import choose_groups, group_classes, pairwise_information, to_groups
-from slem.kernels import Kernel, choose_ridge, default_bandwidth
+from slem.kernels import choose_ridge, kernel_for
 from slem.objective import alternate, linear_ridge, ridge_weight
 from slem.onehot import one_hot
 
@@ -420,9 +420,8 @@ gamma2, max_iter, tol, random_state
 
     def _fit(self, X: Features, Y: Codes) -> None:
         self.groups_ = choose_groups(self.grouping, Y, list(self._targets.columns))
-        self._kernel, rng = Kernel(self.kernel), generator(self.random_state)
-        if self.kernel != "linear":
-            self._kernel = Kernel(self.kernel, self.bandwidth or default_bandwidth(self.kernel, X))
+        self._kernel = kernel_for(X, self.kernel, self.bandwidth)
+        rng = generator(self.random_state)
         # The ridge step's matrix depends on X alone, so one factorisation serves every group.
         alpha = ridge_weight(self.lam, self.gamma1)
         ridge, self._landmarks = choose_ridge(self._kernel, X, alpha, self.n_landmarks, rng)

@@ -13,7 +13,7 @@ from slem._features import row_blocks
 from slem._options import SLEM_RULES, check_regressor, generator, seeded_clone
 from slem._types import Codes, Features, Matrix, Seed
 from slem.decoding import SparseLabelEncoder
-from slem.kernels import Kernel, choose_ridge, default_bandwidth, kernel_product
+from slem.kernels import choose_ridge, kernel_for, kernel_product
 from slem.objective import alternate, ridge_weight
 
 
@@ -130,9 +130,7 @@ class SLEMClassifier(MultiTargetClassifier):
     def _minimise_objective(
         self, X: Features, Z: Matrix, A: Matrix, rng: np.random.Generator
     ) -> None:
-        self._kernel = Kernel(self.kernel)
-        if self.kernel != "linear":
-            self._kernel = Kernel(self.kernel, self.bandwidth or default_bandwidth(self.kernel, X))
+        self._kernel = kernel_for(X, self.kernel, self.bandwidth)
         alpha = ridge_weight(self.lam, self.gamma1)
         ridge, landmarks = choose_ridge(self._kernel, X, alpha, self.n_landmarks, rng)
         gamma2 = 2 / A.shape[1] if self.gamma2 == "auto" else float(self.gamma2)

@@ -66,6 +66,13 @@ def default_bandwidth(name: str, X: Features) -> float:
     return float(scale) if scale > 1e-9 * distances.max() else 1.0
 
 
+def kernel_for(X: Features, name: str, bandwidth: float | None) -> Kernel:
+    """Return the named kernel, measuring a bandwidth from X if it needs one and none is given."""
+    if name == "linear":
+        return Kernel(name)
+    return Kernel(name, bandwidth or default_bandwidth(name, X))
+
+
 def kernel_product(kernel: Kernel, X: Features, landmarks: Features, weights: Matrix) -> Matrix:
     """Return kernel(X, landmarks) @ weights, holding only a block of the kernel at a time."""
     product = np.empty((X.shape[0], weights.shape[1]))

@@ -27,7 +27,7 @@ from slem._tuning_rules import TUNING_RULES, require_tuning_memory
 from slem._types import Codes, Features, Groups, Matrix, Seed
 from slem.decoding import from_groups, marginal_scores
 from slem.grouping import group_classes, pairwise_information, to_groups
-from slem.metrics import exact_match, hamming_score, sub_exact_match
+from slem.metrics import SCORERS
 from slem.onehot import split_groups
 
 
@@ -265,7 +265,6 @@ def as_if_independent(probabilities: list[Matrix], group: tuple[int, ...], table
     return np.asarray(special.softmax(logs, axis=1))
 
 
-METRICS = {metric.__name__: metric for metric in (exact_match, hamming_score, sub_exact_match)}
 N_PILOTS, N_JUDGES, N_LANDMARKS = 600, 4000, 2000
 
 
@@ -414,7 +413,7 @@ class SLEMClassifierCV(MultiTargetClassifier):
         )
         suited = {"exact_match": ["joint"], "hamming_score": ["marginal"]}
         results = {
-            decoding: METRICS[self.scoring](Y, self._decode(scores, decoding))
+            decoding: SCORERS[self.scoring].metric(Y, self._decode(scores, decoding))
             for decoding in suited.get(self.scoring, ["marginal", "joint"])
         }
         self.decoding_, self.best_score_ = max(results.items(), key=lambda result: result[1])
