@@ -1,6 +1,6 @@
 """Store models, their answers, and every public name's arguments, with the slem on PYTHONPATH.
 
-tests/test_release.py runs this script under the code of the release that wrote format 1.
+tests/released/test_release.py runs this script under the code of the release that wrote format 1.
 """
 
 import ast

@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from chromium import browser_page, needs_chromium
+from tests.chromium import browser_page, needs_chromium
 
 import slem
 from tools.book.build import build

@@ -13,7 +13,7 @@ from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
-from chromium import PATIENCE, browser_page, needs_chromium
+from tests.chromium import PATIENCE, browser_page, needs_chromium
 from playwright.sync_api import expect
 
 from tools.chapters import chapters

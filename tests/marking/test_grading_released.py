@@ -7,7 +7,7 @@ import sys
 import zipfile
 
 import pytest
-from classroom import cell_named, page_of, read_rows, solved, write_files, write_rows
+from tests.marking.classroom import cell_named, page_of, read_rows, solved, write_files, write_rows
 from nbformat.v4 import new_code_cell
 
 from tools.assignments import build

@@ -143,7 +143,7 @@ def test_the_correction_follows_the_real_sizes_of_the_folds(splitter, ratio):
 
 
 def test_a_table_from_the_first_release_works_everywhere():
-    old = pd.read_csv(Path(__file__).parent / "released" / "compare_format_1.csv")
+    old = pd.read_csv(Path(__file__).parents[1] / "released" / "compare_format_1.csv")
     with pytest.warns(UserWarning, match="lacks n_train and n_test"):
         tests = t_tests(old, "BR", ["CP"], corrected=True)
     assert tests["p"].iloc[-1] == pytest.approx(corrected_p(old, 1 / 4))
@@ -291,7 +291,7 @@ def test_the_summary_and_its_latex():
 
 
 def test_the_manuals_example_ends_in_a_table(capsys):
-    page = (Path(__file__).parents[1] / "docs" / "evaluation.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "evaluation.md").read_text(encoding="utf-8")
     (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     exec(example, namespace := {})
     assert (namespace["results"]["error"] == "").all()

@@ -8,7 +8,7 @@ from symtable import symtable
 
 import numpy as np
 import pytest
-from classroom import MISTAKES, SEED, built, cell_named, hand_in, name_of, read_rows, solved
+from tests.marking.classroom import MISTAKES, SEED, built, cell_named, hand_in, name_of, read_rows, solved
 from nbformat.v4 import new_code_cell
 
 from tools.assignments import build

@@ -8,8 +8,8 @@ import sys
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from classroom import attempt, hand_in, read_rows, small_course, write_files
-from classroom import cell_named as named
+from tests.marking.classroom import attempt, hand_in, read_rows, small_course, write_files
+from tests.marking.classroom import cell_named as named
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from tools.common import ROOT

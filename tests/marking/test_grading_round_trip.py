@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from classroom import MISTAKES, SEED, built, hand_in, page_of, read_rows, solved, write_rows
+from tests.marking.classroom import MISTAKES, SEED, built, hand_in, page_of, read_rows, solved, write_rows
 
 from tools.common import ROOT
 

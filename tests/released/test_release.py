@@ -25,11 +25,11 @@ FORMAT_1 = "0ce7e2f"
 def record(tmp_path_factory):
     folder = tmp_path_factory.mktemp("format_1")
     command = ["git", "archive", "--format=zip", FORMAT_1, "slem", "data"]
-    archive = subprocess.run(command, cwd=HERE.parent, capture_output=True)
+    archive = subprocess.run(command, cwd=HERE.parents[1], capture_output=True)
     if archive.returncode:
         pytest.skip(f"this copy of the project lacks commit {FORMAT_1}")
     zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
-    command = [sys.executable, HERE / "released" / "write_format_1.py", folder / "record"]
+    command = [sys.executable, HERE / "write_format_1.py", folder / "record"]
     subprocess.run(command, cwd=folder, env={**os.environ, "PYTHONPATH": str(folder)}, check=True)
     record = pickle.loads((folder / "record").read_bytes())
     assert Path(record["source"]).is_relative_to(folder)

@@ -1,7 +1,7 @@
 """Who handed in what: the platforms' exports, and folders that people arrange themselves."""
 
 import pytest
-from classroom import as_bytes, attempt, small_course, write_files
+from tests.marking.classroom import as_bytes, attempt, small_course, write_files
 
 from tools.grading.course import read_course
 from tools.grading.students import find_students

@@ -4,7 +4,7 @@ import os
 import shutil
 
 import pytest
-from classroom import attempt, page_of, read_rows, small_course, write_files, write_rows
+from tests.marking.classroom import attempt, page_of, read_rows, small_course, write_files, write_rows
 from nbformat.v4 import new_code_cell
 
 from tools.grade import grade
