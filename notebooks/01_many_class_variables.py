@@ -40,8 +40,8 @@ import numpy as np
 
 from slem._checks.labels import GAP, aligned_codes
 from slem._checks.rows import check_weights
-from slem._routing import TakesWeights
-from slem._types import Features, Labels
+from slem._core.routing import TakesWeights
+from slem._core.types import Features, Labels
 
 # %%
 import pandas as pd

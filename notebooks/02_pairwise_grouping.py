@@ -42,8 +42,8 @@ import numpy as np
 from sklearn.preprocessing import OneHotEncoder
 
 from slem._checks.options import resolve_groups
-from slem._numerics.counts import occupied_cells
-from slem._types import Codes, Groups, Matrix
+from slem._core.counts import occupied_cells
+from slem._core.types import Codes, Groups, Matrix
 
 # %%
 import pandas as pd

@@ -37,7 +37,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from slem._types import Codes, Matrix
+from slem._core.types import Codes, Matrix
 
 # %%
 from figures import onehot as draw

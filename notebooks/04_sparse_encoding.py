@@ -40,7 +40,7 @@ from itertools import combinations
 import numpy as np
 from scipy import linalg
 
-from slem._types import Matrix
+from slem._core.types import Matrix
 
 # %%
 from itertools import product

@@ -41,9 +41,9 @@ import numpy as np
 from scipy import linalg
 from sklearn.exceptions import ConvergenceWarning
 
-from slem._numerics.blocks import row_blocks
-from slem._numerics.factors import centred_gram, column_means, factor_with_ridge
-from slem._types import Features, Matrix
+from slem._core.blocks import row_blocks
+from slem._core.factors import centred_gram, column_means, factor_with_ridge
+from slem._core.types import Features, Matrix
 
 # %% [markdown]
 # ## A fit that is too good

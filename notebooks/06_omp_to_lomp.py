@@ -39,8 +39,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from slem._checks.codes import check_pursuit
-from slem._numerics.blocks import row_blocks
-from slem._types import Codes, Matrix
+from slem._core.blocks import row_blocks
+from slem._core.types import Codes, Matrix
 
 # %%
 from itertools import product

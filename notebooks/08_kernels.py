@@ -42,10 +42,10 @@ from sklearn.metrics.pairwise import check_pairwise_arrays, euclidean_distances,
 from sklearn.utils.extmath import safe_sparse_dot
 
 from slem._checks.memory import require_memory
-from slem._numerics.blocks import row_blocks
-from slem._numerics.distances import l1_distances
-from slem._numerics.factors import factor_with_ridge
-from slem._types import Features, Matrix
+from slem._core.blocks import row_blocks
+from slem._core.distances import l1_distances
+from slem._core.factors import factor_with_ridge
+from slem._core.types import Features, Matrix
 from slem.objective import RidgeFit, RidgeSolver, linear_ridge
 
 # %%

@@ -46,9 +46,9 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn.utils.metaestimators import available_if
 
-from slem._base import MultiTargetClassifier
 from slem._checks.options import COUNT, MEMBER_RULES, NONE, generator
-from slem._members import (
+from slem._core.base import MultiTargetClassifier
+from slem._core.members import (
     Member,
     append_columns,
     fit_group_member,
@@ -57,7 +57,7 @@ from slem._members import (
     refuse_many_classes,
     refuse_unknown_weights,
 )
-from slem._types import Codes, Features, Groups, Matrix, Seed
+from slem._core.types import Codes, Features, Groups, Matrix, Seed
 from slem.decoding import from_groups, from_one_hot
 from slem.grouping import group_classes, pairwise_information, to_groups
 from slem.onehot import one_hot

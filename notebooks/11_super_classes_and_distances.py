@@ -44,7 +44,6 @@ from scipy import linalg, stats
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.neighbors import NearestNeighbors
 
-from slem._base import MultiTargetClassifier
 from slem._checks.memory import require_memory
 from slem._checks.options import (
     COUNT,
@@ -55,9 +54,10 @@ from slem._checks.options import (
     SLEM_RULES,
     generator,
 )
-from slem._members import refuse_unknown_weights
-from slem._numerics.blocks import row_blocks
-from slem._types import Codes, Features, Groups, Matrix, Seed
+from slem._core.base import MultiTargetClassifier
+from slem._core.blocks import row_blocks
+from slem._core.members import refuse_unknown_weights
+from slem._core.types import Codes, Features, Groups, Matrix, Seed
 from slem.baselines import GroupedClassifier
 from slem.decoding import SparseLabelEncoder, from_one_hot
 from slem.grouping import choose_groups, pairwise_information

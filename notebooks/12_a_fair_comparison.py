@@ -43,6 +43,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse, stats
 
+from slem._core.types import Codes, Features, Labels
 from slem._preprocessing import make_preprocessor
 from slem._protocol.fitting import fit_and_predict, with_seed
 from slem._protocol.problems import as_problems, check_models, take
@@ -58,7 +59,6 @@ from slem._protocol.results import (
 )
 from slem._protocol.run import run_folds
 from slem._protocol.scoring import Scoring, check_scoring, extra_scores
-from slem._types import Codes, Features, Labels
 from slem.metrics import SCORERS
 
 # %% tags=["export"]

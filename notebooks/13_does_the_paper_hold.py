@@ -56,6 +56,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import check_array
 
 from slem._checks.options import generator
+from slem._core.types import Features, Labels, Matrix, Seed
 from slem._protocol.results import (
     METRICS,
     NO_VERDICT,
@@ -66,7 +67,6 @@ from slem._protocol.results import (
     left_out,
 )
 from slem._released import Stamped
-from slem._types import Features, Labels, Matrix, Seed
 from slem.evaluation import compare, outcome, t_tests, win_tie_loss
 from slem.kernels import Kernel, default_bandwidth, inverse_root, kernel_product
 

@@ -41,6 +41,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
+from slem._core.types import Matrix
 from slem._protocol.latex import MEAN_RANK, Best, PaperTable
 from slem._protocol.results import (
     NO_VERDICT,
@@ -52,7 +53,6 @@ from slem._protocol.results import (
     mean_scores,
     warn_left_out,
 )
-from slem._types import Matrix
 from slem.evaluation import compare, outcome, signed_rank_test, signed_ranks
 
 # %%

@@ -44,12 +44,12 @@ import numpy as np
 from scipy import special
 from scipy.sparse.csgraph import connected_components
 
+from slem._core.types import Codes, Matrix
 from slem._numerics import walks
 from slem._numerics.layout import Layout, normalised
 from slem._numerics.prefixes import Prefixes
 from slem._numerics.repeats import find_rows, number_rows
 from slem._numerics.tilts import Tilts, fit_on_thirds
-from slem._types import Codes, Matrix
 from slem.heldout import Fold, Rows, all_judges, total_and_error
 
 # %% [markdown]

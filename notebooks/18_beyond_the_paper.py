@@ -42,13 +42,13 @@ import numpy as np
 from tqdm.auto import tqdm
 
 from slem import learners
-from slem._base import MultiTargetClassifier
 from slem._checks.labels import GAP, UNSEEN
 from slem._checks.memory import require_tuning_memory
 from slem._checks.options import TUNING_RULES, generator
 from slem._checks.top import check_top
+from slem._core.base import MultiTargetClassifier
+from slem._core.types import Codes, Features, Labels, Matrix, Seed
 from slem._numerics.threads import in_row_blocks, one_blas_thread
-from slem._types import Codes, Features, Labels, Matrix, Seed
 from slem.heldout import Rows, all_judges, deal_folds, find_copies
 from slem.joint import Chain, common_vectors, fit_chain, likeliest, marginals
 from slem.metrics import SCORERS

@@ -42,7 +42,7 @@ import pandas as pd
 
 from slem._checks.labels import GAP, aligned_targets, class_index
 from slem._checks.rows import check_weights
-from slem._types import Labels
+from slem._core.types import Labels
 
 # %%
 from sklearn.model_selection import train_test_split
@@ -329,7 +329,7 @@ def plot_confusion(Y_true: Labels, Y_pred: Labels) -> Any:
     their own, so only right answers lie on the diagonal.
     """
     try:
-        from slem._plots import confusion_figure
+        from slem._protocol.plots import confusion_figure
     except ImportError as error:
         raise ImportError("plot_confusion needs matplotlib: pip install matplotlib") from error
     return confusion_figure(_confusion(Y_true, Y_pred))

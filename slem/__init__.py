@@ -1,7 +1,7 @@
 """Predict several multi-class targets at once by sparse label encoding (SLEM).
 
 The public API is `__all__`, here and in `slem.datasets`, `slem.baselines` and `slem.evaluation`.
-The other modules are the course's working parts. This file is hand-written plumbing.
+The other modules are the course's working parts.
 """
 
 from slem import _released, baselines, datasets, evaluation

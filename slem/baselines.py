@@ -20,7 +20,6 @@ from sklearn.metrics import pairwise_distances_argmin
 from sklearn.neighbors import NearestNeighbors
 from sklearn.utils.metaestimators import available_if
 
-from slem._base import MultiTargetClassifier
 from slem._checks.memory import require_memory
 from slem._checks.options import (
     COUNT,
@@ -31,7 +30,9 @@ from slem._checks.options import (
     SLEM_RULES,
     generator,
 )
-from slem._members import (
+from slem._core.base import MultiTargetClassifier
+from slem._core.blocks import row_blocks
+from slem._core.members import (
     Member,
     append_columns,
     fit_group_member,
@@ -40,8 +41,7 @@ from slem._members import (
     refuse_many_classes,
     refuse_unknown_weights,
 )
-from slem._numerics.blocks import row_blocks
-from slem._types import Codes, Features, Groups, Matrix, Seed
+from slem._core.types import Codes, Features, Groups, Matrix, Seed
 from slem.decoding import SparseLabelEncoder, from_groups, from_one_hot
 from slem.grouping import choose_groups, group_classes, pairwise_information, to_groups
 from slem.kernels import choose_ridge, kernel_for

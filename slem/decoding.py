@@ -19,8 +19,8 @@ from slem._checks.codes import check_codes
 from slem._checks.labels import Targets
 from slem._checks.memory import refuse_identifiers, require_code_memory
 from slem._checks.options import ENCODER_RULES, check_options, generator
+from slem._core.types import Codes, Groups, Labels, Matrix, Seed
 from slem._released import Stamped
-from slem._types import Codes, Groups, Labels, Matrix, Seed
 from slem.encoding import draw_matrix, encode
 from slem.grouping import choose_groups, group_classes, to_groups
 from slem.onehot import one_hot, split_groups

@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 from scipy import linalg
 
-from slem._types import Matrix
+from slem._core.types import Matrix
 
 
 def encode(V: Matrix, A: Matrix) -> Matrix:

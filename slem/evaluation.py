@@ -30,6 +30,7 @@ from sklearn.utils import check_array
 from slem._checks.labels import GAP, aligned_targets, class_index
 from slem._checks.options import generator
 from slem._checks.rows import check_weights
+from slem._core.types import Codes, Features, Labels, Matrix, Seed
 from slem._preprocessing import make_preprocessor
 from slem._protocol.fitting import fit_and_predict, with_seed
 from slem._protocol.latex import MEAN_RANK, Best, PaperTable
@@ -48,7 +49,6 @@ from slem._protocol.results import (
 from slem._protocol.run import run_folds
 from slem._protocol.scoring import Scoring, check_scoring, extra_scores
 from slem._released import Stamped
-from slem._types import Codes, Features, Labels, Matrix, Seed
 from slem.kernels import Kernel, default_bandwidth, inverse_root, kernel_product
 from slem.metrics import SCORERS
 
@@ -505,7 +505,7 @@ def plot_confusion(Y_true: Labels, Y_pred: Labels) -> Any:
     their own, so only right answers lie on the diagonal.
     """
     try:
-        from slem._plots import confusion_figure
+        from slem._protocol.plots import confusion_figure
     except ImportError as error:
         raise ImportError("plot_confusion needs matplotlib: pip install matplotlib") from error
     return confusion_figure(_confusion(Y_true, Y_pred))

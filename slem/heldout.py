@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import linalg, optimize
 
+from slem._core.types import Codes, Features, Matrix
 from slem._numerics.layout import Layout
 from slem._numerics.repeats import by_size, number_rows, pairs_by_chance
-from slem._types import Codes, Features, Matrix
 
 
 @dataclass(frozen=True)

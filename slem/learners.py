@@ -15,18 +15,18 @@ import numpy as np
 from scipy import optimize
 from sklearn.tree import DecisionTreeRegressor, ExtraTreeRegressor
 
-from slem._members import fit_member
+from slem._core.factors import inverse_and_log_det
+from slem._core.members import fit_member
+from slem._core.types import Codes, Features, Matrix
 from slem._numerics import models, scales
 from slem._numerics.descent import minimise
 from slem._numerics.dual import fit_dual
-from slem._numerics.factors import inverse_and_log_det
 from slem._numerics.forests import Forest, Tree, fit_tree, importances
 from slem._numerics.layout import Layout
 from slem._numerics.models import Model
 from slem._numerics.scouts import follows_rules, paired_features
 from slem._numerics.softmax import fit_softmax
 from slem._numerics.threads import in_threads
-from slem._types import Codes, Features, Matrix
 from slem.heldout import (
     Fold,
     Rows,

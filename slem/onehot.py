@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from slem._types import Codes, Matrix
+from slem._core.types import Codes, Matrix
 
 
 def group_starts(group_sizes: Sequence[int]) -> Codes:

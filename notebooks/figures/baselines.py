@@ -20,7 +20,7 @@ from figures.style import (
     number_grid,
     panels,
 )
-from slem._types import Matrix
+from slem._core.types import Matrix
 
 
 def bird_counts(counts: pd.DataFrame) -> None:

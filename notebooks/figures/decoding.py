@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from figures.style import GREY, GROUP_COLOURS, INK, MARKERS, RED, panels
-from slem._types import Matrix
+from slem._core.types import Matrix
 
 
 def _arrow(ax: Axes, start: Matrix, end: Matrix) -> None:

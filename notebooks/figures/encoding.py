@@ -10,7 +10,7 @@ from matplotlib.image import AxesImage
 from scipy.spatial.distance import cdist
 
 from figures.style import DIVERGING, GREY, INK, MARKERS, RED, group_colours, panels
-from slem._types import Matrix
+from slem._core.types import Matrix
 
 
 def code_words(matrices: Mapping[str, Matrix], V: Matrix) -> None:

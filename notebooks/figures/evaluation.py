@@ -12,7 +12,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from figures.style import BLUE, GREEN, GREY, INK, MARKERS, ORANGE, RED, panels
-from slem._types import Matrix
+from slem._core.types import Matrix
 
 PAPERS_SETS = [
     "Jura",

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.patches import Rectangle
 
 from figures.style import GREY, GROUP_COLOURS, INK, number_grid, panels
-from slem._types import Groups, Matrix
+from slem._core.types import Groups, Matrix
 
 
 def all_pairings(totals: Mapping[str, int]) -> None:

@@ -9,7 +9,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
 from figures.style import BLUE, GREEN, GREY, INK, ORANGE, RED, SKY, panels
-from slem._types import Codes, Matrix
+from slem._core.types import Codes, Matrix
 
 ROLES = {"learns from it": SKY, "is judged on it": ORANGE, "never sees it": "#EEEEEE"}
 

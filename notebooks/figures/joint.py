@@ -6,7 +6,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from figures.style import BLUE, GREY, INK, ORANGE, number_grid, panels
-from slem._types import Matrix
+from slem._core.types import Matrix
 
 
 def pair_tables(tables: Mapping[str, Matrix], rows: Sequence[str], columns: Sequence[str]) -> None:

@@ -9,7 +9,7 @@ from matplotlib.colors import to_rgba_array
 
 from figures.objective import class_curves
 from figures.style import BLUE, GREY, GROUP_COLOURS, INK, MARKERS, panels
-from slem._types import Codes, Matrix
+from slem._core.types import Codes, Matrix
 
 
 def sum_of_bumps(grid: Matrix, bumps: Matrix, x: Matrix, values: Matrix) -> None:

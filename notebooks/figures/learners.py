@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.colors import LinearSegmentedColormap
 
 from figures.style import BLUE, GREY, ORANGE, number_grid, panels
-from slem._types import Matrix
+from slem._core.types import Matrix
 
 TWO_CLASSES = LinearSegmentedColormap.from_list("two classes", [BLUE, "white", ORANGE])
 

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from figures.style import BLUE, GREY, GROUP_COLOURS, INK, panels
-from slem._types import Codes, Matrix
+from slem._core.types import Codes, Matrix
 
 
 def curve_fit(

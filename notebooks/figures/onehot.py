@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 
 from figures.style import GREY, INK, group_colours, panels
-from slem._types import Matrix
+from slem._core.types import Matrix
 
 
 def _cells(ax: Axes, V: Matrix, sizes: Sequence[int]) -> None:

@@ -11,7 +11,7 @@ import pandas as pd
 from IPython.display import display
 
 from figures.style import BLUE, GREY, INK, RED, panels
-from slem._plots import legible
+from slem._protocol.plots import legible
 
 MOST_BARS = 12  # in one panel
 MOST_LINKED_BYTES = 5e6  # a link holds its whole file, and is saved with the notebook

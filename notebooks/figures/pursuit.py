@@ -7,7 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from figures.style import GREY, INK, SEQUENTIAL, group_bars, panels
-from slem._types import Matrix
+from slem._core.types import Matrix
 
 
 class Step(NamedTuple):

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
 from figures.style import BLUE, GREEN, GREY, INK, MARKERS, ORANGE, RED, panels
-from slem._types import Codes, Matrix
+from slem._core.types import Codes, Matrix
 
 
 def chessboard(X: Matrix, Y: Codes) -> None:

@@ -1,1 +1,1 @@
-"""The input rules: labels, features, options and memory. Hand-written plumbing."""
+"""The input rules: labels, features, options and memory."""

@@ -1,4 +1,4 @@
-"""Check codes and encoding matrices that a user passes to a decoder. Hand-written plumbing."""
+"""Check codes and encoding matrices that a user passes to a decoder."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
 from slem._checks.options import COUNT
-from slem._types import Matrix
+from slem._core.types import Matrix
 
 
 def check_codes(Z: ArrayLike, code_length: int) -> Matrix:

@@ -1,11 +1,11 @@
-"""Warn of a fit that will take minutes, before it starts. Hand-written plumbing."""
+"""Warn of a fit that will take minutes, before it starts."""
 
 import warnings
 from typing import Any
 
 import numpy as np
 
-from slem._types import Codes, Groups
+from slem._core.types import Codes, Groups
 
 # Rough rates of one core, a second: matrix products run from the cache, and LOMP does not.
 _PRODUCT_RATE, _PURSUIT_RATE = 2e10, 2e9

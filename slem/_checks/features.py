@@ -1,4 +1,4 @@
-"""Check a user's features. Hand-written plumbing."""
+"""Check a user's features."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.utils.validation import validate_data
 
 from slem._checks.frames import as_pandas
-from slem._types import Features
+from slem._core.types import Features
 
 WAY_OUT = "Put slem.make_preprocessor() before the model in a Pipeline"
 

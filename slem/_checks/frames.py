@@ -1,4 +1,4 @@
-"""Read polars and Arrow tables as pandas ones, without needing either. Hand-written plumbing."""
+"""Read polars and Arrow tables as pandas ones, without needing either."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""Turn a user's labels into class numbers and back. Hand-written plumbing."""
+"""Turn a user's labels into class numbers and back."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from slem._checks.frames import as_pandas, is_polars, row_index, to_polars
-from slem._types import Codes, Features, Labels
+from slem._core.types import Codes, Features, Labels
 
 GAP = -1  # the number of a label that is not known
 UNSEEN = -2  # the number of a class that is not among the known ones

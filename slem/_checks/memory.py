@@ -1,4 +1,4 @@
-"""Refuse a request that cannot fit in memory before it allocates. Hand-written plumbing."""
+"""Refuse a request that cannot fit in memory before it allocates."""
 
 import os
 import sys

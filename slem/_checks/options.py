@@ -1,4 +1,4 @@
-"""Check estimators' options against rules that also describe themselves. Hand-written plumbing."""
+"""Check estimators' options against rules that also describe themselves."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone, is_classifier
 
-from slem._types import Features, Groups, Matrix, Seed
+from slem._core.types import Features, Groups, Matrix, Seed
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Check what a user says about each row: its weight and its group. Hand-written plumbing."""
+"""Check what a user says about each row: its weight and its group."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from slem._checks.frames import as_pandas
-from slem._types import Codes, Matrix
+from slem._core.types import Codes, Matrix
 
 
 def _one_a_row(values: Any, n_rows: int, what: str) -> pd.Series:

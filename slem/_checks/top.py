@@ -1,4 +1,4 @@
-"""Check how many answers a user asks for. Hand-written plumbing."""
+"""Check how many answers a user asks for."""
 
 from typing import Any
 

@@ -1,1 +1,1 @@
-"""Blocks, factorisations, distances, scaling and tree storage. Hand-written plumbing."""
+"""Blocks, factorisations, distances, scaling and tree storage."""

@@ -1,4 +1,4 @@
-"""Minimise a smooth function of an array with SciPy's L-BFGS. Hand-written plumbing."""
+"""Minimise a smooth function of an array with SciPy's L-BFGS."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import optimize
 
-from slem._types import Matrix
+from slem._core.types import Matrix
 
 
 def minimise(

@@ -1,4 +1,4 @@
-"""Fit kernel ridge to rows that have weights and gaps. Hand-written plumbing."""
+"""Fit kernel ridge to rows that have weights and gaps."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,12 +8,12 @@ from joblib import effective_n_jobs
 from scipy import linalg
 from sklearn.linear_model import Ridge
 
-from slem._numerics.blocks import row_blocks
-from slem._numerics.factors import factor_with_ridge
+from slem._core.blocks import row_blocks
+from slem._core.factors import factor_with_ridge
+from slem._core.types import Codes, Features, Matrix
 from slem._numerics.models import KernelSum
 from slem._numerics.scales import weigh_columns
 from slem._numerics.threads import in_threads
-from slem._types import Codes, Features, Matrix
 
 _EXACT_ROWS = 3000
 Kernel = Callable[[Features, Features], Matrix]

@@ -1,4 +1,4 @@
-"""Keep fitted trees small, and query them in compiled code. Hand-written plumbing."""
+"""Keep fitted trees small, and query them in compiled code."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 from sklearn import config_context
 
+from slem._core.types import Features, Matrix
 from slem._numerics.layout import Layout
-from slem._types import Features, Matrix
 
 
 class Tree(NamedTuple):

@@ -1,4 +1,4 @@
-"""Work on all targets' classes at once, side by side in one array. Hand-written plumbing."""
+"""Work on all targets' classes at once, side by side in one array."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from slem._types import Codes, Matrix
+from slem._core.types import Codes, Matrix
 
 
 def normalised(A: Matrix) -> Matrix:

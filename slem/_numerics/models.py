@@ -1,4 +1,4 @@
-"""Fitted learners, as maps from rows (n, d) to scores (n, s). Hand-written plumbing."""
+"""Fitted learners, as maps from rows (n, d) to scores (n, s)."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from slem._numerics.blocks import row_blocks
+from slem._core.blocks import row_blocks
+from slem._core.types import Codes, Features, Matrix
 from slem._numerics.layout import Layout
 from slem._numerics.scales import weigh_columns
 from slem._numerics.threads import in_threads
-from slem._types import Codes, Features, Matrix
 
 Model = Callable[[Features], Matrix]
 

@@ -1,9 +1,9 @@
-"""Add up the probabilities of listed class vectors that begin alike. Hand-written plumbing."""
+"""Add up the probabilities of listed class vectors that begin alike."""
 
 import numpy as np
 from scipy import sparse
 
-from slem._types import Codes, Matrix
+from slem._core.types import Codes, Matrix
 
 
 class Prefixes:

@@ -1,4 +1,4 @@
-"""Find equal rows, and say how many to expect by chance. Hand-written plumbing."""
+"""Find equal rows, and say how many to expect by chance."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from slem._types import Codes, Features
+from slem._core.types import Codes, Features
 
 
 def number_rows(X: Features) -> Codes:

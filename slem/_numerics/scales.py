@@ -1,11 +1,11 @@
-"""Put features of any units and any tails on one scale. Hand-written plumbing."""
+"""Put features of any units and any tails on one scale."""
 
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from slem._types import Codes, Features, Matrix
+from slem._core.types import Codes, Features, Matrix
 
 _KNOTS = 256
 _WIDE, _THIN = 1000, 0.05  # more columns than this, with fewer entries filled, are kept sparse

@@ -1,10 +1,10 @@
-"""Quick looks at a table that say where trees are worth growing. Hand-written plumbing."""
+"""Quick looks at a table that say where trees are worth growing."""
 
 import numpy as np
 from sklearn import config_context
 from sklearn.tree import DecisionTreeClassifier
 
-from slem._types import Codes, Matrix
+from slem._core.types import Codes, Matrix
 
 
 def paired_features(X: Matrix, Z: Matrix) -> Codes:

@@ -1,4 +1,4 @@
-"""Fit all targets' softmax regressions as one problem. Hand-written plumbing.
+"""Fit all targets' softmax regressions as one problem.
 
 Chapter 16 states the objective, and checks this solver against scikit-learn's.
 """
@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from slem._core.types import Features, Matrix
 from slem._numerics.descent import minimise
 from slem._numerics.models import Softmax
-from slem._types import Features, Matrix
 
 
 def fit_softmax(X: Features, rows: Any, alphas: Matrix, start: Matrix) -> Matrix:

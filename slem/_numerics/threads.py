@@ -1,4 +1,4 @@
-"""Share work among threads, and keep BLAS from starting its own. Hand-written plumbing."""
+"""Share work among threads, and keep BLAS from starting its own."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +11,7 @@ import numpy as np
 from joblib import effective_n_jobs
 from threadpoolctl import ThreadpoolController  # scikit-learn requires it
 
-from slem._numerics.blocks import row_blocks
+from slem._core.blocks import row_blocks
 
 _libraries = cache(ThreadpoolController)  # finding them takes milliseconds
 _lock, _limit, _holders = Lock(), ExitStack(), list[None]()

@@ -1,4 +1,4 @@
-"""Solve the regressions of all of a chain's links as one problem. Hand-written plumbing.
+"""Solve the regressions of all of a chain's links as one problem.
 
 Chapter 17 states the regression, and fits one link by itself. One problem for all of them finds the
 same answers without a call of the optimiser for each target.
@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from slem._core.types import Matrix
 from slem._numerics.descent import minimise
-from slem._types import Matrix
 
 _POWER_RIDGE, _TRUST_RIDGE = 20.0, 5.0
 

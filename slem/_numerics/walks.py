@@ -1,4 +1,4 @@
-"""The bookkeeping of walks along a chain of targets. Hand-written plumbing.
+"""The bookkeeping of walks along a chain of targets.
 
 A walk holds w beginnings of class vectors for each of n rows, as Y (n, w, q). While all the rows
 have the same beginnings, Y is (1, w, q).
@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from slem._numerics.blocks import row_blocks
-from slem._types import Codes, Matrix
+from slem._core.blocks import row_blocks
+from slem._core.types import Codes, Matrix
 
 EXACT = 2**15  # with up to this many ways to fill in a row's labels, a walk misses none
 BEAM, SAMPLE = 64, 256  # with more, the number of beginnings kept for a ranking, and for a sum

@@ -1,4 +1,4 @@
-"""Turn an ordinary table into numbers in [0, 1]. Hand-written plumbing."""
+"""Turn an ordinary table into numbers in [0, 1]."""
 
 from slem._preprocessing.table import TablePreprocessor, make_preprocessor
 

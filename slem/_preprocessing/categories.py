@@ -1,4 +1,4 @@
-"""Spell a column's categories as they were spelt in training. Hand-written plumbing."""
+"""Spell a column's categories as they were spelt in training."""
 
 import warnings
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Turn dates and times, typed or as text, into numbers. Hand-written plumbing."""
+"""Turn dates and times, typed or as text, into numbers."""
 
 import re
 from contextlib import suppress
@@ -9,8 +9,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from slem._core.types import Matrix
 from slem._preprocessing.numbers import Numbers, seconds
-from slem._types import Matrix
 from slem.datasets._numbers import means_no_number
 
 ISO = "ISO8601"

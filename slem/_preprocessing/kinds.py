@@ -1,4 +1,4 @@
-"""Decide what each column of a table holds, and warn of the doubtful. Hand-written plumbing."""
+"""Decide what each column of a table holds, and warn of the doubtful."""
 
 import re
 import warnings

@@ -1,4 +1,4 @@
-"""Compare how a later file and the training file wrote their numbers. Hand-written plumbing."""
+"""Compare how a later file and the training file wrote their numbers."""
 
 import warnings
 

@@ -1,11 +1,11 @@
-"""Read a column of numbers, or one that had no value in training. Hand-written plumbing."""
+"""Read a column of numbers, or one that had no value in training."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from slem._types import Matrix
+from slem._core.types import Matrix
 from slem.datasets._numbers import means_no_number, readings
 
 MISSING = "<missing>"

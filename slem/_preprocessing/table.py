@@ -1,4 +1,4 @@
-"""Put a table's columns together as one matrix of numbers. Hand-written plumbing."""
+"""Put a table's columns together as one matrix of numbers."""
 
 from collections.abc import Hashable, Mapping
 from types import MappingProxyType
@@ -17,13 +17,13 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from slem._checks.frames import as_pandas
 from slem._checks.memory import require_memory
+from slem._core.types import Features
 from slem._preprocessing.categories import Categories
 from slem._preprocessing.kinds import kind_of
 from slem._preprocessing.notation import check_notation, warn_of_other_unit
 from slem._preprocessing.numbers import Numbers
 from slem._preprocessing.text import Text
 from slem._released import Stamped
-from slem._types import Features
 from slem.datasets._notation import Notation, recorded
 
 

@@ -1,4 +1,4 @@
-"""Turn free text into TF-IDF weights. Hand-written plumbing."""
+"""Turn free text into TF-IDF weights."""
 
 import re
 from dataclasses import dataclass

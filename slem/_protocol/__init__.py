@@ -1,6 +1,6 @@
-"""What `slem.evaluation` needs around its statistics. Hand-written plumbing.
+"""What `slem.evaluation` needs around its statistics.
 
 `problems` and `scoring` check the arguments of `compare`, `fitting` fits any library's model, and
 `run` runs the folds under the eye of `watch`. `results` reads the table that comes out, and `latex`
-typesets a summary of it.
+typesets a summary of it. `cache` keeps finished folds, and `plots` draws confusion matrices.
 """

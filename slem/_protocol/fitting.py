@@ -1,4 +1,4 @@
-"""Fit any library's model on a fold, in a form that it accepts. Hand-written plumbing."""
+"""Fit any library's model on a fold, in a form that it accepts."""
 
 import re
 from collections.abc import Callable
@@ -14,11 +14,11 @@ from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import has_fit_parameter
 
-from slem._base import MultiTargetClassifier
 from slem._checks.labels import Targets, aligned_codes, as_table
 from slem._checks.options import unset_seeds
-from slem._members import options_naming_classes
-from slem._types import Codes, Features, Labels
+from slem._core.base import MultiTargetClassifier
+from slem._core.members import options_naming_classes
+from slem._core.types import Codes, Features, Labels
 
 # LightGBM and XGBoost refuse these in a feature's name.
 _ODD = re.compile(r'[\[\]{}<,:"]')

@@ -1,4 +1,4 @@
-"""A table of text that typesets itself. Hand-written plumbing."""
+"""A table of text that typesets itself."""
 
 from pathlib import Path
 from typing import Any

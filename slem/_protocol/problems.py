@@ -1,4 +1,4 @@
-"""Check the models and data sets of a comparison, and cut the folds. Hand-written plumbing."""
+"""Check the models and data sets of a comparison, and cut the folds."""
 
 from collections.abc import Hashable, Mapping
 from numbers import Integral
@@ -11,7 +11,7 @@ from sklearn.model_selection import GroupKFold, KFold
 from slem._checks.frames import as_pandas
 from slem._checks.labels import Targets, _as_array
 from slem._checks.rows import check_groups
-from slem._types import Codes, Features, Labels
+from slem._core.types import Codes, Features, Labels
 
 Folds = list[tuple[Any, Any]]
 

@@ -1,4 +1,4 @@
-"""Read a table of results as `compare` returns it. Hand-written plumbing."""
+"""Read a table of results as `compare` returns it."""
 
 import re
 import warnings

@@ -1,4 +1,4 @@
-"""Run the folds of a comparison that the cache lacks. Hand-written plumbing."""
+"""Run the folds of a comparison that the cache lacks."""
 
 import os
 import warnings
@@ -10,7 +10,7 @@ from joblib import Parallel, delayed
 from sklearn import config_context, get_config
 from tqdm import tqdm
 
-from slem._cache import FoldCache
+from slem._protocol.cache import FoldCache
 from slem._protocol.results import LABELS, METRICS, NOTES
 from slem._protocol.watch import watch
 

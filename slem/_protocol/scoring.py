@@ -1,4 +1,4 @@
-"""Check and apply the extra metrics of a comparison. Hand-written plumbing."""
+"""Check and apply the extra metrics of a comparison."""
 
 import inspect
 import warnings
@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import get_scorer
 
+from slem._core.types import Features, Labels
 from slem._protocol.results import COLUMNS
-from slem._types import Features, Labels
 from slem.metrics import SCORERS
 
 Scoring = Mapping[str, Callable[..., float]]

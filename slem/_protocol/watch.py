@@ -1,4 +1,4 @@
-"""Collect a fold's warnings and time it, while others run on other threads. Hand-written plumbing.
+"""Collect a fold's warnings and time it, while others run on other threads.
 
 `warnings.catch_warnings` acts on the whole process. So the first fold to start enters it, the last
 to finish leaves it, and in between each warning goes to the fold on the thread that raised it.

@@ -1,4 +1,4 @@
-"""Keep what earlier releases stored and exported working. Hand-written plumbing.
+"""Keep what earlier releases stored and exported working.
 
 This is the only part of slem that knows about the past. A pickle without a stamp is format 1.
 """
@@ -11,9 +11,17 @@ from typing import Any
 FORMAT = 2
 _STAMP = "_slem_format"
 
-# Where the classes that format 1's pickles name are now.
+# Where the modules are now that old pickles, and readers' copies of old chapters, name.
 _MOVED = {
     "slem._labels": "slem._checks.labels",
+    "slem._base": "slem._core.base",
+    "slem._members": "slem._core.members",
+    "slem._routing": "slem._core.routing",
+    "slem._types": "slem._core.types",
+    "slem._numerics.blocks": "slem._core.blocks",
+    "slem._numerics.counts": "slem._core.counts",
+    "slem._numerics.distances": "slem._core.distances",
+    "slem._numerics.factors": "slem._core.factors",
     "slem._scaling": "slem._released.tuning.scaling",
     "slem._trees": "slem._released.tuning.trees",
     "slem._copies": "slem._released.tuning.copies",

@@ -1,4 +1,4 @@
-"""Bring a format 1 preprocessor up to date. Hand-written plumbing."""
+"""Bring a format 1 preprocessor up to date."""
 
 from slem._preprocessing import TablePreprocessor
 from slem._preprocessing.categories import Categories

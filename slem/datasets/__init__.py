@@ -1,7 +1,4 @@
-"""Data sets: two bundled tables, a generator, and a reader for your own files.
-
-Hand-written plumbing, not exported from a chapter.
-"""
+"""Data sets: two bundled tables, a generator, and a reader for your own files."""
 
 from slem.datasets._bundled import load_adult, load_penguins
 from slem.datasets._load import load

@@ -1,6 +1,6 @@
 """Read ARFF, with MEKA's way of declaring the targets.
 
-Hand-written plumbing, not exported from a chapter. liac-arff decodes the values. It is given tidied
+liac-arff decodes the values. It is given tidied
 lines, because it takes exponential time over a malformed list of classes, skips lines that it does
 not know, rounds the values of an ``integer`` attribute towards zero, and needs commas where Weka
 also takes spaces and tabs.

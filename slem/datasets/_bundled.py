@@ -1,7 +1,4 @@
-"""The two tables that come with the package.
-
-Hand-written plumbing, not exported from a chapter.
-"""
+"""The two tables that come with the package."""
 
 from pathlib import Path
 from typing import Literal

@@ -1,7 +1,4 @@
-"""Give each target its type, and look for columns that are not what they seem.
-
-Hand-written plumbing, not exported from a chapter.
-"""
+"""Give each target its type, and look for columns that are not what they seem."""
 
 import re
 from collections import defaultdict

@@ -1,7 +1,4 @@
-"""Read delimited text as a table of strings, with every row as wide as the header.
-
-Hand-written plumbing, not exported from a chapter.
-"""
+"""Read delimited text as a table of strings, with every row as wide as the header."""
 
 import re
 from collections.abc import Iterator, Sequence

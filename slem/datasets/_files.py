@@ -1,7 +1,4 @@
-"""From a path to bytes, and from bytes to text.
-
-Hand-written plumbing, not exported from a chapter.
-"""
+"""From a path to bytes, and from bytes to text."""
 
 import codecs
 import gzip

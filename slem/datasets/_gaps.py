@@ -1,7 +1,4 @@
-"""The gaps that a caller declares, and what becomes of rows that lack a label.
-
-Hand-written plumbing, not exported from a chapter.
-"""
+"""The gaps that a caller declares, and what becomes of rows that lack a label."""
 
 import re
 import unicodedata

@@ -1,7 +1,4 @@
-"""Find the separator of delimited text, and the line that names its columns.
-
-Hand-written plumbing, not exported from a chapter.
-"""
+"""Find the separator of delimited text, and the line that names its columns."""
 
 import re
 from collections import Counter

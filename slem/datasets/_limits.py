@@ -1,6 +1,6 @@
 """Refuse a file that is too large before it fills the memory, and allow a cell of any length.
 
-Hand-written plumbing, not exported from a chapter. A small file can stand for a huge table, if it
+A small file can stand for a huge table, if it
 is sparse or compressed, so each reader asks here before it allocates.
 """
 

@@ -1,7 +1,4 @@
-"""``load``: choose a reader, then apply the same rules to whatever it read.
-
-Hand-written plumbing, not exported from a chapter.
-"""
+"""``load``: choose a reader, then apply the same rules to whatever it read."""
 
 import os
 import warnings

@@ -1,7 +1,4 @@
-"""Read the MATLAB files of Jia and Zhang's collection, with their folds.
-
-Hand-written plumbing, not exported from a chapter.
-"""
+"""Read the MATLAB files of Jia and Zhang's collection, with their folds."""
 
 import io
 import re

@@ -1,6 +1,6 @@
 """Decode the variables of a MATLAB file of version 5 to 7.
 
-Hand-written plumbing, not exported from a chapter. ``scipy.io.loadmat`` is not used for these: its
+``scipy.io.loadmat`` is not used for these: its
 compiled reader trusts the types and sizes in the file, so one wrong byte can end the process or
 ask for all of its memory. Here every byte goes through NumPy, which checks its bounds.
 

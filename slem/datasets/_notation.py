@@ -1,7 +1,4 @@
-"""Record how a file wrote its numbers, so that a preprocessor can compare it with another file.
-
-Hand-written plumbing, not exported from a chapter.
-"""
+"""Record how a file wrote its numbers, so that a preprocessor can compare it with another file."""
 
 import json
 from collections.abc import Hashable, Mapping, Sequence

@@ -1,7 +1,4 @@
-"""The ways in which one cell can spell a number: marks, signs and units.
-
-Hand-written plumbing, not exported from a chapter.
-"""
+"""The ways in which one cell can spell a number: marks, signs and units."""
 
 import re
 import unicodedata

@@ -1,7 +1,4 @@
-"""Decide which columns of text are numbers, and which mark is the decimal one.
-
-Hand-written plumbing, not exported from a chapter.
-"""
+"""Decide which columns of text are numbers, and which mark is the decimal one."""
 
 import re
 from collections.abc import Collection

@@ -1,6 +1,6 @@
 """Cut delimited text into rows of cells.
 
-Hand-written plumbing, not exported from a chapter. The standard library's tokenizer is used
+The standard library's tokenizer is used
 because ``pandas.read_csv`` pads a short row without a word, and keeps no line numbers.
 """
 

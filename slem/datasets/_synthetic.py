@@ -1,7 +1,4 @@
-"""Synthetic data whose targets depend on each other as much as you ask.
-
-Hand-written plumbing, not exported from a chapter.
-"""
+"""Synthetic data whose targets depend on each other as much as you ask."""
 
 from collections.abc import Sequence
 from numbers import Integral, Real

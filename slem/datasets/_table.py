@@ -1,7 +1,4 @@
-"""What every reader hands back, and how its columns are found by name.
-
-Hand-written plumbing, not exported from a chapter.
-"""
+"""What every reader hands back, and how its columns are found by name."""
 
 import re
 import unicodedata

@@ -10,9 +10,9 @@ from urllib.parse import unquote, urlsplit
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from tests.chromium import browser_page, needs_chromium
 
 import slem
+from tests.chromium import browser_page, needs_chromium
 from tools.book.build import build
 from tools.book.mathjax import local_mathjax
 from tools.book.pages import gather

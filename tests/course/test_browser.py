@@ -13,9 +13,9 @@ from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
-from tests.chromium import PATIENCE, browser_page, needs_chromium
 from playwright.sync_api import expect
 
+from tests.chromium import PATIENCE, browser_page, needs_chromium
 from tools.chapters import chapters
 from tools.common import ROOT
 

@@ -1,6 +1,5 @@
 """The committed notebooks and modules are what the chapters' sources say."""
 
-import ast
 import re
 from itertools import pairwise
 from urllib.parse import unquote
@@ -48,12 +47,9 @@ def headings(page):
     return re.findall(r"^#+ (.+)", re.sub(r"```.*?```", "", prose(page), flags=re.S), re.M)
 
 
-def test_every_module_is_either_exported_or_marked_as_plumbing():
+def test_the_files_at_the_top_of_the_package_are_the_exported_ones():
     exported = {module_path(script) for script in chapters()} - {None}
-    assert len(exported) == len(set(MODULES.values()))
-    for path in set((ROOT / "slem").rglob("*.py")) - exported:
-        docstring = ast.get_docstring(ast.parse(path.read_text(encoding="utf-8")))
-        assert "hand-written" in docstring.lower(), path
+    assert set((ROOT / "slem").glob("*.py")) == exported | {ROOT / "slem" / "__init__.py"}
 
 
 @every_chapter

@@ -8,9 +8,18 @@ from symtable import symtable
 
 import numpy as np
 import pytest
-from tests.marking.classroom import MISTAKES, SEED, built, cell_named, hand_in, name_of, read_rows, solved
 from nbformat.v4 import new_code_cell
 
+from tests.marking.classroom import (
+    MISTAKES,
+    SEED,
+    built,
+    cell_named,
+    hand_in,
+    name_of,
+    read_rows,
+    solved,
+)
 from tools.assignments import build
 from tools.grading.masters import SOURCES, make_master
 

@@ -8,10 +8,10 @@ import sys
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from tests.marking.classroom import attempt, hand_in, read_rows, small_course, write_files
-from tests.marking.classroom import cell_named as named
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from tests.marking.classroom import attempt, hand_in, read_rows, small_course, write_files
+from tests.marking.classroom import cell_named as named
 from tools.common import ROOT
 from tools.grade import default_output, grade
 

@@ -7,10 +7,17 @@ import matplotlib.image
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
-from tests.chromium import browser_page, needs_chromium
-from tests.marking.classroom import attempt, page_of, read_rows, small_course, write_files, write_rows
 from nbformat.v4 import new_code_cell
 
+from tests.chromium import browser_page, needs_chromium
+from tests.marking.classroom import (
+    attempt,
+    page_of,
+    read_rows,
+    small_course,
+    write_files,
+    write_rows,
+)
 from tools.grade import grade
 from tools.grading.markup import markdown
 

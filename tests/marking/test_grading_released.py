@@ -7,9 +7,9 @@ import sys
 import zipfile
 
 import pytest
-from tests.marking.classroom import cell_named, page_of, read_rows, solved, write_files, write_rows
 from nbformat.v4 import new_code_cell
 
+from tests.marking.classroom import cell_named, page_of, read_rows, solved, write_files, write_rows
 from tools.assignments import build
 from tools.common import ROOT
 from tools.grade import grade

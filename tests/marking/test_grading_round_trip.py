@@ -5,8 +5,17 @@ import subprocess
 import sys
 
 import pytest
-from tests.marking.classroom import MISTAKES, SEED, built, hand_in, page_of, read_rows, solved, write_rows
 
+from tests.marking.classroom import (
+    MISTAKES,
+    SEED,
+    built,
+    hand_in,
+    page_of,
+    read_rows,
+    solved,
+    write_rows,
+)
 from tools.common import ROOT
 
 

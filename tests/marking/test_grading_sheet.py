@@ -4,9 +4,16 @@ import os
 import shutil
 
 import pytest
-from tests.marking.classroom import attempt, page_of, read_rows, small_course, write_files, write_rows
 from nbformat.v4 import new_code_cell
 
+from tests.marking.classroom import (
+    attempt,
+    page_of,
+    read_rows,
+    small_course,
+    write_files,
+    write_rows,
+)
 from tools.grade import grade
 
 

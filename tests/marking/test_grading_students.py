@@ -1,8 +1,8 @@
 """Who handed in what: the platforms' exports, and folders that people arrange themselves."""
 
 import pytest
-from tests.marking.classroom import as_bytes, attempt, small_course, write_files
 
+from tests.marking.classroom import as_bytes, attempt, small_course, write_files
 from tools.grading.course import read_course
 from tools.grading.students import find_students
 from tools.grading.uploads import read_uploads

@@ -22,7 +22,7 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from slem import SLEMClassifier, exact_match
-from slem._members import fit_member
+from slem._core.members import fit_member
 from slem.baselines import (
     GMML,
     BayesianChain,

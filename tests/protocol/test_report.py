@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
-from slem import _plots
+from slem._protocol import plots
 from slem.evaluation import plot_confusion, report
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -63,7 +63,7 @@ def test_only_right_answers_lie_on_the_diagonal_of_pooled_classes():
     true = rng.integers(60, size=900)
     predicted = np.where(rng.random(900) < 0.3, true, rng.integers(70, size=900))
     counts = written(plot_confusion(true, predicted).axes[0])
-    assert len(counts) == _plots.MOST_CLASSES
+    assert len(counts) == plots.MOST_CLASSES
     assert (np.trace(counts), counts.sum()) == ((true == predicted).sum(), 900)
 
 
@@ -75,7 +75,7 @@ def test_names_are_drawn_as_they_are_in_any_font_that_has_them():
 
 
 def test_names_that_no_font_has_get_a_key(monkeypatch):
-    monkeypatch.setattr(_plots, "_family_with", lambda c: "DejaVu Sans" if c.isascii() else None)
+    monkeypatch.setattr(plots, "_family_with", lambda c: "DejaVu Sans" if c.isascii() else None)
     with pytest.warns(UserWarning, match="#2 is 犬, #3 is 猫"):
         figure = plot_confusion(["ant", "犬", "猫"], ["ant"] * 3)
     assert [label.get_text() for label in figure.axes[0].get_yticklabels()] == ["ant", "#2", "#3"]

@@ -11,8 +11,8 @@ from sklearn.tree import ExtraTreeRegressor
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from slem import learners
+from slem._core.distances import l1_distances
 from slem._numerics import dual
-from slem._numerics.distances import l1_distances
 from slem._numerics.forests import Forest, fit_tree
 from slem._numerics.models import Softmax
 from slem._numerics.scales import RankScale

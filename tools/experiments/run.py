@@ -21,8 +21,8 @@ from sklearn.utils import Bunch
 from threadpoolctl import threadpool_limits
 
 from slem import __version__, datasets
-from slem._cache import package_fingerprint
 from slem._checks.labels import Targets
+from slem._protocol.cache import package_fingerprint
 from slem.evaluation import compare
 from tools.common import ROOT
 from tools.experiments import results, tables

@@ -1,1 +1,1 @@
-"""What `slem.tuning` was in format 1: its names, and its stored models. Hand-written plumbing."""
+"""What `slem.tuning` was in format 1: its names, and its stored models."""

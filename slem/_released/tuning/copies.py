@@ -1,11 +1,11 @@
-"""Tell rows that were pasted in twice from rows that agree by chance. Hand-written plumbing."""
+"""Tell rows that were pasted in twice from rows that agree by chance."""
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from slem._core.types import Codes, Features
 from slem._numerics.repeats import pairs_by_chance
-from slem._types import Codes, Features
 
 _FEWEST_ORIGINALS = 30
 _MOST_COPIES = 6  # of the average row; beyond that the table lists recurring cases

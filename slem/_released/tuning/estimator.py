@@ -1,4 +1,4 @@
-"""Let a format 1 SLEMClassifierCV answer as it did. Hand-written plumbing."""
+"""Let a format 1 SLEMClassifierCV answer as it did."""
 
 import warnings
 from dataclasses import dataclass
@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from slem import tuning
+from slem._core.types import Codes, Features, Groups, Matrix
 from slem._numerics.layout import Layout
 from slem._released import from_format_1
 from slem._released.tuning import copies, names, scaling, trees
-from slem._types import Codes, Features, Groups, Matrix
 from slem.decoding import from_groups, marginal_scores
 from slem.joint import Chain, Tilt
 from slem.onehot import split_groups

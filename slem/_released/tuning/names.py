@@ -1,4 +1,4 @@
-"""The functions and classes that `slem.tuning` had in format 1. Hand-written plumbing.
+"""The functions and classes that `slem.tuning` had in format 1.
 
 Readers' notebooks import them, and stored models name them. Today's estimator uses none.
 """
@@ -13,12 +13,12 @@ from joblib import Parallel, delayed
 from scipy import linalg, optimize, special
 from sklearn.tree import ExtraTreeRegressor
 
-from slem._numerics.blocks import row_blocks
-from slem._numerics.distances import l1_distances
-from slem._numerics.factors import factor_with_ridge
+from slem._core.blocks import row_blocks
+from slem._core.distances import l1_distances
+from slem._core.factors import factor_with_ridge
+from slem._core.types import Codes, Features, Groups, Matrix
 from slem._released.tuning.scaling import weigh_columns
 from slem._released.tuning.trees import PackedTree
-from slem._types import Codes, Features, Groups, Matrix
 from slem.grouping import pairwise_information
 
 

@@ -1,11 +1,11 @@
-"""Put features of any units and any tails on one scale. Hand-written plumbing."""
+"""Put features of any units and any tails on one scale."""
 
 from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
 
-from slem._types import Features, Matrix
+from slem._core.types import Features, Matrix
 
 _KNOTS = 256
 _DENSE_ENTRIES = 2**25  # a sparse X up to this size is faster dense, and still small

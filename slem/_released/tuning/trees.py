@@ -1,4 +1,4 @@
-"""Keep fitted trees in a quarter of the memory that scikit-learn uses. Hand-written plumbing."""
+"""Keep fitted trees in a quarter of the memory that scikit-learn uses."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from slem._core.types import Codes, Features, Matrix
 from slem._numerics.layout import Layout
-from slem._types import Codes, Features, Matrix
 
 
 class PackedTree:

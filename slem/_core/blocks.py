@@ -1,4 +1,4 @@
-"""Work on a few rows at a time, so that memory does not grow with them. Hand-written plumbing."""
+"""Work on a few rows at a time, so that memory does not grow with them."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Draw any user's classes: long, many, or in any script. Hand-written plumbing.
+"""Draw any user's classes: long, many, or in any script.
 
 This module needs matplotlib, so it is imported only when something is drawn.
 """

@@ -1,12 +1,12 @@
-"""Build and factor the matrices of ridge regression, dense or sparse. Hand-written plumbing."""
+"""Build and factor the matrices of ridge regression, dense or sparse."""
 
 import numpy as np
 from scipy import linalg, sparse
 
 from slem._checks.features import WAY_OUT
 from slem._checks.memory import require_memory
-from slem._numerics.blocks import row_blocks
-from slem._types import Features, Matrix
+from slem._core.blocks import row_blocks
+from slem._core.types import Features, Matrix
 
 
 def column_means(X: Features) -> Matrix:

@@ -1,4 +1,4 @@
-"""Names for the kinds of array that the stages pass on. Hand-written plumbing."""
+"""Names for the kinds of array that the stages pass on."""
 
 from typing import Any, TypeAlias
 

@@ -1,4 +1,4 @@
-"""Count how often each two classes meet, in bounded memory. Hand-written plumbing."""
+"""Count how often each two classes meet, in bounded memory."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from slem._numerics.blocks import row_blocks
-from slem._types import Codes, Matrix
+from slem._core.blocks import row_blocks
+from slem._core.types import Codes, Matrix
 
 _DENSE_FROM = 0.1  # the share of ones above which a dense product is the quicker
 

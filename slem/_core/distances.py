@@ -1,11 +1,11 @@
-"""L1 distances, fast on the one-hot columns of an ordinary table. Hand-written plumbing."""
+"""L1 distances, fast on the one-hot columns of an ordinary table."""
 
 import numpy as np
 from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import manhattan_distances
 
-from slem._types import Features, Matrix
+from slem._core.types import Features, Matrix
 
 
 def l1_distances(A: Features, B: Features) -> Matrix:

@@ -1,4 +1,4 @@
-"""Let scikit-learn pass sample weights to slem's scorers. Hand-written plumbing."""
+"""Let scikit-learn pass sample weights to slem's scorers."""
 
 from copy import copy
 from typing import Self

@@ -1,4 +1,4 @@
-"""Fit the ordinary classifiers inside the compared methods. Hand-written plumbing."""
+"""Fit the ordinary classifiers inside the compared methods."""
 
 import inspect
 from collections.abc import Iterable, Mapping, Sequence
@@ -17,7 +17,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.svm import LinearSVC
 
 from slem._checks.options import seeded_clone
-from slem._types import Codes, Features, Matrix
+from slem._core.types import Codes, Features, Matrix
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The input rules that all of slem's classifiers share. Hand-written plumbing."""
+"""The input rules that all of slem's classifiers share."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self
@@ -14,8 +14,8 @@ from slem._checks.labels import Targets, as_table
 from slem._checks.memory import refuse_identifiers
 from slem._checks.options import Rule, check_options
 from slem._checks.rows import check_groups, check_weights, relative_weights
+from slem._core.types import Codes, Features, Labels, Matrix
 from slem._released import Stamped
-from slem._types import Codes, Features, Labels, Matrix
 from slem.metrics import exact_match
 
 # How the private attributes begin in which scikit-learn keeps an estimator's settings.

@@ -1,4 +1,4 @@
-"""Keep finished folds on disk, under a key for all that they depend on. Hand-written plumbing.
+"""Keep finished folds on disk, under a key for all that they depend on.
 
 The key is a hash of a pickle, in which a library's code counts by its name and version, and any
 other code by its instructions and every global that it reads. What cannot be pickled has no key,
@@ -33,7 +33,7 @@ from joblib.hashing import NumpyHasher
 def package_fingerprint() -> str:
     """Hash slem's own code, leaving comments and docstrings aside, and its libraries' versions."""
     code = []
-    for path in sorted(Path(__file__).parent.rglob("*.py")):
+    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
         tree = ast.parse(path.read_text(encoding="utf-8"))
         for node in ast.walk(tree):
             if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
