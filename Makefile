@@ -25,8 +25,8 @@ chapters: .venv/has-dev  ## rebuild the notebooks and slem; ONLY="04 05" picks c
 bench: .venv/has-dev  ## measure speed and memory against peers; ONLY picks benchmarks
 	$(BIN)/python -m tools.bench $(ONLY)
 
-experiments: .venv/has-course  ## rerun the experiments on the bundled sets and those under SLEM_DATA
-	$(BIN)/python -m tools.experiments
+experiments: .venv/has-course  ## rerun the experiments on the bundled sets and those under SLEM_DATA; ONLY picks models
+	$(BIN)/python -m tools.experiments $(if $(ONLY),--models $(ONLY))
 
 assignments: .venv/has-teach  ## build the student versions of the assignments; SEED=n sets the seed
 	$(BIN)/python -m tools.assignments $(if $(SEED),--seed "$(SEED)")
