@@ -271,19 +271,19 @@ island_right.groupby(Y_test["species"]).mean().round(2)
 #
 # <details class="choice"><summary>Each target's class number</summary>
 #
-# **No.** Class numbers are arbitrary, so a value between two of them would mean nothing.
+# **Wrong.** Class numbers are arbitrary, so a value between two of them would mean nothing.
 #
 # </details>
 #
 # <details class="choice"><summary>A vector of numbers that stands for all the classes at once</summary>
 #
-# **Yes.** That is the code, and decoding turns it back into classes.
+# **Right.** That is the code, and decoding turns it back into classes.
 #
 # </details>
 #
 # <details class="choice"><summary>The random matrix</summary>
 #
-# **No.** The matrix is drawn before the regression is trained, and stays fixed.
+# **Wrong.** The matrix is drawn before the regression is trained, and stays fixed.
 #
 # </details>
 #
@@ -291,19 +291,19 @@ island_right.groupby(Y_test["species"]).mean().round(2)
 #
 # <details class="choice"><summary>They may still be right, since the decoder chooses among few possible codes</summary>
 #
-# **Yes.** It happened to the penguin in the picture.
+# **Right.** It happened to the penguin in the picture.
 #
 # </details>
 #
 # <details class="choice"><summary>At least one of them is wrong</summary>
 #
-# **No.** Decoding removes small errors, much as rounding does.
+# **Wrong.** Decoding removes small errors, much as rounding does.
 #
 # </details>
 #
 # <details class="choice"><summary>They are right only if every entry of the code rounds to the true one</summary>
 #
-# **No.** The entries are not rounded one by one. The decoder matches the code as a whole.
+# **Wrong.** The entries are not rounded one by one. The decoder matches the code as a whole.
 #
 # </details>
 #
@@ -311,19 +311,19 @@ island_right.groupby(Y_test["species"]).mean().round(2)
 #
 # <details class="choice"><summary>It has more classes</summary>
 #
-# **No.** Both have three.
+# **Wrong.** Both have three.
 #
 # </details>
 #
 # <details class="choice"><summary>It was left without a partner</summary>
 #
-# **No.** Pairing cannot supply what the features lack.
+# **Wrong.** Pairing cannot supply what the features lack.
 #
 # </details>
 #
 # <details class="choice"><summary>Adelies measure much the same on every island</summary>
 #
-# **Yes.** The answer is not in the features, so no method could find it.
+# **Right.** The answer is not in the features, so no method could find it.
 #
 # </details>
 #

@@ -403,19 +403,19 @@ draw.metrics_against_targets(counts, curves)
 #
 # <details class="choice"><summary>Multi-label, with ten tags</summary>
 #
-# **No.** Ten free tags would allow a car with two colours, or with no body.
+# **Wrong.** Ten free tags would allow a car with two colours, or with no body.
 #
 # </details>
 #
 # <details class="choice"><summary>Multi-dimensional, with two targets</summary>
 #
-# **Yes.** There are two sets of classes, and exactly one is ticked in each.
+# **Right.** There are two sets of classes, and exactly one is ticked in each.
 #
 # </details>
 #
 # <details class="choice"><summary>Multi-class, with ten classes</summary>
 #
-# **No.** That picks a body type *or* a colour. One class for each pair would need 24, an idea
+# **Wrong.** That picks a body type *or* a colour. One class for each pair would need 24, an idea
 # that chapter 2 tries.
 #
 # </details>
@@ -424,20 +424,20 @@ draw.metrics_against_targets(counts, curves)
 #
 # <details class="choice"><summary>Two thirds</summary>
 #
-# **No.** That is its Hamming score, which gives partial credit.
+# **Wrong.** That is its Hamming score, which gives partial credit.
 #
 # </details>
 #
 # <details class="choice"><summary>Two thirds, cubed</summary>
 #
-# **No.** That would be right if each label failed independently, so that some rows had no
+# **Wrong.** That would be right if each label failed independently, so that some rows had no
 # mistake. Here every row has one.
 #
 # </details>
 #
 # <details class="choice"><summary>Zero</summary>
 #
-# **Yes.** No row is wholly right. Its sub-exact match is 1.
+# **Right.** No row is wholly right. Its sub-exact match is 1.
 #
 # </details>
 #
@@ -445,20 +445,20 @@ draw.metrics_against_targets(counts, curves)
 #
 # <details class="choice"><summary>Yes</summary>
 #
-# **Yes.** It takes each target's most probable class by itself, as with the Adelie from Dream
+# **Right.** It takes each target's most probable class by itself, as with the Adelie from Dream
 # among the ten lookalikes.
 #
 # </details>
 #
 # <details class="choice"><summary>No, an answer that never occurs always scores zero</summary>
 #
-# **No.** It scores zero on exact match. It can still get many single labels right.
+# **Wrong.** It scores zero on exact match. It can still get many single labels right.
 #
 # </details>
 #
 # <details class="choice"><summary>Only if the model is badly trained</summary>
 #
-# **No.** We knew the lookalikes' distribution exactly, and it happened all the same.
+# **Wrong.** We knew the lookalikes' distribution exactly, and it happened all the same.
 #
 # </details>
 #
@@ -467,20 +467,20 @@ draw.metrics_against_targets(counts, curves)
 #
 # <details class="choice"><summary>As wrong, since only two of three labels match</summary>
 #
-# **No.** That would punish the model for a gap in our records.
+# **Wrong.** That would punish the model for a gap in our records.
 #
 # </details>
 #
 # <details class="choice"><summary>As right</summary>
 #
-# **Yes.** A row is judged on its known labels. That is an easier test, so gaps raise exact
+# **Right.** A row is judged on its known labels. That is an easier test, so gaps raise exact
 # match: compare models on the same gaps.
 #
 # </details>
 #
 # <details class="choice"><summary>Not at all</summary>
 #
-# **No.** Only a row with no known label is left out.
+# **Wrong.** Only a row with no known label is left out.
 #
 # </details>
 #

@@ -423,19 +423,19 @@ except ValueError as error:
 #
 # <details class="choice"><summary>The merged class would lose the dependence between targets</summary>
 #
-# **No.** One group keeps all of the dependence. That is its attraction.
+# **Wrong.** One group keeps all of the dependence. That is its attraction.
 #
 # </details>
 #
 # <details class="choice"><summary>Most combinations would have few training rows, or none</summary>
 #
-# **Yes.** The combinations multiply with every target, and the rows do not.
+# **Right.** The combinations multiply with every target, and the rows do not.
 #
 # </details>
 #
 # <details class="choice"><summary>The original targets could not be read back</summary>
 #
-# **No.** A group's table says what each of its classes means, however large the group.
+# **Wrong.** A group's table says what each of its classes means, however large the group.
 #
 # </details>
 #
@@ -444,20 +444,20 @@ except ValueError as error:
 #
 # <details class="choice"><summary>7</summary>
 #
-# **Yes.** Only the combinations seen in training become classes.
+# **Right.** Only the combinations seen in training become classes.
 #
 # </details>
 #
 # <details class="choice"><summary>12</summary>
 #
-# **No.** The product is the bound of equation 2.1. It is reached only if every combination
+# **Wrong.** The product is the bound of equation 2.1. It is reached only if every combination
 # occurs.
 #
 # </details>
 #
 # <details class="choice"><summary>4</summary>
 #
-# **No.** A group's class names a class of both targets, so there is one for each combination
+# **Wrong.** A group's class names a class of both targets, so there is one for each combination
 # seen.
 #
 # </details>
@@ -467,20 +467,20 @@ except ValueError as error:
 #
 # <details class="choice"><summary>It changes sign</summary>
 #
-# **No.** A correlation can do that. Mutual information is never negative.
+# **Wrong.** A correlation can do that. Mutual information is never negative.
 #
 # </details>
 #
 # <details class="choice"><summary>It falls, since the two targets now agree less often</summary>
 #
-# **No.** Equation 2.3 never asks whether two classes are equal. Two coins that always disagree
+# **Wrong.** Equation 2.3 never asks whether two classes are equal. Two coins that always disagree
 # share a whole bit.
 #
 # </details>
 #
 # <details class="choice"><summary>Nothing</summary>
 #
-# **Yes.** The same terms are summed in another order.
+# **Right.** The same terms are summed in another order.
 #
 # </details>
 #

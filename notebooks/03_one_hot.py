@@ -252,19 +252,19 @@ draw.class_sizes(rows_per_class)
 #
 # <details class="choice"><summary>(1, 1, 0, 0, 0)</summary>
 #
-# **No.** It is 2-sparse, but both ones are in the first block and the second has none.
+# **Wrong.** It is 2-sparse, but both ones are in the first block and the second has none.
 #
 # </details>
 #
 # <details class="choice"><summary>(0, 0, 0, 1, 0)</summary>
 #
-# **No.** Sparser is not better: the first group has no class.
+# **Wrong.** Sparser is not better: the first group has no class.
 #
 # </details>
 #
 # <details class="choice"><summary>(0, 1, 1, 0, 0)</summary>
 #
-# **Yes.** The first block ends after two entries, so each block has one 1.
+# **Right.** The first block ends after two entries, so each block has one 1.
 #
 # </details>
 #
@@ -273,19 +273,19 @@ draw.class_sizes(rows_per_class)
 #
 # <details class="choice"><summary>Half of the rows have the first class, and half the third</summary>
 #
-# **Yes.** A mean of one-hot vectors lists shares (equation 3.4).
+# **Right.** A mean of one-hot vectors lists shares (equation 3.4).
 #
 # </details>
 #
 # <details class="choice"><summary>The typical row has the middle class</summary>
 #
-# **No.** That is what averaging class *numbers* would suggest. No row has the middle class.
+# **Wrong.** That is what averaging class *numbers* would suggest. No row has the middle class.
 #
 # </details>
 #
 # <details class="choice"><summary>Nothing, since it is not a one-hot vector</summary>
 #
-# **No.** It is not a label, but it is a distribution over labels, and that is what a regression
+# **Wrong.** It is not a label, but it is a distribution over labels, and that is what a regression
 # will predict.
 #
 # </details>
@@ -294,19 +294,19 @@ draw.class_sizes(rows_per_class)
 #
 # <details class="choice"><summary>It shortens it, since there are fewer groups</summary>
 #
-# **No.** There are fewer blocks, but a block's length is now a product and not a sum.
+# **Wrong.** There are fewer blocks, but a block's length is now a product and not a sum.
 #
 # </details>
 #
 # <details class="choice"><summary>It leaves fewer ones, in a vector that is at least as long</summary>
 #
-# **Yes.** So the vector is sparser, and each entry has fewer examples.
+# **Right.** So the vector is sparser, and each entry has fewer examples.
 #
 # </details>
 #
 # <details class="choice"><summary>It drops the classes that are rare</summary>
 #
-# **No.** Every combination seen gets an entry, even one that is seen once.
+# **Wrong.** Every combination seen gets an entry, even one that is seen once.
 #
 # </details>
 #

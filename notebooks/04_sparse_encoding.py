@@ -388,20 +388,20 @@ for kind, n in (("gaussian", s - 1), ("bernoulli", s - 1), ("orthogonal", s)):
 #
 # <details class="choice"><summary>Accuracy, since mixing the groups models their dependence</summary>
 #
-# **No.** The matrix is drawn without looking at the labels, so it knows nothing of their
+# **Wrong.** The matrix is drawn without looking at the labels, so it knows nothing of their
 # dependence.
 #
 # </details>
 #
 # <details class="choice"><summary>Fewer numbers to predict</summary>
 #
-# **Yes.** That is a saving in work, and it is free only while the predictions are good.
+# **Right.** That is a saving in work, and it is free only while the predictions are good.
 #
 # </details>
 #
 # <details class="choice"><summary>Nothing, since a matrix with fewer rows than columns always loses labels</summary>
 #
-# **No.** It sends *some* different vectors to the same code, but they need not be among the few
+# **Wrong.** It sends *some* different vectors to the same code, but they need not be among the few
 # that are labels.
 #
 # </details>
@@ -411,19 +411,19 @@ for kind, n in (("gaussian", s - 1), ("bernoulli", s - 1), ("orthogonal", s)):
 #
 # <details class="choice"><summary>The difference of two of them can have twice as many non-zero entries</summary>
 #
-# **Yes.** The distance between two code words is the length of the code of that difference.
+# **Right.** The distance between two code words is the length of the code of that difference.
 #
 # </details>
 #
 # <details class="choice"><summary>Each group holds two targets</summary>
 #
-# **No.** A group has a single 1, however many targets it holds.
+# **Wrong.** A group has a single 1, however many targets it holds.
 #
 # </details>
 #
 # <details class="choice"><summary>The factor of two is a safety margin for noise</summary>
 #
-# **No.** It is needed with no noise at all: see exercise 4.1.
+# **Wrong.** It is needed with no noise at all: see exercise 4.1.
 #
 # </details>
 #
@@ -432,20 +432,20 @@ for kind, n in (("gaussian", s - 1), ("bernoulli", s - 1), ("orthogonal", s)):
 #
 # <details class="choice"><summary>It is at most 0.4</summary>
 #
-# **No.** The constant is the worst case over *all* sparse vectors, and the samples may have
+# **Wrong.** The constant is the worst case over *all* sparse vectors, and the samples may have
 # missed it.
 #
 # </details>
 #
 # <details class="choice"><summary>It is very nearly 0.4</summary>
 #
-# **No.** The worst case is one direction on one support, and samples rarely come near it.
+# **Wrong.** The worst case is one direction on one support, and samples rarely come near it.
 #
 # </details>
 #
 # <details class="choice"><summary>It is at least 0.4</summary>
 #
-# **Yes.** Sampling can convict a matrix, but never acquit it.
+# **Right.** Sampling can convict a matrix, but never acquit it.
 #
 # </details>
 #

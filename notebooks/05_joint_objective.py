@@ -635,19 +635,19 @@ draw.masking(x[:, 0], u, line)
 #
 # <details class="choice"><summary>A larger λ</summary>
 #
-# **No.** That makes the errors dearer, so the fit follows the noise more closely still.
+# **Wrong.** That makes the errors dearer, so the fit follows the noise more closely still.
 #
 # </details>
 #
 # <details class="choice"><summary>A smaller λ</summary>
 #
-# **Yes.** By equation 5.2 that raises the ridge weight $\alpha$, which calms the fit.
+# **Right.** By equation 5.2 that raises the ridge weight $\alpha$, which calms the fit.
 #
 # </details>
 #
 # <details class="choice"><summary>More rounds of training</summary>
 #
-# **No.** The minimum itself overfits. Finding it more exactly cannot help.
+# **Wrong.** The minimum itself overfits. Finding it more exactly cannot help.
 #
 # </details>
 #
@@ -655,19 +655,19 @@ draw.masking(x[:, 0], u, line)
 #
 # <details class="choice"><summary>The penalty has a corner at zero</summary>
 #
-# **Yes.** Its pull stays at full strength right up to zero, and holds a weak entry there.
+# **Right.** Its pull stays at full strength right up to zero, and holds a weak entry there.
 #
 # </details>
 #
 # <details class="choice"><summary>Any penalty on size would do that</summary>
 #
-# **No.** A square's pull fades near zero. Ridge weights shrink, but do not vanish.
+# **Wrong.** A square's pull fades near zero. Ridge weights shrink, but do not vanish.
 #
 # </details>
 #
 # <details class="choice"><summary>Small entries are rounded off afterwards</summary>
 #
-# **No.** The zeros are part of the exact minimum, as equation 5.7 shows.
+# **Wrong.** The zeros are part of the exact minimum, as equation 5.7 shows.
 #
 # </details>
 #
@@ -675,19 +675,19 @@ draw.masking(x[:, 0], u, line)
 #
 # <details class="choice"><summary>The two have the same minimum</summary>
 #
-# **No.** In the picture they are far apart, which is why it takes many steps.
+# **Wrong.** In the picture they are far apart, which is why it takes many steps.
 #
 # </details>
 #
 # <details class="choice"><summary>The bound is a close approximation everywhere</summary>
 #
-# **No.** It is close only near the guess. Being *above* the cost is what counts.
+# **Wrong.** It is close only near the guess. Being *above* the cost is what counts.
 #
 # </details>
 #
 # <details class="choice"><summary>It equals the cost at the guess, and is nowhere below it</summary>
 #
-# **Yes.** So wherever the bound is lower than at the guess, the cost is too.
+# **Right.** So wherever the bound is lower than at the guess, the cost is too.
 #
 # </details>
 #
@@ -695,19 +695,19 @@ draw.masking(x[:, 0], u, line)
 #
 # <details class="choice"><summary>It is the decoder's first guess</summary>
 #
-# **No.** It has one row for each *training* row, and none for a new one.
+# **Wrong.** It has one row for each *training* row, and none for a new one.
 #
 # </details>
 #
 # <details class="choice"><summary>None</summary>
 #
-# **Yes.** It shapes the loss under which $W$ and $b$ are learnt, and is then discarded.
+# **Right.** It shapes the loss under which $W$ and $b$ are learnt, and is then discarded.
 #
 # </details>
 #
 # <details class="choice"><summary>It is the prediction, before rounding</summary>
 #
-# **No.** The prediction is $h(x)$, decoded. A stand-in is tied to the true label, which a new row
+# **Wrong.** The prediction is $h(x)$, decoded. A stand-in is tied to the true label, which a new row
 # lacks.
 #
 # </details>

@@ -486,19 +486,19 @@ for example in ([2], [6, 3], [4, 6, 3], [12] * 4):
 #
 # <details class="choice"><summary>That it finds the nearest code word</summary>
 #
-# **No.** It is greedy too, and never undoes a pick.
+# **Wrong.** It is greedy too, and never undoes a pick.
 #
 # </details>
 #
 # <details class="choice"><summary>That an exact code is decoded correctly</summary>
 #
-# **No.** Cross-talk can mislead it without any noise, as the last section showed.
+# **Wrong.** Cross-talk can mislead it without any noise, as the last section showed.
 #
 # </details>
 #
 # <details class="choice"><summary>That its answer is a valid label</summary>
 #
-# **Yes.** It has exactly one column from each group, right or wrong.
+# **Right.** It has exactly one column from each group, right or wrong.
 #
 # </details>
 #
@@ -507,20 +507,20 @@ for example in ([2], [6, 3], [4, 6, 3], [12] * 4):
 #
 # <details class="choice"><summary>A picked column also adds to the correlations of columns that resemble it</summary>
 #
-# **Yes.** Subtracting it removes its cross-talk. With orthogonal columns there is none, and the
+# **Right.** Subtracting it removes its cross-talk. With orthogonal columns there is none, and the
 # residual is not needed.
 #
 # </details>
 #
 # <details class="choice"><summary>To remove the noise from the code</summary>
 #
-# **No.** Nearly all the noise stays in the residual. It is the picked columns that leave.
+# **Wrong.** Nearly all the noise stays in the residual. It is the picked columns that leave.
 #
 # </details>
 #
 # <details class="choice"><summary>To keep a group from being picked twice</summary>
 #
-# **No.** OMP has the residual too, and does pick twice. Retiring the group prevents that.
+# **Wrong.** OMP has the residual too, and does pick twice. Retiring the group prevents that.
 #
 # </details>
 #
@@ -528,21 +528,21 @@ for example in ([2], [6, 3], [4, 6, 3], [12] * 4):
 #
 # <details class="choice"><summary>One</summary>
 #
-# **No.** That would be its coefficient in an exact code. The residual is what is left once that
+# **Wrong.** That would be its coefficient in an exact code. The residual is what is left once that
 # is taken out.
 #
 # </details>
 #
 # <details class="choice"><summary>Zero</summary>
 #
-# **Yes.** A least-squares residual is orthogonal to the fitted columns. You can see the zero in
+# **Right.** A least-squares residual is orthogonal to the fitted columns. You can see the zero in
 # the trace.
 #
 # </details>
 #
 # <details class="choice"><summary>Zero only if the pick was right</summary>
 #
-# **No.** Least squares makes it zero either way, so a wrong pick gives no sign there.
+# **Wrong.** Least squares makes it zero either way, so a wrong pick gives no sign there.
 #
 # </details>
 #

@@ -561,20 +561,20 @@ print(f"{np.mean(scores < 0):.0%} of them are negative")
 #
 # <details class="choice"><summary>The regression has failed on this row</summary>
 #
-# **No.** If the two labels are equally likely, this is the best prediction that there is.
+# **Wrong.** If the two labels are equally likely, this is the best prediction that there is.
 #
 # </details>
 #
 # <details class="choice"><summary>The true label is a third one, between the two</summary>
 #
-# **No.** Classes have no between. The midpoint is an average over rows, and no row need lie
+# **Wrong.** Classes have no between. The midpoint is an average over rows, and no row need lie
 # there.
 #
 # </details>
 #
 # <details class="choice"><summary>The two labels are about equally likely</summary>
 #
-# **Yes.** By equation 7.2 a prediction is the code words' mean, weighted by their probabilities.
+# **Right.** By equation 7.2 a prediction is the code words' mean, weighted by their probabilities.
 #
 # </details>
 #
@@ -583,19 +583,19 @@ print(f"{np.mean(scores < 0):.0%} of them are negative")
 #
 # <details class="choice"><summary>Each group's probabilities sum to 1</summary>
 #
-# **Yes.** That leaves seven free distances for the code to fix.
+# **Right.** That leaves seven free distances for the code to fix.
 #
 # </details>
 #
 # <details class="choice"><summary>From sparsity: most of the probabilities are zero</summary>
 #
-# **No.** That is what LOMP assumes. Equation 7.3 works when none is zero.
+# **Wrong.** That is what LOMP assumes. Equation 7.3 works when none is zero.
 #
 # </details>
 #
 # <details class="choice"><summary>From the training labels</summary>
 #
-# **No.** Equation 7.3 uses only the matrix and the group sizes.
+# **Wrong.** Equation 7.3 uses only the matrix and the group sizes.
 #
 # </details>
 #
@@ -603,19 +603,19 @@ print(f"{np.mean(scores < 0):.0%} of them are negative")
 #
 # <details class="choice"><summary>Joint, since it uses the dependence inside each pair</summary>
 #
-# **No.** It aims at getting whole pairs right, which is what exact match pays for.
+# **Wrong.** It aims at getting whole pairs right, which is what exact match pays for.
 #
 # </details>
 #
 # <details class="choice"><summary>Marginal</summary>
 #
-# **Yes.** The Hamming score judges each target alone, so each should get its own likeliest class.
+# **Right.** The Hamming score judges each target alone, so each should get its own likeliest class.
 #
 # </details>
 #
 # <details class="choice"><summary>LOMP, since the model was trained for it</summary>
 #
-# **No.** Squared loss estimates probabilities, whichever decoder follows, and LOMP approximates
+# **Wrong.** Squared loss estimates probabilities, whichever decoder follows, and LOMP approximates
 # joint decoding.
 #
 # </details>

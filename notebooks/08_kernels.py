@@ -552,19 +552,19 @@ for d in (2, 10, 50):
 #
 # <details class="choice"><summary>4</summary>
 #
-# **No.** That is the linear form, with one weight for each feature.
+# **Wrong.** That is the linear form, with one weight for each feature.
 #
 # </details>
 #
 # <details class="choice"><summary>500</summary>
 #
-# **Yes.** One for each training row, however many features there are.
+# **Right.** One for each training row, however many features there are.
 #
 # </details>
 #
 # <details class="choice"><summary>Infinitely many, for the RBF kernel</summary>
 #
-# **No.** Its expanded features are infinitely many, but the dual form never computes them.
+# **Wrong.** Its expanded features are infinitely many, but the dual form never computes them.
 #
 # </details>
 #
@@ -573,19 +573,19 @@ for d in (2, 10, 50):
 #
 # <details class="choice"><summary>The bandwidth is too narrow</summary>
 #
-# **Yes.** No bump reaches a new row, so only the intercept is left.
+# **Right.** No bump reaches a new row, so only the intercept is left.
 #
 # </details>
 #
 # <details class="choice"><summary>The bandwidth is too wide</summary>
 #
-# **No.** That can give a constant answer too, but it would fail on the training rows as well.
+# **Wrong.** That can give a constant answer too, but it would fail on the training rows as well.
 #
 # </details>
 #
 # <details class="choice"><summary>There are too few landmarks</summary>
 #
-# **No.** With few landmarks the model could not recite its training rows.
+# **Wrong.** With few landmarks the model could not recite its training rows.
 #
 # </details>
 #
@@ -593,19 +593,19 @@ for d in (2, 10, 50):
 #
 # <details class="choice"><summary>They are left out of training</summary>
 #
-# **No.** That would be subsampling, which wastes their labels.
+# **Wrong.** That would be subsampling, which wastes their labels.
 #
 # </details>
 #
 # <details class="choice"><summary>Each is replaced by its nearest landmark</summary>
 #
-# **No.** Each keeps its own kernel values with all the landmarks.
+# **Wrong.** Each keeps its own kernel values with all the landmarks.
 #
 # </details>
 #
 # <details class="choice"><summary>They carry no bump, but help to choose the heights</summary>
 #
-# **Yes.** Every row has its error in equation 8.7.
+# **Right.** Every row has its error in equation 8.7.
 #
 # </details>
 #

@@ -540,20 +540,20 @@ with warnings.catch_warnings(action="error"):
 #
 # <details class="choice"><summary>It runs faster there</summary>
 #
-# **No.** It runs once a fold there, which is slower.
+# **Wrong.** It runs once a fold there, which is slower.
 #
 # </details>
 #
 # <details class="choice"><summary>So that the test rows have no say in the ranges and medians</summary>
 #
-# **Yes.** They are learned from data, as the model is. Each fold must learn them from its own
+# **Right.** They are learned from data, as the model is. Each fold must learn them from its own
 # training rows.
 #
 # </details>
 #
 # <details class="choice"><summary>So that each test fold is scaled by its own range</summary>
 #
-# **No.** Test rows are scaled by the training range. Otherwise 4,000 grams would mean one thing
+# **Wrong.** Test rows are scaled by the training range. Otherwise 4,000 grams would mean one thing
 # in training and another in testing.
 #
 # </details>
@@ -562,19 +562,19 @@ with warnings.catch_warnings(action="error"):
 #
 # <details class="choice"><summary>Take it, since the folds were the same</summary>
 #
-# **No.** Equal folds remove one kind of luck. The random matrix is another.
+# **Wrong.** Equal folds remove one kind of luck. The random matrix is another.
 #
 # </details>
 #
 # <details class="choice"><summary>Look for the seed that scores best, and report that</summary>
 #
-# **No.** That tunes the seed to the test rows, and the gain will not return on new ones.
+# **Wrong.** That tunes the seed to the test rows, and the gain will not return on new ones.
 #
 # </details>
 #
 # <details class="choice"><summary>Repeat both with several seeds</summary>
 #
-# **Yes.** The grey band in our figure is what the seed alone can do.
+# **Right.** The grey band in our figure is what the seed alone can do.
 #
 # </details>
 #
@@ -582,19 +582,19 @@ with warnings.catch_warnings(action="error"):
 #
 # <details class="choice"><summary>It follows the training rows more closely</summary>
 #
-# **Yes.** $\lambda$ weighs the loss, so the ridge weight $\alpha$ falls as it grows (equation 5.2).
+# **Right.** $\lambda$ weighs the loss, so the ridge weight $\alpha$ falls as it grows (equation 5.2).
 #
 # </details>
 #
 # <details class="choice"><summary>It gets smoother, as with a larger ridge penalty</summary>
 #
-# **No.** Many books call the penalty's weight $\lambda$, but this paper puts it on the loss.
+# **Wrong.** Many books call the penalty's weight $\lambda$, but this paper puts it on the loss.
 #
 # </details>
 #
 # <details class="choice"><summary>The code gets longer</summary>
 #
-# **No.** That is `n_components`. The code is fixed before any regression starts.
+# **Wrong.** That is `n_components`. The code is fixed before any regression starts.
 #
 # </details>
 #
@@ -602,19 +602,19 @@ with warnings.catch_warnings(action="error"):
 #
 # <details class="choice"><summary>The best score in the search</summary>
 #
-# **No.** It is the largest of many noisy numbers, and was chosen for being so.
+# **Wrong.** It is the largest of many noisy numbers, and was chosen for being so.
 #
 # </details>
 #
 # <details class="choice"><summary>The chosen model's score on rows that the search never saw</summary>
 #
-# **Yes.** Those rows had no part in any choice.
+# **Right.** Those rows had no part in any choice.
 #
 # </details>
 #
 # <details class="choice"><summary>The chosen model's score on its training rows</summary>
 #
-# **No.** The slider showed that this can rise while the model gets worse.
+# **Wrong.** The slider showed that this can rise while the model gets worse.
 #
 # </details>
 #

@@ -633,21 +633,21 @@ except ValueError as error:
 #
 # <details class="choice"><summary>CP, because only it sees the dependence</summary>
 #
-# **No.** CP picks the most probable class vector, whose classes need not each be the most probable.
+# **Wrong.** CP picks the most probable class vector, whose classes need not each be the most probable.
 # On the birds it has the lower Hamming score.
 #
 # </details>
 #
 # <details class="choice"><summary>BR</summary>
 #
-# **Yes.** The expected Hamming score is a sum with one term a target, and equation 10.1 makes each
+# **Right.** The expected Hamming score is a sum with one term a target, and equation 10.1 makes each
 # term as large as it can be.
 #
 # </details>
 #
 # <details class="choice"><summary>A chain, because later targets get more information</summary>
 #
-# **No.** At prediction a chain sees only its own guesses, which are made from $x$. They add nothing
+# **Wrong.** At prediction a chain sees only its own guesses, which are made from $x$. They add nothing
 # to $x$.
 #
 # </details>
@@ -656,19 +656,19 @@ except ValueError as error:
 #
 # <details class="choice"><summary>A class vector that no training row has</summary>
 #
-# **Yes.** Its classes are the class vectors of the training rows, and nothing else.
+# **Right.** Its classes are the class vectors of the training rows, and nothing else.
 #
 # </details>
 #
 # <details class="choice"><summary>A class vector that only one training row has</summary>
 #
-# **No.** That is a class like any other, although one that is hard to learn.
+# **Wrong.** That is a class like any other, although one that is hard to learn.
 #
 # </details>
 #
 # <details class="choice"><summary>The same class vector as BR</summary>
 #
-# **No.** They agree whenever the features leave little doubt.
+# **Wrong.** They agree whenever the features leave little doubt.
 #
 # </details>
 #
@@ -677,21 +677,21 @@ except ValueError as error:
 #
 # <details class="choice"><summary>Yes, because the chain rule is exact</summary>
 #
-# **No.** The product is exact, but the chain does not maximise the product. It commits to each
+# **Wrong.** The product is exact, but the chain does not maximise the product. It commits to each
 # factor's best class in turn.
 #
 # </details>
 #
 # <details class="choice"><summary>Yes, if its root is the most accurate target</summary>
 #
-# **No.** No choice of root is safe. The root's most probable class need not be part of the most
+# **Wrong.** No choice of root is safe. The root's most probable class need not be part of the most
 # probable vector.
 #
 # </details>
 #
 # <details class="choice"><summary>Not always</summary>
 #
-# **Yes.** On the birds it picks the beach, and so misses the most common bird, which nests on the
+# **Right.** On the birds it picks the beach, and so misses the most common bird, which nests on the
 # cliff.
 #
 # </details>

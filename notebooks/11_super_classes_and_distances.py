@@ -676,19 +676,19 @@ scores(models | {f"gMML, t = {t}": GMML(t=t) for t in (0, 0.5, 0.7)}, X, Y)
 #
 # <details class="choice"><summary>Yes, if their mutual information is high</summary>
 #
-# **No.** ESC never looks at that. Dependence that the features explain needs no merging.
+# **Wrong.** ESC never looks at that. Dependence that the features explain needs no merging.
 #
 # </details>
 #
 # <details class="choice"><summary>Yes, since their errors agree on every row</summary>
 #
-# **No.** Never being wrong is no evidence of a shared cause. χ² is 0, so the gain is negative.
+# **Wrong.** Never being wrong is no evidence of a shared cause. χ² is 0, so the gain is negative.
 #
 # </details>
 #
 # <details class="choice"><summary>No, merging has a negative gain</summary>
 #
-# **Yes.** No dependence is left in the errors, and merging would only make more classes.
+# **Right.** No dependence is left in the errors, and merging would only make more classes.
 #
 # </details>
 #
@@ -697,21 +697,21 @@ scores(models | {f"gMML, t = {t}": GMML(t=t) for t in (0, 0.5, 0.7)}, X, Y)
 #
 # <details class="choice"><summary>It lowers the price, so the ellipse is long there</summary>
 #
-# **Yes.** The price is $\sqrt{D_{11} / S_{11}}$. A large difference where errors are usual says
+# **Right.** The price is $\sqrt{D_{11} / S_{11}}$. A large difference where errors are usual says
 # little.
 #
 # </details>
 #
 # <details class="choice"><summary>It raises the price, to punish the errors</summary>
 #
-# **No.** $M$ is learnt after the regression and cannot improve it. It only says how far to trust
+# **Wrong.** $M$ is learnt after the regression and cannot improve it. It only says how far to trust
 # each direction.
 #
 # </details>
 #
 # <details class="choice"><summary>It drops the axis</summary>
 #
-# **No.** The price is small but never zero: the term $D_{11} / M_{11}$ would be infinite.
+# **Wrong.** The price is small but never zero: the term $D_{11} / M_{11}$ would be infinite.
 #
 # </details>
 #
@@ -719,20 +719,20 @@ scores(models | {f"gMML, t = {t}": GMML(t=t) for t in (0, 0.5, 0.7)}, X, Y)
 #
 # <details class="choice"><summary>One code lets the groups share what they learn</summary>
 #
-# **No.** With an orthogonal code and no $\hat V$ term the two predict the same on every row. The
+# **Wrong.** With an orthogonal code and no $\hat V$ term the two predict the same on every row. The
 # regression shares nothing between outputs.
 #
 # </details>
 #
 # <details class="choice"><summary>The random matrix, LOMP or the second loss</summary>
 #
-# **Yes.** Take those away and the two are the same model.
+# **Right.** Take those away and the two are the same model.
 #
 # </details>
 #
 # <details class="choice"><summary>DeV2 has no pairs</summary>
 #
-# **No.** That is DeV1. DeV2 keeps the pairs, and gives each its own code.
+# **Wrong.** That is DeV1. DeV2 keeps the pairs, and gives each its own code.
 #
 # </details>
 #

@@ -568,20 +568,20 @@ slider(show, "rounds of ten folds", [1, 2, 3, 5, 7, 10])
 #
 # <details class="choice"><summary>They are equally good</summary>
 #
-# **No.** A real difference can hide in noisy folds. A tie is a lack of evidence.
+# **Wrong.** A real difference can hide in noisy folds. A tie is a lack of evidence.
 #
 # </details>
 #
 # <details class="choice"><summary>The chance that they are equal is 40%</summary>
 #
-# **No.** The p-value assumes that they are equal, and gives the chance of a difference as large as
+# **Wrong.** The p-value assumes that they are equal, and gives the chance of a difference as large as
 # ours.
 #
 # </details>
 #
 # <details class="choice"><summary>These folds cannot tell them apart</summary>
 #
-# **Yes.** Equal models would show a difference this large four times in ten.
+# **Right.** Equal models would show a difference this large four times in ten.
 #
 # </details>
 #
@@ -590,20 +590,20 @@ slider(show, "rounds of ten folds", [1, 2, 3, 5, 7, 10])
 #
 # <details class="choice"><summary>The test counts the same rows again as new evidence</summary>
 #
-# **Yes.** It divides by the number of folds as if they were independent. The corrected test does
+# **Right.** It divides by the number of folds as if they were independent. The corrected test does
 # not fall that way.
 #
 # </details>
 #
 # <details class="choice"><summary>The models were trained on more data</summary>
 #
-# **No.** Every fold still trains on nine tenths of the same rows.
+# **Wrong.** Every fold still trains on nine tenths of the same rows.
 #
 # </details>
 #
 # <details class="choice"><summary>The difference has been shown to hold for new data</summary>
 #
-# **No.** We know the difference on *these* rows more exactly. Another sample of rows could still
+# **Wrong.** We know the difference on *these* rows more exactly. Another sample of rows could still
 # reverse it.
 #
 # </details>
@@ -613,19 +613,19 @@ slider(show, "rounds of ten folds", [1, 2, 3, 5, 7, 10])
 #
 # <details class="choice"><summary>Shuffling the rows well</summary>
 #
-# **No.** Shuffling is what puts a patient on both sides of a fold.
+# **Wrong.** Shuffling is what puts a patient on both sides of a fold.
 #
 # </details>
 #
 # <details class="choice"><summary>Giving the patients as groups</summary>
 #
-# **Yes.** Then every test row belongs to a patient whom the model has never seen.
+# **Right.** Then every test row belongs to a patient whom the model has never seen.
 #
 # </details>
 #
 # <details class="choice"><summary>Using the corrected test</summary>
 #
-# **No.** It widens the interval around the mean, but the leak has moved the mean itself.
+# **Wrong.** It widens the interval around the mean, but the leak has moved the mean itself.
 #
 # </details>
 #

@@ -562,20 +562,20 @@ pd.DataFrame({name: table.loc["total"] for name, table in totals.items()}).T
 #
 # <details class="choice"><summary>That it helps, at least on Rf1</summary>
 #
-# **No.** The two also differ in the kernel and the loss. Given the kernel, BR is ahead on Rf1 too.
+# **Wrong.** The two also differ in the kernel and the loss. Given the kernel, BR is ahead on Rf1 too.
 #
 # </details>
 #
 # <details class="choice"><summary>Nothing yet</summary>
 #
-# **Yes.** Several things changed at once. Only a control that differs in the label code alone can
+# **Right.** Several things changed at once. Only a control that differs in the label code alone can
 # credit it.
 #
 # </details>
 #
 # <details class="choice"><summary>That the targets of Rf1 depend on each other</summary>
 #
-# **No.** They may, but a curved boundary between classes is enough to explain the win.
+# **Wrong.** They may, but a curved boundary between classes is enough to explain the win.
 #
 # </details>
 #
@@ -584,19 +584,19 @@ pd.DataFrame({name: table.loc["total"] for name, table in totals.items()}).T
 #
 # <details class="choice"><summary>A win, because the margins are wide</summary>
 #
-# **No.** The test sees only ranks and signs. Wide margins and narrow ones give the same p-value.
+# **Wrong.** The test sees only ranks and signs. Wide margins and narrow ones give the same p-value.
 #
 # </details>
 #
 # <details class="choice"><summary>A win, because five heads in a row have the chance 1/32</summary>
 #
-# **No.** Five tails would be just as extreme, so the p-value is 2/32.
+# **Wrong.** Five tails would be just as extreme, so the p-value is 2/32.
 #
 # </details>
 #
 # <details class="choice"><summary>A tie</summary>
 #
-# **Yes.** The smallest p-value that five sets can give is 0.0625.
+# **Right.** The smallest p-value that five sets can give is 0.0625.
 #
 # </details>
 #
@@ -605,20 +605,20 @@ pd.DataFrame({name: table.loc["total"] for name, table in totals.items()}).T
 #
 # <details class="choice"><summary>With an orthogonal code the gain disappears</summary>
 #
-# **Yes.** The dependence is still there, but the interference is gone, and so is the benefit of
+# **Right.** The dependence is still there, but the interference is gone, and so is the benefit of
 # pairing.
 #
 # </details>
 #
 # <details class="choice"><summary>The win is not significant</summary>
 #
-# **No.** It is as significant as eleven sets allow. The doubt is about its cause.
+# **Wrong.** It is as significant as eleven sets allow. The doubt is about its cause.
 #
 # </details>
 #
 # <details class="choice"><summary>Pairs cannot capture dependence</summary>
 #
-# **No.** They can: in chapter 11 they raised exact match on targets with shared noise.
+# **Wrong.** They can: in chapter 11 they raised exact match on targets with shared noise.
 #
 # </details>
 #

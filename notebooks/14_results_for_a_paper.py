@@ -431,20 +431,20 @@ for n_models in (2, 3, 6, 10, 15):
 #
 # <details class="choice"><summary>Your model is better than each of the others</summary>
 #
-# **No.** One hopeless baseline is enough to make the p-value tiny. Only the pairs can say who beats
+# **Wrong.** One hopeless baseline is enough to make the p-value tiny. Only the pairs can say who beats
 # whom.
 #
 # </details>
 #
 # <details class="choice"><summary>The models are not all equally good</summary>
 #
-# **Yes.** That is all that it tests.
+# **Right.** That is all that it tests.
 #
 # </details>
 #
 # <details class="choice"><summary>Your model has the best mean score</summary>
 #
-# **No.** Ranks and means can disagree, as in the tiny case.
+# **Wrong.** Ranks and means can disagree, as in the tiny case.
 #
 # </details>
 #
@@ -452,19 +452,19 @@ for n_models in (2, 3, 6, 10, 15):
 #
 # <details class="choice"><summary>These data sets cannot tell them apart</summary>
 #
-# **Yes.** With few sets, even very different models share a bar.
+# **Right.** With few sets, even very different models share a bar.
 #
 # </details>
 #
 # <details class="choice"><summary>They differ significantly</summary>
 #
-# **No.** It is the other way round: models differ when they share no bar.
+# **Wrong.** It is the other way round: models differ when they share no bar.
 #
 # </details>
 #
 # <details class="choice"><summary>They are equally good</summary>
 #
-# **No.** With nine sets, one bar joined the forest and the majority class.
+# **Wrong.** With nine sets, one bar joined the forest and the majority class.
 #
 # </details>
 #
@@ -472,19 +472,19 @@ for n_models in (2, 3, 6, 10, 15):
 #
 # <details class="choice"><summary>Nothing, since their scores are the same</summary>
 #
-# **No.** The pair's own p-value stays, but the corrected one depends on how many pairs there are.
+# **Wrong.** The pair's own p-value stays, but the corrected one depends on how many pairs there are.
 #
 # </details>
 #
 # <details class="choice"><summary>It gets easier, since your rank improves</summary>
 #
-# **No.** The pair is tested on its own scores, and not on its ranks.
+# **Wrong.** The pair is tested on its own scores, and not on its ranks.
 #
 # </details>
 #
 # <details class="choice"><summary>It usually gets harder to pass</summary>
 #
-# **Yes.** More pairs share the same 5%.
+# **Right.** More pairs share the same 5%.
 #
 # </details>
 #

@@ -572,19 +572,19 @@ def total_and_error(gains: Matrix, subjects: Codes) -> tuple[Matrix, Matrix]:
 #
 # <details class="choice"><summary>It is honest, since each row was held out of the model's fit</summary>
 #
-# **No.** It was not held out of the choice of features, which used its label.
+# **Wrong.** It was not held out of the choice of features, which used its label.
 #
 # </details>
 #
 # <details class="choice"><summary>It is too high</summary>
 #
-# **Yes.** Each row helped to pick features that suit it. Choose them again inside each fold.
+# **Right.** Each row helped to pick features that suit it. Choose them again inside each fold.
 #
 # </details>
 #
 # <details class="choice"><summary>It is too low</summary>
 #
-# **No.** Dropping features can cost accuracy, but new rows pay that too. The leak only adds.
+# **Wrong.** Dropping features can cost accuracy, but new rows pay that too. The leak only adds.
 #
 # </details>
 #
@@ -592,19 +592,19 @@ def total_and_error(gains: Matrix, subjects: Codes) -> tuple[Matrix, Matrix]:
 #
 # <details class="choice"><summary>0.005</summary>
 #
-# **No.** That multiplies by 0.1. Leaving a row out cannot improve the fit to it.
+# **Wrong.** That multiplies by 0.1. Leaving a row out cannot improve the fit to it.
 #
 # </details>
 #
 # <details class="choice"><summary>0.056</summary>
 #
-# **No.** That divides by the leverage, and equation 15.1 divides by one less the leverage.
+# **Wrong.** That divides by the leverage, and equation 15.1 divides by one less the leverage.
 #
 # </details>
 #
 # <details class="choice"><summary>0.5</summary>
 #
-# **Yes.** The residual was small only because the row pulled the fit towards itself.
+# **Right.** The residual was small only because the row pulled the fit towards itself.
 #
 # </details>
 #
@@ -612,19 +612,19 @@ def total_and_error(gains: Matrix, subjects: Codes) -> tuple[Matrix, Matrix]:
 #
 # <details class="choice"><summary>The held-out scores carry almost no information</summary>
 #
-# **Yes.** So equation 15.6 returns the classes' usual shares.
+# **Right.** So equation 15.6 returns the classes' usual shares.
 #
 # </details>
 #
 # <details class="choice"><summary>The scores were already good probabilities</summary>
 #
-# **No.** That would give a sharpness near 1.
+# **Wrong.** That would give a sharpness near 1.
 #
 # </details>
 #
 # <details class="choice"><summary>The scores were too timid</summary>
 #
-# **No.** Timid scores are stretched, by a sharpness above 1.
+# **Wrong.** Timid scores are stretched, by a sharpness above 1.
 #
 # </details>
 #

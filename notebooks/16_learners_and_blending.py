@@ -619,19 +619,19 @@ print(pd.Series(omega.mean(axis=1), ["linear", "boosting", "guessing"]).round(1)
 #
 # <details class="choice"><summary>1 each</summary>
 #
-# **No.** That would count the same evidence twice, and the judges would find it too bold.
+# **Wrong.** That would count the same evidence twice, and the judges would find it too bold.
 #
 # </details>
 #
 # <details class="choice"><summary>Weights that sum to about 1</summary>
 #
-# **Yes.** So one of them adds nothing, and can be dropped.
+# **Right.** So one of them adds nothing, and can be dropped.
 #
 # </details>
 #
 # <details class="choice"><summary>0 each</summary>
 #
-# **No.** Their evidence is as good as before. Only the second copy is useless.
+# **Wrong.** Their evidence is as good as before. Only the second copy is useless.
 #
 # </details>
 #
@@ -639,20 +639,20 @@ print(pd.Series(omega.mean(axis=1), ["linear", "boosting", "guessing"]).round(1)
 #
 # <details class="choice"><summary>Other trees have seen the judges' labels</summary>
 #
-# **Yes.** Features that fit those labels by luck would be stressed, and the kernel would look
+# **Right.** Features that fit those labels by luck would be stressed, and the kernel would look
 # better than it is.
 #
 # </details>
 #
 # <details class="choice"><summary>It is faster</summary>
 #
-# **No.** It is no faster. One set of importances would do for all folds, if it were honest.
+# **Wrong.** It is no faster. One set of importances would do for all folds, if it were honest.
 #
 # </details>
 #
 # <details class="choice"><summary>The final model needs several sets</summary>
 #
-# **No.** The final model uses one set, averaged over all the trees.
+# **Wrong.** The final model uses one set, averaged over all the trees.
 #
 # </details>
 #
@@ -660,19 +660,19 @@ print(pd.Series(omega.mean(axis=1), ["linear", "boosting", "guessing"]).round(1)
 #
 # <details class="choice"><summary>Equal probabilities</summary>
 #
-# **No.** Only if its classes are equally common.
+# **Wrong.** Only if its classes are equally common.
 #
 # </details>
 #
 # <details class="choice"><summary>Each class's share in training</summary>
 #
-# **Yes.** Equation 16.4 is then left with the prior.
+# **Right.** Equation 16.4 is then left with the prior.
 #
 # </details>
 #
 # <details class="choice"><summary>Nothing, since it has no learner</summary>
 #
-# **No.** The prior is always there.
+# **Wrong.** The prior is always there.
 #
 # </details>
 #

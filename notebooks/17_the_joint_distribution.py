@@ -534,19 +534,19 @@ print(
 #
 # <details class="choice"><summary>A large push</summary>
 #
-# **No.** The targets are correlated, but a push is driven by surprises, and there are none.
+# **Wrong.** The targets are correlated, but a push is driven by surprises, and there are none.
 #
 # </details>
 #
 # <details class="choice"><summary>Nothing</summary>
 #
-# **Yes.** Dependence that the features explain is already in each target's own probabilities.
+# **Right.** Dependence that the features explain is already in each target's own probabilities.
 #
 # </details>
 #
 # <details class="choice"><summary>A push with the wrong sign</summary>
 #
-# **No.** Surprises of zero give no push of either sign.
+# **Wrong.** Surprises of zero give no push of either sign.
 #
 # </details>
 #
@@ -554,20 +554,20 @@ print(
 #
 # <details class="choice"><summary>It can</summary>
 #
-# **Yes.** Equation 17.5 strikes out the other islands, and with them more of one species than of
+# **Right.** Equation 17.5 strikes out the other islands, and with them more of one species than of
 # another.
 #
 # </details>
 #
 # <details class="choice"><summary>It cannot, since links only look backwards</summary>
 #
-# **No.** The links do, but we condition on the whole tree.
+# **Wrong.** The links do, but we condition on the whole tree.
 #
 # </details>
 #
 # <details class="choice"><summary>Only if the chain is fitted again in the other order</summary>
 #
-# **No.** One chain answers every such question.
+# **Wrong.** One chain answers every such question.
 #
 # </details>
 #
@@ -576,19 +576,19 @@ print(
 #
 # <details class="choice"><summary>For certain</summary>
 #
-# **Yes.** Whatever grows from a dropped beginning has at most 0.1.
+# **Right.** Whatever grows from a dropped beginning has at most 0.1.
 #
 # </details>
 #
 # <details class="choice"><summary>Only if the beam held every vector</summary>
 #
-# **No.** The bound is enough, however many were dropped.
+# **Wrong.** The bound is enough, however many were dropped.
 #
 # </details>
 #
 # <details class="choice"><summary>Unknown, since the dropped ones may add up to more</summary>
 #
-# **No.** They may, but we rank single vectors and not sums.
+# **Wrong.** They may, but we rank single vectors and not sums.
 #
 # </details>
 #

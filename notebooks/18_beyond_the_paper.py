@@ -544,19 +544,19 @@ pd.DataFrame(counts)
 #
 # <details class="choice"><summary>The answers of predict</summary>
 #
-# **Yes.** The metric only picks how to decide from the distribution.
+# **Right.** The metric only picks how to decide from the distribution.
 #
 # </details>
 #
 # <details class="choice"><summary>The answers of predict_proba</summary>
 #
-# **No.** The distribution is fitted by log loss, whatever the metric.
+# **Wrong.** The distribution is fitted by log loss, whatever the metric.
 #
 # </details>
 #
 # <details class="choice"><summary>Which learners are kept</summary>
 #
-# **No.** They too are chosen by log loss.
+# **Wrong.** They too are chosen by log loss.
 #
 # </details>
 #
@@ -564,19 +564,19 @@ pd.DataFrame(counts)
 #
 # <details class="choice"><summary>best_score_</summary>
 #
-# **No.** Its rows also made the estimator's choices, and rivals have no such figure to compare.
+# **Wrong.** Its rows also made the estimator's choices, and rivals have no such figure to compare.
 #
 # </details>
 #
 # <details class="choice"><summary>score on the training rows</summary>
 #
-# **No.** The final model has seen those rows.
+# **Wrong.** The final model has seen those rows.
 #
 # </details>
 #
 # <details class="choice"><summary>The estimator's score under cross-validation</summary>
 #
-# **Yes.** Then every choice is made again without the test rows.
+# **Right.** Then every choice is made again without the test rows.
 #
 # </details>
 #
@@ -585,19 +585,19 @@ pd.DataFrame(counts)
 #
 # <details class="choice"><summary>That it works</summary>
 #
-# **No.** The estimator does not decode a sparse code.
+# **Wrong.** The estimator does not decode a sparse code.
 #
 # </details>
 #
 # <details class="choice"><summary>Nothing</summary>
 #
-# **Yes.** For that, compare SLEMClassifier with the controls of chapter 13.
+# **Right.** For that, compare SLEMClassifier with the controls of chapter 13.
 #
 # </details>
 #
 # <details class="choice"><summary>That it does not work</summary>
 #
-# **No.** This result says nothing either way.
+# **Wrong.** This result says nothing either way.
 #
 # </details>
 #

@@ -523,19 +523,19 @@ pd.DataFrame(shares).round(2)
 #
 # <details class="choice"><summary>Older people skip the question more often</summary>
 #
-# **No.** The model sees age, so the older people who did answer speak for the rest.
+# **Wrong.** The model sees age, so the older people who did answer speak for the rest.
 #
 # </details>
 #
 # <details class="choice"><summary>A page of the survey was lost for a random third of the people</summary>
 #
-# **No.** That costs labels, but those that remain are a fair sample.
+# **Wrong.** That costs labels, but those that remain are a fair sample.
 #
 # </details>
 #
 # <details class="choice"><summary>At any age, the rich skip the question more often</summary>
 #
-# **Yes.** The gap depends on the hidden label itself, so the model will expect too few rich
+# **Right.** The gap depends on the hidden label itself, so the model will expect too few rich
 # people.
 #
 # </details>
@@ -544,19 +544,19 @@ pd.DataFrame(shares).round(2)
 #
 # <details class="choice"><summary>All the rows of some patients</summary>
 #
-# **Yes.** The held-out rows then stand to the training rows as new patients will.
+# **Right.** The held-out rows then stand to the training rows as new patients will.
 #
 # </details>
 #
 # <details class="choice"><summary>One row at a time, which leaves the most for training</summary>
 #
-# **No.** Four rows of the same patient remain, and the model can recognise them.
+# **Wrong.** Four rows of the same patient remain, and the model can recognise them.
 #
 # </details>
 #
 # <details class="choice"><summary>The last row of every patient</summary>
 #
-# **No.** That tests the next visit of a known patient, which is another question.
+# **Wrong.** That tests the next visit of a known patient, which is another question.
 #
 # </details>
 #
@@ -564,19 +564,19 @@ pd.DataFrame(shares).round(2)
 #
 # <details class="choice"><summary>It seldom predicts the class, and is then usually right</summary>
 #
-# **No.** That would be a high precision and a low recall.
+# **Wrong.** That would be a high precision and a low recall.
 #
 # </details>
 #
 # <details class="choice"><summary>It finds most of the class, among many false alarms</summary>
 #
-# **Yes.** Nine in ten members are found, and nine in ten rows given that class are not members.
+# **Right.** Nine in ten members are found, and nine in ten rows given that class are not members.
 #
 # </details>
 #
 # <details class="choice"><summary>It gets nine rows in ten right</summary>
 #
-# **No.** Recall concerns the rows of this class alone. The others may all be wrong.
+# **Wrong.** Recall concerns the rows of this class alone. The others may all be wrong.
 #
 # </details>
 #
@@ -584,19 +584,19 @@ pd.DataFrame(shares).round(2)
 #
 # <details class="choice"><summary>It raises it, since the rare classes are learned better</summary>
 #
-# **No.** Nothing new is learned. The probabilities are the same, and only the decision moves.
+# **Wrong.** Nothing new is learned. The probabilities are the same, and only the decision moves.
 #
 # </details>
 #
 # <details class="choice"><summary>Nothing, since the probabilities do not change</summary>
 #
-# **No.** The score judges the decisions, and those do change.
+# **Wrong.** The score judges the decisions, and those do change.
 #
 # </details>
 #
 # <details class="choice"><summary>It lowers it</summary>
 #
-# **Yes.** It gives up the most probable class in some rows, to find more of the rare ones.
+# **Right.** It gives up the most probable class in some rows, to find more of the rare ones.
 #
 # </details>
 #

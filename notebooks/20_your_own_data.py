@@ -478,19 +478,19 @@ print(fill(str(caught[0].message), 88))
 #
 # <details class="choice"><summary>Balance the classes, so that the rare one is found</summary>
 #
-# **No.** That would teach the model to reproduce a typing mistake.
+# **Wrong.** That would teach the model to reproduce a typing mistake.
 #
 # </details>
 #
 # <details class="choice"><summary>Correct the spelling</summary>
 #
-# **Yes.** Nothing in the model can tell that two classes are one island.
+# **Right.** Nothing in the model can tell that two classes are one island.
 #
 # </details>
 #
 # <details class="choice"><summary>Nothing, because the reader repairs labels</summary>
 #
-# **No.** It strips spaces, but it never guesses that two different words mean the same.
+# **Wrong.** It strips spaces, but it never guesses that two different words mean the same.
 #
 # </details>
 #
@@ -498,19 +498,19 @@ print(fill(str(caught[0].message), 88))
 #
 # <details class="choice"><summary>Flipper length is unrelated to the targets</summary>
 #
-# **No.** Mass may carry the same news, and the model may have chosen to read it there.
+# **Wrong.** Mass may carry the same news, and the model may have chosen to read it there.
 #
 # </details>
 #
 # <details class="choice"><summary>Every such column can be dropped together</summary>
 #
-# **No.** Two columns can cover for each other. Drop one, and measure again.
+# **Wrong.** Two columns can cover for each other. Drop one, and measure again.
 #
 # </details>
 #
 # <details class="choice"><summary>This model does without it, given the other columns</summary>
 #
-# **Yes.** Importance describes one fitted model, and no more.
+# **Right.** Importance describes one fitted model, and no more.
 #
 # </details>
 #
@@ -519,19 +519,19 @@ print(fill(str(caught[0].message), 88))
 #
 # <details class="choice"><summary>That score, with the share of rows that were answered</summary>
 #
-# **Yes.** Either number alone misleads, since any model looks good on its easiest rows.
+# **Right.** Either number alone misleads, since any model looks good on its easiest rows.
 #
 # </details>
 #
 # <details class="choice"><summary>That score, as the model's exact match</summary>
 #
-# **No.** It leaves out the hard rows, which someone still has to label.
+# **Wrong.** It leaves out the hard rows, which someone still has to label.
 #
 # </details>
 #
 # <details class="choice"><summary>The final model's score on its training rows</summary>
 #
-# **No.** It has seen their labels. Only held-out rows say how it will do on new ones.
+# **Wrong.** It has seen their labels. Only held-out rows say how it will do on new ones.
 #
 # </details>
 #

@@ -82,7 +82,7 @@ def test_a_chapter_keeps_its_pictures_and_folded_answers(book, name):
     assert len(folds) == sum(c.source.count("<details") for c in cells if c.cell_type == "markdown")
     assert not any("```" in fold.text or fold.has_attr("open") for fold in folds)
     for choice in article.select("details.choice"):
-        assert ("right" in choice["class"]) == choice.p.text.startswith("Yes")
+        assert ("right" in choice["class"]) == choice.p.text.startswith("Right")
 
 
 def test_the_contents_list_every_chapter_in_order_and_every_other_page(book):

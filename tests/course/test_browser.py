@@ -149,7 +149,7 @@ def test_a_quick_question_unfolds_and_a_term_opens_its_glossary_entry(lab, page)
     assert choice.evaluate("choice => getComputedStyle(choice).borderTopStyle") == "solid"
     assert not choice.locator("p").first.is_visible()
     choice.locator("summary").click()
-    assert choice.locator("p").first.inner_text().startswith(("Yes.", "No."))
+    assert choice.locator("p").first.inner_text().startswith(("Right.", "Wrong."))
 
     link = scroll_to(page, "a[href*='glossary.md']")
     anchor = link.get_attribute("href").partition("#")[2]

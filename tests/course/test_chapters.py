@@ -108,9 +108,9 @@ def test_a_quick_question_has_one_right_choice_and_explains_them_all(script):
     for name, question in zip(names, questions, strict=True):
         choices = re.findall(CHOICE, question, re.S)
         assert len(choices) == question.count("<details") >= 2, name
-        verdicts = [re.match(r"\*\*(Yes|No)\.\*\*\s+\S+\s+\S+", reply) for _, reply in choices]
+        verdicts = [re.match(r"\*\*(Right|Wrong)\.\*\*\s+\S+\s+\S+", reply) for _, reply in choices]
         assert all(verdicts), name
-        assert [verdict[1] for verdict in verdicts].count("Yes") == 1, name
+        assert [verdict[1] for verdict in verdicts].count("Right") == 1, name
         # Markdown and formulas are not rendered inside <summary>.
         assert not any(re.search(r"[$`]|\*\*", choice) for choice, _ in choices), name
 

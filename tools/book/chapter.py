@@ -15,7 +15,7 @@ from tools.chapters import tags
 from tools.common import write_atomically
 
 INLINE_PICTURE = re.compile(r'<img src="data:image/png;base64,([^"]+)"([^>]*)>')
-RIGHT_CHOICE = re.compile(r'<details class="choice">(?=<summary>.*</summary>\s+\*\*Yes)')
+RIGHT_CHOICE = re.compile(r'<details class="choice">(?=<summary>.*</summary>\s+\*\*Right)')
 
 
 def with_picture_files(html: str, stage: Path) -> str:
