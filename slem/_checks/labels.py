@@ -1,5 +1,6 @@
 """Turn a user's labels into class numbers and back."""
 
+import warnings
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from numbers import Real
@@ -19,10 +20,17 @@ KEEP_GAPS = (
     'Drop those rows, or use SLEMClassifierCV(missing_targets="keep"), which learns from the '
     "labels that are known."
 )
+_ONE_COLUMN_A_TAG = (
+    "If each row has a collection of tags, sklearn.preprocessing.MultiLabelBinarizer makes a "
+    "yes-or-no target of each tag."
+)
 
 
-def as_table(y: Labels) -> tuple[pd.DataFrame, bool]:
-    """Return labels as a DataFrame with each value's type kept, and whether they were 1-D."""
+def as_table(y: Labels, what: str = "y") -> tuple[pd.DataFrame, bool]:
+    """Return labels as a DataFrame with each value's type kept, and whether they were 1-D.
+
+    `what` is the argument's name, for errors.
+    """
     if y is None:
         raise ValueError("This estimator requires y to be passed, but the target y is None.")
     y = as_pandas(y)
@@ -31,22 +39,26 @@ def as_table(y: Labels) -> tuple[pd.DataFrame, bool]:
     elif isinstance(y, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
         table, flat = pd.DataFrame(y), True
     else:
-        array = _as_array(y)
+        array = _as_array(y, what)
         if array.ndim not in (1, 2):
-            raise ValueError(f"y must have one row for each example, but has shape {array.shape}.")
+            raise ValueError(
+                f"{what} must have one row for each example, but has shape {array.shape}."
+            )
         table, flat = (
             pd.DataFrame(array, dtype=object if array.dtype == object else None),
             array.ndim == 1,
         )
     if 0 in table.shape:
-        raise ValueError(f"y is empty: it has {len(table)} rows and {table.shape[1]} targets.")
+        raise ValueError(f"{what} is empty: it has {len(table)} rows and {table.shape[1]} targets.")
     if table.columns.has_duplicates:
         twice = table.columns[table.columns.duplicated()][0]
-        raise ValueError(f"y has more than one column named {twice!r}. Give each its own name.")
+        raise ValueError(
+            f"{what} has more than one column named {twice!r}. Give each its own name."
+        )
     return table, flat
 
 
-def _as_array(y: Labels) -> NDArray[Any]:
+def _as_array(y: Labels, what: str = "y") -> NDArray[Any]:
     if sparse.issparse(y):
         return np.asarray(y.toarray())
     if np.ma.is_masked(y):
@@ -57,8 +69,29 @@ def _as_array(y: Labels) -> NDArray[Any]:
     cells = np.array(y, dtype=object)
     kinds = {type(cell) for cell in cells.flat}
     if any(issubclass(kind, list | tuple | np.ndarray) for kind in kinds):
-        raise ValueError("The rows of y have different lengths: each needs one class a target.")
+        raise ValueError(
+            f"The rows of {what} have different lengths: each needs one class a target. "
+            f"{_ONE_COLUMN_A_TAG}"
+        )
     return np.asarray(y) if len(kinds) == 1 else cells
+
+
+def _from_dict(labels: Mapping[Hashable, Labels], n_rows: int, what: str) -> pd.DataFrame:
+    """Make a column of each entry, by position. A single label stands for every row."""
+    columns = {}
+    for name, value in labels.items():
+        # A tuple can be a class, so it is one label.
+        is_one_label = isinstance(value, tuple) or not pd.api.types.is_list_like(value)
+        column = pd.Series([value] * n_rows) if is_one_label else value
+        where = f"{what}[{name!r}]"
+        table = as_table(column, where)[0]
+        if table.shape != (n_rows, 1):
+            raise ValueError(
+                f"{where} must be one label, or one for each of the {n_rows} rows of X, but has "
+                f"shape {np.shape(column)}."
+            )
+        columns[name] = table.iloc[:, 0].reset_index(drop=True)
+    return pd.DataFrame(columns, index=range(n_rows))
 
 
 def kind_of(value: object) -> str:
@@ -81,13 +114,29 @@ def refuse_gaps(table: pd.DataFrame, way_out: str, counted: Any = True) -> None:
             )
 
 
+def _warn_of_blanks(name: Hashable, classes: NDArray[Any]) -> None:
+    """Doubt a class of empty text, which is how SPSS, Stata and SAS store no answer."""
+    texts = [label for label in classes.tolist() if isinstance(label, str | bytes)]
+    if blanks := [text for text in texts if not text.strip()]:
+        warnings.warn(
+            f"Target {name!r} has blank labels, which are kept as a class. If they mean no answer, "
+            f"make them gaps in pandas with Y = Y.mask(Y.isin({blanks})).",
+            stacklevel=3,
+        )
+
+
 def number_classes(column: pd.Series, *, fractions: bool = False) -> tuple[Codes, NDArray[Any]]:
     """Check one target; return its class numbers, GAP where missing, and its sorted classes.
 
     Numbers with a fractional part are classes only in a categorical column, or with `fractions`.
     """
     name = column.name
-    codes, seen = pd.factorize(column)
+    try:
+        codes, seen = pd.factorize(column)
+    except TypeError as error:
+        raise TypeError(
+            f"Target {name!r} holds several labels in one cell ({error}). {_ONE_COLUMN_A_TAG}"
+        ) from None
     classes = np.asarray(seen)
     kinds = {kind_of(value) for value in classes}
     if len(kinds) > 1:
@@ -142,7 +191,7 @@ def aligned_targets(
     classes come first, then those that are only predicted. With `gaps`, Y_true may have some.
     """
     Y_true, Y_pred = as_pandas(Y_true), as_pandas(Y_pred)
-    (true, _), (predicted, _) = as_table(Y_true), as_table(Y_pred)
+    (true, _), (predicted, _) = as_table(Y_true, "Y_true"), as_table(Y_pred, "Y_pred")
     if len(true) != len(predicted):
         raise ValueError(f"Y_true has {len(true)} rows but Y_pred has {len(predicted)}.")
     by_name = isinstance(Y_true, pd.DataFrame) and isinstance(Y_pred, pd.DataFrame)
@@ -154,6 +203,7 @@ def aligned_targets(
         declared = any(isinstance(column.dtype, pd.CategoricalDtype) for column in (left, right))
         true_codes, true_classes = number_classes(left, fractions=declared)
         codes, classes = number_classes(right, fractions=declared)
+        _warn_of_blanks(name, true_classes)
         _refuse_other_kind(name, Y_true=true_classes, Y_pred=classes)
         positions = _positions(classes, true_classes)[:-1]
         new = positions == UNSEEN
@@ -199,6 +249,7 @@ class Targets:
         self.classes = []
         for name, column in (table if rows is None else table[rows]).items():
             self.classes.append(number_classes(column)[1])
+            _warn_of_blanks(name, self.classes[-1])
             if len(self.classes[-1]) == 0:
                 raise ValueError(
                     f"Target {name!r} is missing in every row that counts, so it has no label to "
@@ -227,26 +278,30 @@ class Targets:
     ) -> Codes:
         """Return class numbers of shape (n_rows, q), with GAP for each label that y leaves out.
 
-        A DataFrame may lack columns, and a named Series stands for its one column. A new class is
-        refused, or numbered UNSEEN with `allow_unseen`. `what` is the argument's name, for errors.
+        A DataFrame may lack columns, and a named Series stands for its one column. A dict holds a
+        column, or one label for every row, for some targets. A new class is refused, or numbered
+        UNSEEN with `allow_unseen`. `what` is the argument's name, for errors.
         """
         y = as_pandas(y)
         names = list(self.columns)
+        by_name = self.named or isinstance(y, Mapping)
+        if isinstance(y, Mapping):
+            y = _from_dict(y, n_rows, what)
         if isinstance(y, pd.Series) and y.name in names:
             y = y.to_frame()
         is_frame = isinstance(y, pd.DataFrame)
-        table = y if is_frame and y.shape[1] == 0 else as_table(y)[0]
+        table = y if is_frame and y.shape[1] == 0 else as_table(y, what)[0]
         if len(table) != n_rows:
             raise ValueError(f"X has {n_rows} rows but {what} has {len(table)}.")
         unknown = [name for name in table.columns if name not in names]
-        if is_frame and self.named and unknown:
+        if is_frame and by_name and unknown:
             raise ValueError(f"{what} has the column {unknown[0]!r}, but the targets are {names}.")
         if unknown or not is_frame:
             if table.shape[1] != len(names):
                 raise ValueError(
                     f"{what} needs a column for each of the {len(names)} targets, but has "
-                    f"{table.shape[1]}. Put None where a label is unknown, or pass a DataFrame "
-                    f"with some of the columns {names}."
+                    f"{table.shape[1]}. Put None where a label is unknown, or pass a dict or "
+                    f"a DataFrame with some of the targets {names}."
                 )
             table = table.set_axis(self.columns, axis=1)
         return self._number(table, what, allow_unseen=allow_unseen)
@@ -262,7 +317,8 @@ class Targets:
                 new = seen[positions[:-1] == UNSEEN].tolist()[0]
                 known = ", ".join(map(repr, classes[:8].tolist())) + ", ..." * (len(classes) > 8)
                 raise ValueError(
-                    f"Target {name!r} has the class {new!r}, which fit did not see. It saw {known}."
+                    f"In {what}, target {name!r} has the class {new!r}, which fit did not see. "
+                    f"It saw {known}."
                 )
             _refuse_other_kind(name, **{"fit": classes, what: seen})
             Y[:, place[name]] = positions[codes]

@@ -100,6 +100,11 @@ def test_a_refit_keeps_nothing_but_the_settings():
         (Y["a"][1:3], [[1, -1], [-1, -1]]),
         (Y[[]][:2], [[-1, -1], [-1, -1]]),
         ([[None, 8], [np.nan, None]], [[-1, 1], [-1, -1]]),
+        ({"a": "y"}, [[1, -1], [1, -1]]),
+        ({"b": np.int8(9), "a": None}, [[-1, 2], [-1, 2]]),
+        ({"a": ["z", None], "b": 7}, [[2, 0], [-1, 0]]),
+        ({"a": Y["a"][:2], "b": Y["b"][3:]}, [[0, 2], [1, 1]]),
+        ({}, [[-1, -1], [-1, -1]]),
     ],
 )
 def test_labels_that_are_partly_known(given, expected):
@@ -113,11 +118,25 @@ def test_labels_that_are_partly_known(given, expected):
         (Y[:2].rename(columns={"b": "B"}), "given has the column 'B'"),
         (["x", "y"], "a column for each of the 2 targets, but has 1"),
         ([["w", 7], ["x", 7]], "class 'w', which fit did not see. It saw 'x', 'y', 'z'"),
+        ({"A": "x"}, "given has the column 'A'"),
+        ({"a": "w"}, "given.*class 'w'"),
+        ({"a": ["x"]}, r"given\['a'\] must be one label, or one for each of the 2 rows"),
+        ({"a": {"x", "y"}}, r"^given\['a'\] must"),
+        ("x", "^given must have one row"),
+        ([], "^given is empty"),
+        ([["x", 7], ["x"]], "rows of given"),
     ],
 )
 def test_partial_labels_that_do_not_fit_are_refused(given, message):
     with pytest.raises(ValueError, match=message):
         Targets(Y, gaps=True).encode_partial(given, 2)
+
+
+def test_a_dict_names_the_targets_of_an_array_by_position():
+    targets = Targets([[1, 5], [2, 6]])
+    assert targets.encode_partial({1: 6}, 2).tolist() == [[-1, 1], [-1, 1]]
+    with pytest.raises(ValueError, match=r"given has the column 'b'.*\[0, 1\]"):
+        targets.encode_partial({"b": 6, "a": 1}, 2)
 
 
 def test_a_new_class_may_be_let_through_but_not_a_new_type():
