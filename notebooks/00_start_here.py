@@ -135,9 +135,9 @@ overview.pipeline(model, X_test.iloc[[10]], Y_test.iloc[[10]])
 # | Chapter | Its question |
 # |---|---|
 # | [19. Real tables](19_real_tables.ipynb) | What about gaps, text and rare classes? |
-# | [20. Your own data](20_your_own_data.ipynb) | How do I run this on my spreadsheet? |
+# | [21. Your own data](21_your_own_data.ipynb) | How do I run this on my spreadsheet? |
 #
-# If you have a table waiting, go straight to chapter 20. A chapter takes about an hour, and a
+# If you have a table waiting, go straight to chapter 21. A chapter takes about an hour, and a
 # section marked *optional* can be skipped. Try the sliders and the quick questions before you read
 # on.
 #

@@ -649,5 +649,5 @@ pd.DataFrame(shares).round(2)
 #
 # ## Next
 #
-# You have every tool now. [Chapter 20](20_your_own_data.ipynb) takes an untidy file all the way to
+# You have every tool now. [Chapter 21](21_your_own_data.ipynb) takes an untidy file all the way to
 # predictions, and is a template for a file of your own.

@@ -1,4 +1,4 @@
-"""Drawings for chapter 20. They take any number of targets and classes."""
+"""Drawings for chapter 21. They take any number of targets and classes."""
 
 from base64 import b64encode
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Chapter 20 runs on another table when only its path and its list of names change."""
+"""Chapter 21 runs on another table when only its path and its list of names change."""
 
 import ast
 import re
@@ -25,12 +25,12 @@ def run_chapter(tmp_path, monkeypatch):
     monkeypatch.setattr(plt, "show", lambda: (plt.gcf().canvas.draw(), plt.close()))
 
     def run(path, targets):
-        cells = jupytext.read(NOTEBOOKS / "20_your_own_data.py").cells
+        cells = jupytext.read(NOTEBOOKS / "21_your_own_data.py").cells
         end = next(i for i, cell in enumerate(cells) if "## Where it fails" in cell.source)
         settings, *code = (cell.source for cell in cells[:end] if cell.cell_type == "code")
         assert [line.targets[0].id for line in ast.parse(settings).body] == ["PATH", "TARGETS"]
         names = {"PATH": str(path), "TARGETS": targets}
-        exercise = next(c.source for c in cells if "**20.2**" in c.source).split("**20.2**")[1]
+        exercise = next(c.source for c in cells if "**21.2**" in c.source).split("**21.2**")[1]
         code = [source for source in code if "slider(" not in source]
         for source in [*code, re.search(r"```python\n(.*?)```", exercise, re.DOTALL)[1]]:
             exec(source, names)

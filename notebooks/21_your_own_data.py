@@ -14,7 +14,7 @@
 # ---
 
 # %% [markdown]
-# # 20. Your own data
+# # 21. Your own data
 #
 # Every table so far arrived clean. Yours will come out of a spreadsheet, with a title on top, gaps
 # in the middle and someone else's idea of a decimal point. How do you get from that file to
@@ -474,7 +474,7 @@ print(fill(str(caught[0].message), 88))
 #
 # ## Quick questions
 #
-# **Q20.1** A target has a very short bar for `Torgerson`, beside a long one for `Torgersen`. What do you do?
+# **Q21.1** A target has a very short bar for `Torgerson`, beside a long one for `Torgersen`. What do you do?
 #
 # <details class="choice"><summary>Balance the classes, so that the rare one is found</summary>
 #
@@ -494,7 +494,7 @@ print(fill(str(caught[0].message), 88))
 #
 # </details>
 #
-# **Q20.2** Shuffling the flipper length changes no accuracy. What follows?
+# **Q21.2** Shuffling the flipper length changes no accuracy. What follows?
 #
 # <details class="choice"><summary>Flipper length is unrelated to the targets</summary>
 #
@@ -514,7 +514,7 @@ print(fill(str(caught[0].message), 88))
 #
 # </details>
 #
-# **Q20.3** You keep only the answers with a probability above 0.9, and nearly all are right. What do you
+# **Q21.3** You keep only the answers with a probability above 0.9, and nearly all are right. What do you
 # report?
 #
 # <details class="choice"><summary>That score, with the share of rows that were answered</summary>
@@ -537,7 +537,7 @@ print(fill(str(caught[0].message), 88))
 #
 # ## Exercises
 #
-# **20.1** The penguins are listed by species. What do you expect from `KFold(3)`, without
+# **21.1** The penguins are listed by species. What do you expect from `KFold(3)`, without
 # shuffling? Measure the exact match on `birds` and `labels`.
 #
 # <details><summary>Answer</summary>
@@ -553,7 +553,7 @@ print(fill(str(caught[0].message), 88))
 #
 # </details>
 #
-# **20.2** A probability does not say how much evidence was behind it. For which of the rows with a gap
+# **21.2** A probability does not say how much evidence was behind it. For which of the rows with a gap
 # should you ignore the model's answer, whatever its probability?
 #
 # <details><summary>Answer</summary>
@@ -571,7 +571,7 @@ print(fill(str(caught[0].message), 88))
 #
 # </details>
 #
-# **20.3** A colleague copies the rare Torgersen rows twice more "to balance the classes", and then
+# **21.3** A colleague copies the rare Torgersen rows twice more "to balance the classes", and then
 # cross-validates. Why is the result misleading? Count the held-out Torgersen rows whose copy is in
 # the training fold.
 #
