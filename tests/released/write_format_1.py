@@ -1,17 +1,9 @@
-"""Store models, their answers, and every public name's arguments, with the slem on PYTHONPATH.
+"""Store models and their answers. test_release.py runs this under the code of format 1."""
 
-tests/released/test_release.py runs this script under the code of the release that wrote format 1.
-"""
-
-import ast
-import importlib
-import inspect
-import pickle
-import sys
 import warnings
-from pathlib import Path
 
 import numpy as np
+from recording import store, write
 from scipy import sparse
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.pipeline import make_pipeline
@@ -19,8 +11,6 @@ from sklearn.preprocessing import MaxAbsScaler
 
 import slem
 from slem import baselines, evaluation
-
-METHODS = ("predict", "predict_proba", "decision_function")
 
 
 def pipelines():
@@ -54,58 +44,6 @@ def pipelines():
     )
 
 
-def stored_models():
-    stored = {}
-    for name, pipeline, X, Y in pipelines():
-        seeds = {key: 0 for key in pipeline.get_params() if key.endswith("__random_state")}
-        pipeline.set_params(**seeds).fit(X[::2], Y[::2])
-        answers = {m: getattr(pipeline, m)(X[1::2]) for m in METHODS if hasattr(pipeline, m)}
-        fitted = [key for key in vars(pipeline[-1]) if key.endswith("_")]
-        stored[name] = pickle.dumps(pipeline), X[1::2], Y[1::2], answers, fitted
-    return stored
-
-
-def stored_others():
-    Y = slem.datasets.load_penguins().target
-    encoder = slem.SparseLabelEncoder(random_state=0).fit(Y)
-    return {
-        "encoder": (pickle.dumps(encoder), Y, encoder.transform(Y)),
-        "unfitted": pickle.dumps(slem.SLEMClassifierCV(scoring="hamming_score", random_state=0)),
-        "scorer": pickle.dumps(slem.SCORERS["hamming_score"]),
-    }
-
-
-def arguments(thing):
-    """List each argument's name, its kind, and whether it may be left out."""
-    try:
-        parameters = inspect.signature(thing).parameters.values()
-    except (TypeError, ValueError):
-        return None
-    return [(p.name, p.kind, p.default is not p.empty) for p in parameters]
-
-
-def public_names():
-    """Map each name without an underscore that an exported module defines to its arguments."""
-    names = {}
-    for path in Path(slem.__file__).parent.glob("[a-z]*.py"):
-        module = importlib.import_module(f"slem.{path.stem}")
-        for node in ast.parse(path.read_text(encoding="utf-8")).body:
-            targets = [n for t in getattr(node, "targets", []) for n in ast.walk(t)]
-            defined = [getattr(n, "id", "_") for n in targets] + [getattr(node, "name", "_")]
-            for name in (name for name in defined if not name.startswith("_")):
-                thing = getattr(module, name)
-                names[f"{module.__name__}:{name}"] = arguments(thing)
-                if not inspect.isclass(thing):
-                    continue
-                for member, function in inspect.getmembers(thing, inspect.isfunction):
-                    if member[0] != "_" and function.__module__.startswith("slem"):
-                        names[f"{module.__name__}:{name}.{member}"] = arguments(function)
-    for module in (slem, slem.datasets):
-        names |= {f"{module.__name__}:{n}": arguments(getattr(module, n)) for n in module.__all__}
-    return names
-
-
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    record = {"models": stored_models(), "names": public_names(), **stored_others()}
-    Path(sys.argv[1]).write_bytes(pickle.dumps({**record, "source": slem.__file__}))
+    write({n: store(p, (X[::2], Y[::2]), (X[1::2], Y[1::2])) for n, p, X, Y in pipelines()})

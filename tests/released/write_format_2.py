@@ -1,0 +1,171 @@
+"""Store models, results and their answers. test_release.py runs this under the code of format 2."""
+
+import pickle
+import warnings
+
+import numpy as np
+import pandas as pd
+import sklearn
+from packaging.version import Version
+from recording import store, write
+from scipy import sparse
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+
+import slem
+from slem import baselines, evaluation
+from slem.datasets import load_penguins, make_mdc
+
+# With later versions this release fails to fit its trees, which its kernels need too. So nobody
+# holds such a model, and only those of its other learners are stored.
+GROWS_TREES = Version(sklearn.__version__).release < (1, 10)
+N_TEST = 40
+
+
+def split(X, Y):
+    test = np.arange(len(Y)) % (len(Y) // N_TEST) == 0
+    return (X[~test], Y[~test]), (X[test], Y[test])
+
+
+def field_notes():
+    """Return the penguins with every kind of column that the preprocessor knows."""
+    X, Y = load_penguins(return_X_y=True)
+    rng = np.random.default_rng(0)
+    seen = pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.integers(20_000, size=len(X)), "h")
+    words = rng.choice(["thin", "ice", "nest", "stone", "calm", "wind", "egg", "snow"], (len(X), 4))
+    X = X.assign(
+        ring=np.resize(["red", "blue", None], len(X)),
+        size=pd.Categorical(np.resize(["small", "large"], len(X))),
+        moulting=np.resize([True, False, False], len(X)),
+        seen=seen,
+        day=seen.strftime("%d %b %Y"),
+        away=seen - seen.min(),
+        note=[" ".join(row) for row in words],
+        blank=np.nan,
+    )
+    X.iloc[::7, 0] = np.nan
+    return X, Y
+
+
+def rules():
+    """Return targets that are sharp thresholds on a few of many features."""
+    X = np.random.default_rng(0).random((300, 12))
+    return X, np.column_stack([X[:, 0] > 0.5, (X[:, 1] > 0.3) & (X[:, 2] > 0.3), X[:, 3] > 0.7])
+
+
+def waves():
+    """Return targets that are smooth, and each in features of its own."""
+    X = np.random.default_rng(0).normal(size=(200, 4))
+    return X, np.column_stack([np.hypot(X[:, 0], X[:, 1]) > 1.1, X[:, 2] * X[:, 3] > 0])
+
+
+def nested():
+    """Return a fine target, a coarse one that follows from it, and two that depend on it."""
+    X, Y = make_mdc(400, n_features=4, n_classes=(6, 3, 2), dependence=0.95, random_state=0)
+    return X, np.column_stack([Y[:, 0] // 2, Y])
+
+
+def words():
+    """Return a matrix wide and thin enough to be kept sparse."""
+    rng = np.random.default_rng(0)
+    Y = rng.integers(2, size=(200, 2))
+    telling = sparse.csr_matrix(Y * (rng.random(Y.shape) < 0.9))
+    idle = sparse.random(len(Y), 1500, density=0.01, random_state=rng)
+    return sparse.hstack([telling, idle], format="csr"), Y
+
+
+def other_models():
+    """Yield a name and a stored pipeline for every public estimator but the tuned one."""
+    train, test = split(*field_notes())
+    models = {name: getattr(baselines, name)() for name in baselines.__all__} | {
+        "BinaryRelevance with probabilities": baselines.BinaryRelevance(LogisticRegression()),
+        "SLEMClassifier": slem.SLEMClassifier(),
+        "SLEMClassifier linear": slem.SLEMClassifier(kernel="linear"),
+        "SLEMClassifier landmarks": slem.SLEMClassifier(n_landmarks=50),
+        "SLEMClassifier regressor": slem.SLEMClassifier(regressor=RandomForestRegressor(5)),
+        "KernelFeatures": evaluation.KernelFeatures(),
+    }
+    for name, model in models.items():
+        yield name, store(make_pipeline(slem.make_preprocessor(), model), train, test)
+    for name, columns in {"text": [], "no text": ["note"]}.items():
+        parts = [(X.drop(columns=columns), Y) for X, Y in (train, test)]
+        pipeline = make_pipeline(FunctionTransformer(), slem.make_preprocessor())
+        yield f"preprocessor, {name}", store(pipeline, *parts)
+
+
+def tuned(data, fit_options=None, first=None, **options):
+    """Store a tuned model, with its answer to each kind of question."""
+    train, test = split(*data)
+    questions = [("predict_top", {"k": 3}), ("log_likelihood", {"y": test[1]})]
+    if np.ndim(test[1]) == 2:
+        given = pd.DataFrame(test[1]).astype(object)
+        given = given.mask(np.random.default_rng(0).random(given.shape) < 0.6)
+        given = given if isinstance(test[1], pd.DataFrame) else given.to_numpy()
+        questions += [(m, {"given": given}) for m in ("predict", "predict_proba", "predict_top")]
+    model = slem.SLEMClassifierCV(n_jobs=1, **options)
+    pipeline = make_pipeline(first or FunctionTransformer(), model)
+    per_row = {key: np.resize(value, len(train[1])) for key, value in (fit_options or {}).items()}
+    return store(pipeline, train, test, questions, **per_row)
+
+
+def tuned_models():
+    """Yield a name and a stored pipeline for each learner and each kind of link."""
+    X, Y = load_penguins(return_X_y=True)
+    gaps = Y.mask(np.random.default_rng(0).random(Y.shape) < 0.2)
+    tied = make_mdc(400, n_features=3, n_classes=(3, 3, 3), dependence=1, random_state=0)
+    large = make_mdc(3100, n_features=2, n_classes=(2, 2), random_state=0)
+    linear = {"learners": ["linear"]}
+    yield "tuned, nested", tuned(nested(), **linear)
+    yield "tuned, tied", tuned(tied, scoring="hamming_score", **linear)
+    yield "tuned, one target", tuned((X, Y["species"]), **linear)
+    yield "tuned, balanced", tuned((X, Y), class_weight="balanced", **linear)
+    yield "tuned, sparse and linear", tuned(words(), **linear)
+    yield "tuned, user's classifier", tuned((X, Y), learners=[GaussianNB()])
+    yield "tuned, field notes", tuned(field_notes(), first=slem.make_preprocessor(), **linear)
+    if not GROWS_TREES:
+        return
+    per_row = {"sample_weight": [1, 2, 5], "groups": np.arange(100)}
+    yield "tuned, gaps and weights", tuned((X, gaps), per_row, missing_targets="keep")
+    yield "tuned, trees", tuned(rules(), learners=["trees"])
+    yield "tuned, kernels", tuned(waves(), learners=["kernel"])
+    yield "tuned, sparse trees", tuned(words(), learners=["trees"])
+    yield "tuned, sparse kernel", tuned(words(), learners=["kernel"])
+    yield "tuned, landmarks", tuned(large, learners=["kernel"])
+
+
+def stored_results():
+    """Keep a table from `compare`, as CSV and as a pickle, with what was concluded from it."""
+    models = {
+        "BR": baselines.BinaryRelevance(),
+        "CP": baselines.ClassPowerset(),
+        "SLEM": slem.SLEMClassifier(),
+    }
+    sets = {f"set {seed}": make_mdc(90, random_state=seed) for seed in range(6)}
+    table = evaluation.compare(models, sets, n_folds=3, progress=False)
+    questions = [
+        ("t_tests", {"model": "SLEM", "corrected": True}),
+        ("win_tie_loss", {"model": "SLEM"}),
+        ("wilcoxon_tests", {"model": "SLEM"}),
+        ("rank_tests", {"metric": "hamming_score"}),
+        ("summary", {"metric": "hamming_score"}),
+    ]
+    answers = [
+        (name, options, getattr(evaluation, name)(table, **options).to_csv())
+        for name, options in questions
+    ]
+    return {
+        "csv": table.to_csv(index=False),
+        "pickle": pickle.dumps(table),
+        "summary": pickle.dumps(evaluation.summary(table, "hamming_score")),
+        "latex": evaluation.summary(table, "hamming_score").to_latex(),
+        "answers": answers,
+    }
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    models = dict([*other_models(), *tuned_models()])
+    write(models, results=stored_results(), grows_trees=GROWS_TREES)
