@@ -8,9 +8,9 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from slem._cells.notation import Notation
+from slem._cells.numbers import means_no_number, readings
 from slem._preprocessing.numbers import MISSING, TRUTHS
-from slem.datasets._notation import Notation
-from slem.datasets._numbers import means_no_number, readings
 
 
 def _spelt(value: object) -> str:

@@ -9,9 +9,9 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from slem._cells.numbers import means_no_number
 from slem._core.types import Matrix
 from slem._preprocessing.numbers import Numbers, seconds
-from slem.datasets._numbers import means_no_number
 
 ISO = "ISO8601"
 MONTH_AND_YEAR = "%b-%y"  # as a spreadsheet writes it: Jan-20

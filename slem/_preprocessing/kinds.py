@@ -6,11 +6,11 @@ import warnings
 import numpy as np
 import pandas as pd
 
+from slem._cells.numbers import means_no_number, readings
 from slem._preprocessing.categories import Categories
 from slem._preprocessing.dates import MONTH_AND_YEAR, Dates, formats_of, parse
 from slem._preprocessing.numbers import Empty, Numbers
 from slem._preprocessing.text import Text, count_words
-from slem.datasets._numbers import means_no_number, readings
 
 Kind = Numbers | Categories | Text
 

@@ -4,8 +4,8 @@ import warnings
 
 import pandas as pd
 
+from slem._cells.notation import Notation
 from slem._preprocessing.numbers import unexpected_text
-from slem.datasets._notation import Notation
 
 
 def warn_of_other_unit(name: object, before: str, now: str) -> None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from slem._cells.numbers import means_no_number, readings
 from slem._core.types import Matrix
-from slem.datasets._numbers import means_no_number, readings
 
 MISSING = "<missing>"
 TRUTHS = {"true": True, "false": False}

@@ -15,6 +15,7 @@ from sklearn.preprocessing import MinMaxScaler, OneHotEncoder
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
+from slem._cells.notation import Notation, recorded
 from slem._checks.frames import as_pandas
 from slem._checks.memory import require_memory
 from slem._core.types import Features
@@ -24,7 +25,6 @@ from slem._preprocessing.notation import check_notation, warn_of_other_unit
 from slem._preprocessing.numbers import Numbers
 from slem._preprocessing.text import Text
 from slem._released import Stamped
-from slem.datasets._notation import Notation, recorded
 
 
 def _as_table(X: Features) -> pd.DataFrame:

@@ -22,6 +22,7 @@ _MOVED = {
     "slem._numerics.counts": "slem._core.counts",
     "slem._numerics.distances": "slem._core.distances",
     "slem._numerics.factors": "slem._core.factors",
+    "slem.datasets._notation": "slem._cells.notation",
     "slem._scaling": "slem._released.tuning.scaling",
     "slem._trees": "slem._released.tuning.trees",
     "slem._copies": "slem._released.tuning.copies",

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 import numpy as np
 import pandas as pd
 
-from slem.datasets._numbers import readings
+from slem._cells.numbers import readings
 from slem.datasets._table import MANY, UNKNOWN, listing, simplify
 
 WHOLE = re.compile(r"(0|-?[1-9]\d{0,17})(?:[.,]0{1,2})?", re.ASCII)

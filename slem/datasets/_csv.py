@@ -7,9 +7,9 @@ from statistics import mode
 import numpy as np
 import pandas as pd
 
+from slem._cells.numbers import is_number
 from slem.datasets._header import find_header
 from slem.datasets._limits import PER_TEXT_CELL, require_table
-from slem.datasets._numbers import is_number
 from slem.datasets._rows import SEPARATORS, Rows, split_rows, used_width
 from slem.datasets._table import Table, listing, repeated
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from slem.datasets._numbers import readings
+from slem._cells.numbers import readings
 from slem.datasets._table import Table, listing
 
 PADDED = re.compile(r"-?(?:0|[1-9]\d*+)[.,]\d*0")

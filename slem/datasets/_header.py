@@ -8,7 +8,7 @@ from statistics import mode
 
 import numpy as np
 
-from slem.datasets._numbers import is_number, means_no_number, readings
+from slem._cells.numbers import is_number, means_no_number, readings
 from slem.datasets._rows import SEPARATORS, Rows, lines_of, split_rows, used_width
 from slem.datasets._table import simplify
 

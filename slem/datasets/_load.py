@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import Bunch
 
+from slem._cells.notation import Notation, record
 from slem.datasets._arff import is_arff, read_arff
 from slem.datasets._columns import as_labels, doubts_about, refuse_infinity
 from slem.datasets._csv import read_csv
@@ -17,7 +18,6 @@ from slem.datasets._files import decode, read_bytes
 from slem.datasets._gaps import Gaps, rows_to_keep
 from slem.datasets._limits import long_cells
 from slem.datasets._mat import is_mat, read_mat
-from slem.datasets._notation import Notation, record
 from slem.datasets._numeric_columns import parse_numbers
 from slem.datasets._table import Table, find_columns, listing
 

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from slem.datasets._notation import Notation, record
-from slem.datasets._numbers import (
+from slem._cells.notation import Notation, record
+from slem._cells.numbers import (
     CURRENCY,
     NUMBER,
     Quantity,
