@@ -1,4 +1,4 @@
-"""A class that the first release handed out and half marked is finished with today's code."""
+"""Classes that earlier releases handed out and marked are finished with today's code."""
 
 import io
 import shutil
@@ -7,7 +7,7 @@ import sys
 import zipfile
 
 import pytest
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from tests.marking.classroom import cell_named, page_of, read_rows, solved, write_files, write_rows
 from tools.assignments import build
@@ -15,57 +15,129 @@ from tools.common import ROOT
 from tools.grade import grade
 from tools.grading.course import handed_out
 
-RELEASE = "0ce7e2f"
 FIRST = "1_metrics_and_grouping"
+BUILDS = pytest.mark.parametrize("as_built_today", [False, True], ids=["old build", "new build"])
+
+
+class Release:
+    """A commit's own tools, which build `course` and mark `inbox` to `output`."""
+
+    def __init__(self, commit, folder):
+        self.folder = folder
+        self.course, self.inbox, self.output = folder / "course", folder / "in", folder / "out"
+        command = ["git", "archive", "--format=zip", commit, "tools", "notebooks/assignments"]
+        archive = subprocess.run(command, cwd=ROOT, capture_output=True)
+        if archive.returncode:
+            pytest.skip(f"this copy of the project lacks commit {commit}")
+        zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
+        self.run("tools.assignments", "--course", "course")
+
+    def run(self, *arguments):
+        subprocess.run([sys.executable, "-m", *arguments], cwd=self.folder, check=True)
+
+    def mark(self):
+        self.run("tools.grade", "in", "--course", "course", "--output", "out", "--timeout", "300")
+
+    def fill_in_sheet(self, *corrections):
+        rows = read_rows(self.output / "written.csv")
+        marked = [row | {"mark": "1.5", "comment": "From before."} for row in rows]
+        write_rows(self.output / "written.csv", [*marked, *corrections])
 
 
 @pytest.fixture(scope="module")
-def then(tmp_path_factory):
-    """Return a folder in which the release has built `course`, and marked `in` to `out`."""
-    folder = tmp_path_factory.mktemp("release")
-    command = ["git", "archive", "--format=zip", RELEASE, "tools", "notebooks/assignments"]
-    archive = subprocess.run(command, cwd=ROOT, capture_output=True)
-    if archive.returncode:
-        pytest.skip(f"this copy of the project lacks commit {RELEASE}")
-    zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
+def today(tmp_path_factory):
+    """Build today's course. This also puts `alembic` on PATH, which the first release needs."""
+    course = tmp_path_factory.mktemp("today")
+    build(course, 1)
+    return course
 
-    def tool(*arguments):
-        subprocess.run([sys.executable, "-m", *arguments], cwd=folder, check=True)
 
-    build(folder / "fresh", 1)  # this also puts `alembic` on PATH, which the release needs
-    tool("tools.assignments", "--course", "course")
-    ada = solved(folder / "course", FIRST)
+@pytest.fixture(scope="module")
+def format_1(today, tmp_path_factory):
+    then = Release("0ce7e2f", tmp_path_factory.mktemp("format_1"))
+    ada = solved(then.course, FIRST)
     # Then, a student's code could use what the checks had defined.
     cell_named(ada, "tolerance_curve").source += "\nassert same(1, 1)"
-    ben = solved(folder / "course", FIRST)
+    ben = solved(then.course, FIRST)
     cell_named(ben, "triples").source = "YOUR ANSWER HERE"
-    cleo = solved(folder / "course", FIRST)
+    cleo = solved(then.course, FIRST)
     cleo.cells.insert(4, new_code_cell("same = truth == guess"))
-    files = {"Ada/hw.ipynb": ada, f"ben_1003_50003_{FIRST}.ipynb": ben}
-    write_files(folder / "in", files | {"Cleo_2001_assignsubmission_file_/hw.ipynb": cleo})
-    write_files(folder / "in", {"dev_1004_50004_hw.ipynb": ada})
-    tool("tools.grade", "in", "--course", "course", "--output", "out", "--timeout", "300")
-    rows = read_rows(folder / "out" / "written.csv")
-    marked = [row | {"mark": "1.5", "comment": "From before."} for row in rows]
-    write_rows(folder / "out" / "written.csv", marked)
-    return folder
+    files = {
+        "Ada/hw.ipynb": ada,
+        f"ben_1003_50003_{FIRST}.ipynb": ben,
+        "Cleo_2001_assignsubmission_file_/hw.ipynb": cleo,
+        "dev_1004_50004_hw.ipynb": ada,
+    }
+    write_files(then.inbox, files)
+    then.mark()
+    then.fill_in_sheet()
+    return then
 
 
-@pytest.mark.parametrize("course", ["course", "fresh"], ids=["as built then", "as built today"])
-def test_its_submissions_and_written_marks_still_count(then, course, tmp_path):
-    output = shutil.copytree(then / "out", tmp_path / "out")
-    grade(then / "in", then / course, output, 300)
+@pytest.fixture(scope="module")
+def format_2(tmp_path_factory):
+    """A class with every kind of row that the second release wrote or accepted."""
+    then = Release("cc71773", tmp_path_factory.mktemp("format_2"))
+    right, blank, pointing = (solved(then.course, FIRST) for _ in range(3))
+    cell_named(blank, "triples").source = "YOUR ANSWER HERE"
+    cell_named(pointing, "triples").source = "See below, and the PDF."
+    pointing.cells.append(new_markdown_cell("My answer."))
+    doubted = solved(then.course, FIRST, ["deal_groups"])
+    doubted.cells.insert(4, new_code_cell("import my_helpers"))
+    files = {
+        "ada_1003_50003_hw.ipynb": right,
+        "ben_1004_50004_hw.ipynb": blank,
+        "cleo_1005_50005_hw.ipynb": blank,
+        "cleo_1005_50006_proof.pdf": "%PDF",
+        "dev_1006_50007_hw.ipynb": pointing,
+        "dev_1006_50008_proof.pdf": "%PDF",
+        "eve_1007_50009_hw.ipynb": doubted,
+        "fay_1008_50010_hw.ipynb": "{",
+        "gus_1009_50011_all.pdf": "%PDF",
+        "hal_1010_57_hw.ipynb": right,
+        "Ida_2001_assignsubmission_file_/hw.ipynb": right,
+        "Week 1_jo1_attempt_2026-10-01-11-00-00_hw.ipynb": right,
+        "team_1_1011_50012_hw.ipynb": right,
+    }
+    write_files(then.inbox, files)
+    then.mark()
+    corrections = [("1003", "deal_groups-hidden", 1), ("gus", "checks", 9), ("gus", "triples", 3)]
+    then.fill_in_sheet(
+        *[{"student": s, "assignment": 1, "question": q, "mark": m} for s, q, m in corrections]
+    )
+    then.mark()
+    return then
+
+
+def totals(output):
+    return [(float(row["total"]), row["status"]) for row in read_rows(output / "marks.csv")]
+
+
+@BUILDS
+def test_a_class_of_format_1_keeps_its_marks(format_1, today, as_built_today, tmp_path):
+    output = shutil.copytree(format_1.output, tmp_path / "out")
+    grade(format_1.inbox, today if as_built_today else format_1.course, output, 300)
     rows = read_rows(output / "marks.csv")
-    assert [(row["student"], float(row["total"]), row["status"]) for row in rows] == [
-        ("Ada", 18, "marked"),
-        ("ben", 16.5, "marked"),
-        ("Cleo", 18, "marked"),
-        ("dev", 18, "marked"),
-    ]
+    assert [row["student"] for row in rows] == ["Ada", "ben", "Cleo", "dev"]
+    assert totals(output) == [(total, "marked") for total in (18, 16.5, 18, 18)]
     assert {page.name for page in (output / "feedback").iterdir()} == {r["page"] for r in rows}
     assert "From before." in page_of(output, "ben_1003").get_text()
 
 
-def test_none_of_its_words_is_taken_for_a_students(then, tmp_path):
-    assert len(list((then / "course" / "release").iterdir())) == 5
-    assert handed_out(then / "course") == handed_out(tmp_path)
+@BUILDS
+def test_a_class_of_format_2_keeps_its_marks(format_2, today, as_built_today, tmp_path):
+    output = shutil.copytree(format_2.output, tmp_path / "out")
+    grade(format_2.inbox, today if as_built_today else format_2.course, output, 300)
+    wanted = [(total, "marked") for total in (16, 18, 18, 18, 4.5, 4.5, 12, 18, 18, 18, 18)]
+    wanted[6] = (12, "awaiting written marks")
+    assert totals(output) == totals(format_2.output) == wanted
+    sheet = (output / "written.csv").read_text(encoding="utf-8-sig")
+    assert sheet.startswith((format_2.output / "written.csv").read_text(encoding="utf-8-sig"))
+    assert "From before." in page_of(output, "dev_1006").get_text()
+
+
+@pytest.mark.parametrize(("release", "n_assignments"), [("format_1", 5), ("format_2", 6)])
+def test_no_word_of_a_release_is_taken_for_a_students(request, release, n_assignments, tmp_path):
+    course = request.getfixturevalue(release).course
+    assert len(list((course / "release").iterdir())) == n_assignments
+    assert handed_out(course) == handed_out(tmp_path)
