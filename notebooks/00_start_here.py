@@ -22,15 +22,14 @@
 # Those are three classification problems, and you could train three classifiers. But the answers
 # hang together: in these data every Gentoo lives on Biscoe island. This course derives a method
 # that answers all three questions at once. It is called SLEM, for *sparse label encoding*, and
-# comes from Bin-Bin Jia and Min-Ling Zhang,
-# [Multi-Dimensional Classification via Sparse Label Encoding](https://proceedings.mlr.press/v139/jia21c.html),
-# ICML 2021.
+# comes from Bin-Bin Jia and Min-Ling Zhang, [Multi-Dimensional Classification via Sparse Label
+# Encoding](https://proceedings.mlr.press/v139/jia21c.html), ICML 2021.
 #
 # **After this chapter you can**
 #
 # - fit SLEM and read its predictions;
 # - name its stages, and find the chapter that derives each;
-# - read the course's notation.
+# - choose a path through the course that fits your time.
 #
 # You need to have fitted a scikit-learn model, and three pieces of mathematics:
 #
@@ -45,7 +44,8 @@
 #
 # ## A result in ten lines
 #
-# In JupyterLab, press Shift+Enter to run a cell and move to the next.
+# In JupyterLab, press Shift+Enter to run a cell and move to the next. Binder forgets your variables
+# after ten idle minutes; *Run All Above Selected Cell*, in the Run menu, brings them back.
 
 # %%
 from sklearn.model_selection import train_test_split
@@ -95,9 +95,27 @@ overview.pipeline(model, X_test.iloc[[10]], Y_test.iloc[[10]])
 # (local orthogonal matching pursuit) to recover the vector. From there, the classes can be looked
 # up.
 #
-# ## The map
+# ## Three paths
 #
-# **The method.** These chapters build on each other, and end in the model that you have just used.
+# **An hour to understand SLEM.** Read just these sections, and leave their exercises:
+#
+# 1. the first section of [chapter 3](03_one_hot.ipynb), for how classes become a vector;
+# 2. [A code is a sum of columns](04_sparse_encoding.ipynb#A-code-is-a-sum-of-columns) and the
+#    section after it, for what a random matrix buys;
+# 3. [chapter 6](06_omp_to_lomp.ipynb) up to its first picture, for the way back;
+# 4. [What a predicted code means](07_decoding.ipynb#What-a-predicted-code-means), for why it works;
+# 5. [chapter 13's summary](13_does_the_paper_hold.ipynb#What-you-learned), for how well.
+#
+# **An hour to use the package.** Read [Three metrics](01_many_class_variables.ipynb#Three-metrics),
+# then run [chapter 21](21_your_own_data.ipynb) on your own table.
+#
+# **The full course**, in about 40 hours with the exercises: 27 for part one and 13 for part two. Up
+# to chapter 3 allow an hour each, then about two, and three for chapter 5. You can stop after part
+# one, and skip any section marked *optional*. The times are estimates.
+#
+# ## Part one: the paper
+#
+# Chapters 1 to 9 build the model that you have just used. Chapters 10 to 14 put it to the test.
 #
 # | Chapter | Its question |
 # |---|---|
@@ -110,18 +128,15 @@ overview.pipeline(model, X_test.iloc[[10]], Y_test.iloc[[10]])
 # | [7. Decoding](07_decoding.ipynb) | Why does any of this work? |
 # | [8. Kernels and landmarks](08_kernels.ipynb) | What if the classes are not separated by straight lines? |
 # | [9. The estimator](09_estimator.ipynb) | How do the stages become one scikit-learn model? |
-#
-# **The evidence.** Is it any good, and how would you know?
-#
-# | Chapter | Its question |
-# |---|---|
 # | [10. The compared methods](10_compared_methods.ipynb) | What else could we have done? |
 # | [11. Super-classes and distances](11_super_classes_and_distances.ipynb) | Can the groups, or the distance, be learnt? |
 # | [12. A fair comparison](12_a_fair_comparison.ipynb) | When is a difference between two models more than luck? |
 # | [13. Does the paper hold?](13_does_the_paper_hold.ipynb) | Which of its claims survive a rerun? |
 # | [14. Results for a paper](14_results_for_a_paper.ipynb) | How are many models on many data sets reported? |
 #
-# **Beyond the paper.** What we learnt goes into a stronger model.
+# ## Part two: beyond the paper
+#
+# Chapters 15 to 18 build a stronger model, `SLEMClassifierCV`. The rest put it to work.
 #
 # | Chapter | Its question |
 # |---|---|
@@ -129,27 +144,24 @@ overview.pipeline(model, X_test.iloc[[10]], Y_test.iloc[[10]])
 # | [16. Learners and blending](16_learners_and_blending.ipynb) | How do several models give one set of honest probabilities? |
 # | [17. The joint distribution](17_the_joint_distribution.ipynb) | How probable is a whole class vector? |
 # | [18. Beyond the paper](18_beyond_the_paper.ipynb) | What does it take to beat a random forest? |
-#
-# **In practice.**
-#
-# | Chapter | Its question |
-# |---|---|
 # | [19. Real tables](19_real_tables.ipynb) | What about gaps, text and rare classes? |
 # | [21. Your own data](21_your_own_data.ipynb) | How do I run this on my spreadsheet? |
 #
-# If you have a table waiting, go straight to chapter 21. A chapter takes about an hour, and a
-# section marked *optional* can be skipped. Try the sliders and the quick questions before you read
-# on.
+# When a cell is tagged `export`, that very text becomes part of the package `slem`. The stages of
+# the paper's method all get there in this way. The rest of the package is written by hand: input
+# checks, file readers, numerical routines such as factoring a matrix, and `SLEMClassifierCV`.
 #
-# The package that you imported above *is* the course. When a cell defines a function with a
-# docstring and type hints, it is usually tagged `export`, and that very text becomes part of
-# `slem`. Later chapters then import it. Names from modules with an underscore, such as
-# `slem._checks.labels`, are plumbing: they check input and hold no part of the method.
+# ## Assignments
+#
+# Six assignments of about two hours each follow chapters 3, 4, 5, 7, 12 and 17. They are not in the
+# 40 hours. Your instructor may hand them out, or you can
+# [build them](../docs/teaching.md#Hand-out).
 #
 # ## Notation
 #
-# Each symbol keeps one meaning through the whole course. Only the first table is needed now; come
-# back for the others when you meet them.
+# The symbols in the first table keep their meaning throughout, and are all that you need now. Other
+# letters may serve twice: $r$ counts right labels in chapter 1, and is a residual in chapter 6.
+# Each chapter defines its own, and the glossary [lists the method's](glossary.md#notation).
 #
 # Rows are examples. For the data matrices $X$, $Y$, $U$, $V$ and $Z$, the same letter in lower case
 # is one row, written as a column vector. A hat marks an estimate, and a bar a mean. Python counts
@@ -171,7 +183,7 @@ overview.pipeline(model, X_test.iloc[[10]], Y_test.iloc[[10]])
 # | $Z \; (m \times s')$ | codes | |
 # | $h$ | the regression from features to codes | |
 #
-# **Everywhere.**
+# Common signs and counters:
 #
 # | Symbol | Meaning |
 # |---|---|
@@ -183,58 +195,6 @@ overview.pipeline(model, X_test.iloc[[10]], Y_test.iloc[[10]])
 # | $[\![\cdot]\!]$ | 1 if the statement inside is true, else 0 |
 # | $\lVert\cdot\rVert$, $\lVert\cdot\rVert_1$, $\lVert\cdot\rVert_F$ | length; sum of absolute values; length of a matrix read as one long vector |
 # | $^\top$, $^+$, $\operatorname{tr}$, $\nabla$ | transpose, pseudo-inverse, trace, gradient |
-#
-# **The method.**
-#
-# | Symbol | Meaning | From chapter |
-# |---|---|---|
-# | $r_i$, $q_i$, $w_i$ | row $i$'s number of right labels, number of known labels, and weight | 1 |
-# | HS, EM, SEM | Hamming score, exact match, sub-exact match | 1 |
-# | $\mathrm{MI}$ | mutual information | 2 |
-# | $o_j$ | where group $j$'s block begins | 3 |
-# | $a_j$, $G$ | a column of $A$, and the Gram matrix $A^\top A$ | 4 |
-# | $J$, $A_J$ | a set of columns, and those columns of $A$ | 4 |
-# | $\delta_k$ | restricted isometry constant | 4 |
-# | $W$, $b$, $\alpha$ | a regression's weights, intercept and ridge weight | 5 |
-# | $T$, $t_i$, $H$ | what it is fitted to, one row of that, and its training predictions | 5 |
-# | $X_c$, $T_c$ | $X$ and $T$ less their column means | 5 |
-# | $\mathcal L$, $\lambda$, $\gamma_1$, $\gamma_2$ | the joint objective and its three prices | 5 |
-# | $e$, $\Delta$ | a row's error $h(x) - z$, and its change $\hat v - v$ | 5 |
-# | $f$, $\eta$, $\nu$, $\theta_t$ | the lasso's squared term, step size, threshold and momentum sequence | 5 |
-# | $r$, $\rho$ | a residual, and its correlations $A^\top r$ | 6 |
-# | $\tilde a_t$, $\tilde G_t$ | a Gram–Schmidt direction, and its inner products with the columns | 6 |
-# | $p(x)$, $\hat p$ | class probabilities side by side, and the scores that estimate them | 7 |
-# | $p_\text{mid}$, $N$ | uniform probabilities, and the directions that keep their sums | 7 |
-# | $\phi$, $\kappa$, $\mathbf K$, $\sigma$ | expanded features, kernel, kernel matrix, bandwidth | 8 |
-# | $B$, $\beta_i$, $g$ | dual weights, one row of them, and the rows' weights in the intercept | 8 |
-# | $L$, $R$, $F$ | landmarks, the inverse root of their kernel matrix, Nyström features | 8 |
-# | $Q$, $\Lambda$ | eigenvectors and eigenvalues | 8 |
-#
-# **The later chapters.**
-#
-# | Symbol | Meaning | From chapter |
-# |---|---|---|
-# | $\mathrm{pa}(j)$ | target $j$'s parent in a chain | 10 |
-# | $\mathrm{err}_a$, $\chi^2_{ab}$, $\mathrm{gain}_{ab}$ | an error rate, the dependence of two targets' errors, the gain from merging them | 11 |
-# | drop, temp | a move's loss and the temperature, in simulated annealing | 11 |
-# | $S$, $D$, $M$ | gMML's two scatter matrices, and its metric | 11 |
-# | $t_\text{geo}$, $\gamma_\text{geo}$ | gMML's two settings | 11 |
-# | $n_\text{folds}$, $n_\text{train}$, $\dots$ | the number of whatever the subscript names | 12 |
-# | $\mathrm{diff}_i$, $\sigma_\text{diff}$, $\rho_\text{folds}$ | differences in score, their standard deviation and their correlation | 12 |
-# | $t_\text{paired}$, $t_\text{corrected}$ | two t statistics | 12 |
-# | $W_-$ | Wilcoxon's sum of negative ranks | 13 |
-# | $\mathrm{rank}_{ij}$, $\chi^2_\text{Friedman}$ | a model's rank on a data set, and Friedman's statistic | 14 |
-# | $p_{(i)}$, $p^\text{Holm}_{(i)}$ | the $i$th smallest p-value, and its corrected form | 14 |
-# | $\tilde v_i$, $\ell_i$ | row $i$'s leave-one-out prediction, and its leverage | 15 |
-# | $\mathbf C$ | the matrix that turns $V$ into dual weights | 15 |
-# | $\bar v_c$, $\mathrm{ev}_c$ | class $c$'s share of the training rows, and the evidence for it | 15 |
-# | $\tau$, $\epsilon$ | a calibration's sharpness and softness | 15 |
-# | $p_j(c \mid x)$ | target $j$'s probability of class $c$ | 16 |
-# | $l$, $\omega_{lj}$ | a learner, and its weight in target $j$'s blend | 16 |
-# | $r_a$, $\Theta_{aj}$ | target $a$'s residual, or surprise, and its push on target $j$ | 17 |
-# | $\mathrm{mass}_c$, $\mathrm{opinion}_c$, doubt | what the common class vectors say of class $c$, and the allowance for others | 17 |
-# | $\mathrm{count}_j(c, c')$ | an entry of target $j$'s confusion matrix | 19 |
-# | tf, df | a word's count in one text, and the number of texts that hold it | 19 |
 #
 # ## Our sources
 #
@@ -266,6 +226,9 @@ island_right.groupby(Y_test["species"]).mean().round(2)
 # - Some targets are easier than others, so one accuracy will not describe a model.
 #
 # ## Quick questions
+#
+# Click a choice to see its verdict. In JupyterLab a double click opens the text's source, with all
+# the answers in it. Press Shift+Enter to close it again.
 #
 # **Q0.1** What does SLEM's regression learn to predict?
 #

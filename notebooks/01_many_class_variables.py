@@ -62,18 +62,20 @@ draw.three_problems()
 
 # %% [markdown]
 # In **multi-class** classification there is one question, and exactly one box is ticked. In
-# **[multi-label](glossary.md#multi-label-classification)** classification there is one list of tags, and any number of them may be ticked.
+# **[multi-label](glossary.md#multi-label-classification)** classification there is one list of
+# tags, and any number of them may be ticked.
 #
-# In **[multi-dimensional](glossary.md#multi-dimensional-classification)** classification there are $q$
-# questions, the [targets](glossary.md#target). Each has its own set of classes $C_j$, and exactly one box is ticked in each set. The answer is a
-# [class vector](glossary.md#class-vector)
+# In **[multi-dimensional](glossary.md#multi-dimensional-classification)** classification there are
+# $q$ questions, the [targets](glossary.md#target). Each has its own set of classes $C_j$, and
+# exactly one box is ticked in each set. The answer is a [class vector](glossary.md#class-vector)
 #
 # $$ y = (y_1, \dots, y_q) \in C_1 \times \dots \times C_q . $$
 #
-# With $q = 1$ this is the multi-class problem. With two classes in every set, "yes" and "no", it has
-# the form of the multi-label problem. What is new is that the sets mean different things. A score for
-# the tag "ringed" can be ranked against one for "nesting", but there is no sense in asking whether a
-# penguin is more "Biscoe" than "female". scikit-learn calls this setting *multiclass-multioutput*.
+# With $q = 1$ this is the multi-class problem. With two classes in every set, "yes" and "no", it
+# has the form of the multi-label problem. What is new is that the sets mean different things. A
+# score for the tag "ringed" can be ranked against one for "nesting", but there is no sense in
+# asking whether a penguin is more "Biscoe" than "female". scikit-learn calls this setting
+# *multiclass-multioutput*.
 #
 # ## The targets depend on each other
 #
@@ -97,8 +99,9 @@ print(f"observed:                {(gentoo & dream).sum()}")
 # %% [markdown]
 # Separate classifiers know nothing of the empty cells. Each gives its own best answer, and together
 # they can describe a bird that does not exist. To catch them at it, we leave them in some doubt by
-# showing them only the two bill measurements. Each penguin is predicted by models that were trained on
-# the other four fifths of the table, which is called [cross-validation](glossary.md#cross-validation).
+# showing them only the two bill measurements. Each penguin is predicted by models that were trained
+# on the other four fifths of the table, which is called
+# [cross-validation](glossary.md#cross-validation).
 
 # %%
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -113,9 +116,9 @@ pd.crosstab(guess["species"], guess["island"])
 
 
 # %% [markdown]
-# Compare this table of *predictions* with the left table above. Some cells that were empty no longer
-# are, and every penguin in them is certain to have a wrong label. Whether that matters depends on how
-# we keep score.
+# Compare this table of *predictions* with the left table above. Some cells that were empty no
+# longer are, and every penguin in them is certain to have a wrong label. Whether that matters
+# depends on how we keep score.
 #
 # ## Three metrics
 #
@@ -124,8 +127,8 @@ pd.crosstab(guess["species"], guess["island"])
 #
 # $$ r_i = \sum_{j=1}^{q} [\![\, y_{ij} = \hat y_{ij} \,]\!] \tag{1.1} $$
 #
-# In the code, `aligned_codes` checks that the two tables can be compared, and replaces their classes
-# by numbers.
+# In the code, `aligned_codes` checks that the two tables can be compared, and replaces their
+# classes by numbers.
 
 
 # %% tags=["export"]
@@ -136,7 +139,8 @@ def correct_per_row(Y_true: Labels, Y_pred: Labels) -> tuple[Any, int]:
 
 
 # %% [markdown]
-# Here are four penguins and a prediction for each. Count $r_i$ for each row before you run the cell.
+# Here are four penguins and a prediction for each. Count $r_i$ for each row before you run the
+# cell.
 
 # %%
 true = [
@@ -156,8 +160,8 @@ print(f"r = {r}, out of q = {q}")
 
 
 # %% [markdown]
-# The **[Hamming score](glossary.md#hamming-score)** gives partial credit. It is the share of all labels that are right, over the
-# $n$ rows:
+# The **[Hamming score](glossary.md#hamming-score)** gives partial credit. It is the share of all
+# labels that are right, over the $n$ rows:
 #
 # $$ \mathrm{HS} = \frac{1}{n} \sum_{i=1}^{n} \frac{r_i}{q} \tag{1.2} $$
 #
@@ -169,8 +173,8 @@ print(f"r = {r}, out of q = {q}")
 #
 # $$ \mathrm{SEM} = \frac{1}{n} \sum_{i=1}^{n} [\![\, r_i \ge q - 1 \,]\!] \tag{1.4} $$
 #
-# By hand: $3 + 2 + 2 + 0 = 7$ of the 12 labels are right, one row of four is perfect, and three rows
-# have at most one mistake.
+# By hand: $3 + 2 + 2 + 0 = 7$ of the 12 labels are right, one row of four is perfect, and three
+# rows have at most one mistake.
 
 # %%
 from fractions import Fraction
@@ -188,10 +192,10 @@ print("sub-exact match", fraction(np.mean(r >= q - 1)))
 # %% [markdown]
 # ## Gaps and weights
 #
-# Real tables ask for two small things more. A true label may be unknown, because nobody recorded that
-# penguin's sex. Such a [gap](glossary.md#gap) is neither right nor wrong, so row $i$ is judged on its $q_i$ known labels
-# alone. And a row may stand for several, as one person in a survey stands for thousands. Its
-# *weight* $w_i$ says how many times to count it:
+# Real tables ask for two small things more. A true label may be unknown, because nobody recorded
+# that penguin's sex. Such a [gap](glossary.md#gap) is neither right nor wrong, so row $i$ is judged
+# on its $q_i$ known labels alone. And a row may stand for several, as one person in a survey stands
+# for thousands. Its *weight* $w_i$ says how many times to count it:
 #
 # $$ \mathrm{HS} = \frac{\sum_i w_i \, r_i}{\sum_i w_i \, q_i}, \qquad \mathrm{EM} = \frac{\sum_i w_i \, [\![\, r_i = q_i \,]\!]}{\sum_i w_i} \tag{1.5} $$
 #
@@ -249,8 +253,9 @@ def sub_exact_match(Y_true: Labels, Y_pred: Labels, *, sample_weight: Any = None
 
 
 # %% [markdown]
-# Rub out the second penguin's island, which was its one mistake: now 7 of 11 known labels are right,
-# and two rows are perfect. Or count the first penguin three times, which makes six rows in all.
+# Rub out the second penguin's island, which was its one mistake: now 7 of 11 known labels are
+# right, and two rows are perfect. Or count the first penguin three times, which makes six rows in
+# all.
 
 # %%
 with_gap = [true[0], ["Adelie", None, "male"], true[2], true[3]]
@@ -320,8 +325,8 @@ for answer in (["Chinstrap", "Dream"], ["Adelie", "Biscoe"], ["Adelie", "Dream"]
 # answer for the Hamming score is the most common species with the most common island, Adelie from
 # Dream. It describes none of the ten.
 #
-# A table of the ten shows why. Exact match looks for the largest cell. The Hamming score looks for the
-# largest row total and the largest column total, and those may cross in an empty cell.
+# A table of the ten shows why. Exact match looks for the largest cell. The Hamming score looks for
+# the largest row total and the largest column total, and those may cross in an empty cell.
 
 
 # %%
@@ -342,18 +347,19 @@ from figures.slider import slider
 slider(show_answers, "Chinstraps", [1, 2, 4, 5, 7, 8], start=4)
 
 # %% [markdown]
-# They agree when the Chinstraps are too few to win anything, or so many that they win everything. In
-# between, they disagree. (We skip three and six, which give ties.)
+# They agree when the Chinstraps are too few to win anything, or so many that they win everything.
+# In between, they disagree. (We skip three and six, which give ties.)
 #
-# This holds in general. The expected exact match of an answer $\hat y$ is $P(y = \hat y \mid x)$, so
-# it is largest at the mode of the **[joint distribution](glossary.md#joint-distribution)**, its most
-# probable class vector. The expected Hamming score is
+# This holds in general. The expected exact match of an answer $\hat y$ is $P(y = \hat y \mid x)$,
+# so it is largest at the mode of the **[joint distribution](glossary.md#joint-distribution)**, its
+# most probable class vector. The expected Hamming score is
 # $\frac1q \sum_j P(y_j = \hat y_j \mid x)$. Each term involves one target only, so it is largest at
-# the mode of each **[marginal distribution](glossary.md#marginal-distribution)**,
-# the distribution of one target by itself.
+# the mode of each **[marginal distribution](glossary.md#marginal-distribution)**, the distribution
+# of one target by itself.
 #
-# So separate classifiers, if they are good enough, are all that the Hamming score can ask for. It is
-# exact match that rewards modelling the targets together. Chapter 7 builds a decoder aimed at each.
+# So separate classifiers, if they are good enough, are all that the Hamming score can ask for. It
+# is exact match that rewards modelling the targets together. Chapter 7 builds a decoder aimed at
+# each.
 #
 # ## Where it fails: a score without a baseline
 #
@@ -368,8 +374,8 @@ print(f"exact match   {exact_match(Y_adult, lazy):.2f}")
 
 # %% [markdown]
 # It has about half of the labels right without having learnt anything. A score means little until
-# you have seen this [baseline](glossary.md#baseline) beside it. (Its exact match is zero because the paper's version of Adult
-# leaves out the most common class vectors. We use that version.)
+# you have seen this [baseline](glossary.md#baseline) beside it. (Its exact match is zero because
+# the paper's version of Adult leaves out the most common class vectors. We use that version.)
 #
 # Exact match misleads in the opposite direction. Take a model that gets each label right nine times
 # in ten, with independent mistakes, and give it more and more targets.
@@ -393,13 +399,14 @@ draw.metrics_against_targets(counts, curves)
 #
 # - A multi-dimensional problem has $q$ targets, each with its own classes.
 # - Targets can depend on each other, and separate classifiers can predict impossible combinations.
-# - The Hamming score rewards each target's most probable class. Exact match rewards the most probable
-#   class vector. The two can differ.
+# - The Hamming score rewards each target's most probable class. Exact match rewards the most
+#   probable class vector. The two can differ.
 # - A gap in the true labels is not judged, and a weight counts a row several times.
 #
 # ## Quick questions
 #
-# **Q1.1** A car has one of four body types and one of six colours. What kind of problem is predicting both?
+# **Q1.1** A car has one of four body types and one of six colours. What kind of problem is
+# predicting both?
 #
 # <details class="choice"><summary>Multi-label, with ten tags</summary>
 #
@@ -462,8 +469,8 @@ draw.metrics_against_targets(counts, curves)
 #
 # </details>
 #
-# **Q1.4** A row's true sex is unknown, and its other two labels are predicted rightly. How does exact
-# match count it?
+# **Q1.4** A row's true sex is unknown, and its other two labels are predicted rightly. How does
+# exact match count it?
 #
 # <details class="choice"><summary>As wrong, since only two of three labels match</summary>
 #
@@ -492,18 +499,18 @@ draw.metrics_against_targets(counts, curves)
 # <details><summary>Answer</summary>
 #
 # Compare row by row. If $r_i = q$, the row adds 1 to all three sums. Otherwise it adds 0 to exact
-# match and at least 0 to the others. The Hamming score can exceed sub-exact match: a row with one of
-# three targets right adds $1/3$ to the first and 0 to the second.
+# match and at least 0 to the others. The Hamming score can exceed sub-exact match: a row with one
+# of three targets right adds $1/3$ to the first and 0 to the second.
 #
 # </details>
 #
-# **1.2** Two models both have a Hamming score of 0.75 on four targets. How far apart can their exact
-# matches be? Build both.
+# **1.2** Two models both have a Hamming score of 0.75 on four targets. How far apart can their
+# exact matches be? Build both.
 #
 # <details><summary>Answer</summary>
 #
-# One model spreads its mistakes, one to a row, and has an exact match of 0. The other makes them all
-# in a quarter of the rows and has 0.75, the most that exercise 1.1 allows.
+# One model spreads its mistakes, one to a row, and has an exact match of 0. The other makes them
+# all in a quarter of the rows and has 0.75, the most that exercise 1.1 allows.
 #
 # ```python
 # truth = np.zeros((4, 4), dtype=int)
@@ -518,24 +525,24 @@ draw.metrics_against_targets(counts, curves)
 #
 # <details><summary>Answer</summary>
 #
-# Then $P(y \mid x) = \prod_j P(y_j \mid x)$. A product of non-negative factors, each depending on its
-# own $y_j$, is largest when every factor is. So the joint mode is the vector of marginal modes. What
-# matters is dependence *given the features*: if the measurements settle the species, knowing the
-# island adds nothing.
+# Then $P(y \mid x) = \prod_j P(y_j \mid x)$. A product of non-negative factors, each depending on
+# its own $y_j$, is largest when every factor is. So the joint mode is the vector of marginal modes.
+# What matters is dependence *given the features*: if the measurements settle the species, knowing
+# the island adds nothing.
 #
 # </details>
 #
 # ## Further reading
 #
 # - C. Bielza, G. Li and P. Larrañaga, "Multi-dimensional classification with Bayesian networks",
-#   *International Journal of Approximate Reasoning* 52, 2011. An early account of the problem and its
-#   metrics.
-# - K. Dembczyński, W. Waegeman, W. Cheng and E. Hüllermeier, "On label dependence and loss minimization
-#   in multi-label classification", *Machine Learning* 88, 2012. The joint mode against the marginal
-#   modes, in full.
+#   *International Journal of Approximate Reasoning* 52, 2011. An early account of the problem and
+#   its metrics.
+# - K. Dembczyński, W. Waegeman, W. Cheng and E. Hüllermeier, "On label dependence and loss
+#   minimization in multi-label classification", *Machine Learning* 88, 2012. The joint mode against
+#   the marginal modes, in full.
 # - K. B. Gorman, T. D. Williams and W. R. Fraser, "Ecological sexual dimorphism and environmental
-#   variability within a community of Antarctic penguins (genus *Pygoscelis*)", *PLoS ONE* 9, 2014. The
-#   study that measured our penguins.
+#   variability within a community of Antarctic penguins (genus *Pygoscelis*)", *PLoS ONE* 9, 2014.
+#   The study that measured our penguins.
 #
 # ## Next
 #

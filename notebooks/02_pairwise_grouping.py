@@ -74,10 +74,10 @@ for size in (1, 2, 4, 8):
 
 # %% [markdown]
 # With everything in one group, nearly every row is its own class and nothing can be learnt. Pairs
-# are the smallest step away from separate targets, and here they cost nothing. SLEM takes that
-# step: it makes $k = \lceil q/2 \rceil$ [groups](glossary.md#group), all of them pairs except for
-# one single target when $q$ is odd. (One formula on the slides ends at group $\lfloor q/2 \rfloor$,
-# forgetting the single target.)
+# are the smallest step away from separate targets, and here they leave no row unseen. SLEM takes
+# that step: it makes $k = \lceil q/2 \rceil$ [groups](glossary.md#group), all of them pairs except
+# for one single target when $q$ is odd. (One formula on the slides ends at group
+# $\lfloor q/2 \rfloor$, forgetting the single target.)
 #
 # ## Pairing by size
 #
@@ -439,10 +439,10 @@ except ValueError as error:
 #
 # </details>
 #
-# **Q2.2** Two targets have 3 and 4 classes, and 7 of their combinations occur in training. How
+# **Q2.2** Two targets have 3 and 4 classes, and 9 of their combinations occur in training. How
 # many classes has their group?
 #
-# <details class="choice"><summary>7</summary>
+# <details class="choice"><summary>9</summary>
 #
 # **Right.** Only the combinations seen in training become classes.
 #
@@ -455,10 +455,9 @@ except ValueError as error:
 #
 # </details>
 #
-# <details class="choice"><summary>4</summary>
+# <details class="choice"><summary>7</summary>
 #
-# **Wrong.** A group's class names a class of both targets, so there is one for each combination
-# seen.
+# **Wrong.** The sum counts the two targets' classes apart. A group's class names one of each.
 #
 # </details>
 #

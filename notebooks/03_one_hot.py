@@ -217,9 +217,9 @@ for name, labels in (("penguins", penguins), ("Adult", adult)):
         print(f"{name:9} {grouping:11} k = {k}, s = {s:2}, density {matrix.mean():.2f}")
 
 # %% [markdown]
-# Pairing lowers the density on both data sets, and by much more on Adult, whose targets have more
-# classes. Why should we care? The next chapter blends the entries of $v$ together, and the fewer
-# ones there are, the easier they are to find again.
+# Pairing lowers the density on both data sets, and by a much larger factor on Adult, whose targets
+# have more classes. Why should we care? The next chapter blends the entries of $v$ together, and
+# the fewer ones there are, the easier they are to find again.
 #
 # ## Where it fails: sparse means rare
 #
@@ -237,14 +237,14 @@ draw.class_sizes(rows_per_class)
 
 # %% [markdown]
 # Note the logarithmic axis. Even among thousands of people, pairing leaves a long tail of classes
-# with a handful of examples. They are too rare ever to be the best guess, yet each takes up an
-# entry of $v$ and gives the decoder another way to go wrong.
+# with a handful of examples. They are seldom the best guess, yet each takes up an entry of $v$ and
+# gives the decoder another way to go wrong.
 #
 # ## What you learned
 #
 # - One-hot conversion gives each group a block with a single 1. That is local sparsity.
 # - Squared distance counts the groups that differ, and an average lists class shares.
-# - Pairing takes the density down to about its square, and makes each class rarer.
+# - Pairing takes the density down towards its square, and makes each class rarer.
 #
 # ## Quick questions
 #
@@ -351,6 +351,8 @@ draw.class_sizes(rows_per_class)
 # Hamming score.
 #
 # </details>
+#
+# [Assignment 1](00_start_here.ipynb#Assignments), *Metrics and grouping*, follows this chapter.
 #
 # ## Further reading
 #

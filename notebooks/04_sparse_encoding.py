@@ -23,7 +23,7 @@
 # **After this chapter you can**
 #
 # - encode a one-hot vector, and decode it by brute force;
-# - say when a short code saves work, and when it costs accuracy;
+# - say when a short code saves time and memory, and when it costs accuracy;
 # - define the restricted isometry property (RIP), and compute its constant exactly;
 # - say what the RIP guarantees, and whether SLEM's matrices have it.
 #
@@ -121,57 +121,94 @@ draw.code_words(examples, all_vectors([2, 2]))
 #
 # ## Why encode at all?
 #
-# Every entry of the code is one number that we must learn to predict, with a regression of its own.
-# If there are many classes and a short code will do, we save most of that work.
-#
-# Try it on two groups of 100 classes, so that $s = 200$. Each class leaves its own pattern in 250
-# features, and noise blurs the patterns a little or a lot. We fill $A$ with random numbers, which
-# needs no knowledge of the labels. Then we fit the codes by least squares, and decode 500 new rows.
+# Every entry of the code is a number that a model must learn and store. If the classes are many and
+# a short code will do, we save much of that work. Here is a real case. Python carries Unicode's
+# table of characters, and from the words in a character's name we will predict four things: its
+# kind, its direction of writing, how it combines with a letter, and its width. We leave out the
+# ideographs and syllables whose names follow a formula.
 
 # %%
-from sklearn.linear_model import LinearRegression
+from unicodedata import ucd_3_2_0 as unicode
 
-rng = np.random.default_rng(0)
-wide = [100, 100]
-V = one_hot(rng.integers(wide, size=(2500, 2)), wide)
-patterns, blur = rng.standard_normal((200, 250)), rng.standard_normal((2500, 250))
+import pandas as pd
+
+names = {c: unicode.name(c) for c in map(chr, range(2**16)) if unicode.name(c, "")}
+names = {c: name for c, name in names.items() if not name.startswith(("CJK UNI", "HANGUL SYL"))}
+facts = ("category", "bidirectional", "combining", "east_asian_width")
+properties = pd.DataFrame({fact: map(getattr(unicode, fact), names) for fact in facts})
+properties.index = list(names.values())
+print(f"{len(properties):,} characters; classes: {properties.nunique().tolist()}")
+properties.loc[["DIGIT SEVEN", "HEBREW LETTER ALEF", "COMBINING CEDILLA"]]
+
+# %% [markdown]
+# A [random forest](glossary.md#random-forest) learns the codes. Every node of its trees stores a
+# whole code, so its size grows with $s'$. The function below makes $V$ as chapter 3 did. It tries
+# one matrix of random numbers at each length, and last the identity, which is no code at all.
+
+# %%
+import pickle
+from time import process_time
+
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.model_selection import train_test_split
+
+from slem._checks.labels import Targets
+from slem.grouping import choose_groups, group_classes, to_groups
 
 
-def share_right(X, A):
-    regression = LinearRegression().fit(X[500:], encode(V[500:], A))
-    decoded = nearest(regression.predict(X[:500]), A, wide)
-    return (decoded == V[:500]).all(axis=1).mean()
-
-
-random_codes = {n: rng.standard_normal((n, 200)) for n in (4, 8, 16, 32, 64, 128, 199)}
-with_code, without = {}, {}
-for name, noise in (("clear features", 0.5), ("noisy features", 2.0)):
-    X = V @ patterns + noise * blur
-    with_code[name] = {n: share_right(X, A) for n, A in random_codes.items()}
-    without[name] = share_right(X, np.eye(200))
-    print(f"{name}: {with_code[name][32]:4.0%} right from 32 regressions,", end=" ")
-    print(f"{without[name]:4.0%} from all 200")
-draw.short_codes(with_code, without)
+def try_lengths(X, labels, lengths, rng):
+    Y = Targets(labels).encode(labels)
+    groups = choose_groups("size", Y)
+    tables = group_classes(Y, groups)
+    sizes = [len(table) for table in tables]
+    V = one_hot(to_groups(Y, groups, tables), sizes)
+    X_train, X_test, V_train, V_test = train_test_split(X, V, random_state=0)
+    results = {}
+    for A in [rng.standard_normal((n, sum(sizes))) for n in lengths] + [np.eye(sum(sizes))]:
+        forest = RandomForestRegressor(10, max_features="sqrt", random_state=0)
+        start = process_time()
+        forest.fit(X_train, encode(V_train, A))
+        seconds = process_time() - start
+        right = (nearest(forest.predict(X_test), A, sizes) == V_test).all(axis=1)
+        results[len(A)] = right.mean(), len(pickle.dumps(forest)) / 1e6, seconds
+    return pd.DataFrame(results, ["exact match", "megabytes", "seconds"]).T
 
 
 # %% [markdown]
-# With clear features, 32 regressions do nearly as well as 200. Only two of a row's 200 entries are
-# non-zero, and it does not take 200 numbers to say which two. This is the idea of
+# We try it on the characters and on Adult. Your timings will differ from those stored here.
+
+# %% tags=["nbval-ignore-output"]
+from sklearn.feature_extraction.text import CountVectorizer
+
+from slem import make_preprocessor
+from slem.datasets import load_adult
+
+rng = np.random.default_rng(0)
+words = CountVectorizer(min_df=5).fit_transform(properties.index)
+adult = load_adult()
+people = make_preprocessor().fit_transform(adult.data)
+tried = {
+    "Unicode": try_lengths(words, properties, [2, 4, 8, 16, 32], rng),
+    "Adult": try_lengths(people, adult.target, [2, 4, 8, 16, 32], rng),
+}
+draw.short_codes(tried)
+tried["Unicode"].rename_axis("code length").round(2)
+
+# %% [markdown]
+# On the characters the idea pays. A code of 32 numbers scores as well as all 121, from a forest
+# about a third of the size, grown in about half the time. Only two of a row's 121 entries are
+# non-zero, and it does not take 121 numbers to say which two. This is
 # [**compressed sensing**](glossary.md#compressed-sensing), and it is the case for a random matrix.
 #
-# With noisy features the saving is gone. A short code packs the same 10,000 code words into fewer
-# dimensions, where errors carry a prediction to a neighbour more easily. Decoded to the nearest
-# word, even the longest random code stays behind the dashed line. So a code pays when the classes
-# are many, the predictions are good, and each regression is dear. Here it bought less work, and
-# never more accuracy.
-#
-# To see what separates a good matrix from a bad one, we need to measure "keeps vectors apart".
+# On Adult every code costs accuracy. The forest is unsure there, and a short code packs the code
+# words so close that its errors carry a prediction to a neighbour. So a code pays when the classes
+# are many and the predictions good. It buys a smaller model, and not a better one.
 #
 # ## The restricted isometry property
 #
-# A matrix that keeps all lengths, $\|Av\| = \|v\|$, is an *isometry*. With fewer rows than columns
-# that is impossible, for some $v \ne 0$ has $Av = 0$. But we only need to keep the lengths of
-# sparse vectors, and only roughly. $A$ has the
+# We need a measure of "keeps vectors apart". A matrix that keeps all lengths, $\|Av\| = \|v\|$, is
+# an *isometry*. With fewer rows than columns that is impossible, for some $v \ne 0$ has $Av = 0$.
+# But we only need to keep the lengths of sparse vectors, and only roughly. $A$ has the
 # [**restricted isometry property**](glossary.md#restricted-isometry-property) of order $k$, the
 # $k$-RIP, if for some $\delta_k < 1$
 #
@@ -180,15 +217,34 @@ draw.short_codes(with_code, without)
 # for every $k$-sparse $v$. The smallest number that satisfies the inequalities is the *restricted
 # isometry constant*, and from now on $\delta_k$ means that one. Zero is perfect.
 #
-# There are infinitely many sparse vectors, but we can still compute $\delta_k$. Fix the set $J$ of
-# $k$ positions where $v$ may be non-zero, its [*support*](glossary.md#support). Let $A_J$ be those
-# columns and $v_J$ those entries. Then
+# There are infinitely many sparse vectors, yet we can find the worst. Begin with those that use
+# only two columns of `small`, $a_1 = (1, 0)$ and $a_3 = (0.6, 0.8)$. Their positions are the
+# vector's [*support*](glossary.md#support). Encode two such vectors, both of squared length 2:
 #
-# $$ \frac{\|Av\|^2}{\|v\|^2} = \frac{v_J^\top (A_J^\top A_J)\, v_J}{v_J^\top v_J} . $$
+# - $(1, 1)$ gives $a_1 + a_3 = (1.6, 0.8)$, of squared length 3.2. That is a ratio of 1.6.
+# - $(1, -1)$ gives $a_1 - a_3 = (0.4, -0.8)$, of squared length 0.8. That is a ratio of 0.4.
 #
-# As $v_J$ varies, this ratio runs from the smallest eigenvalue of $A_J^\top A_J$ to the largest.
-# (Write $v_J$ in a basis of eigenvectors, and the ratio is a weighted mean of the eigenvalues.) So
-# $\delta_k$ is the furthest that any such eigenvalue strays from 1:
+# Can another vector on this support do worse? Encode the whole circle of them.
+
+# %%
+pair = small[:, [0, 2]]
+draw.stretched_circle(pair)
+print("eigenvalues:", np.linalg.eigvalsh(pair.T @ pair).round(2))
+
+
+# %% [markdown]
+# No. The circle becomes an ellipse, and our two codes lie along its longest and shortest axes.
+# Their ratios are the eigenvalues that the cell printed. Here is why.
+#
+# Call the support $J$, its columns $A_J$ and the entries there $v_J$. The code's squared length is
+# $v_J^\top (A_J^\top A_J)\, v_J$, and in our case
+#
+# $$ A_J^\top A_J = \begin{pmatrix} 1 & 0.6 \\ 0.6 & 1 \end{pmatrix} . $$
+#
+# This matrix multiplies $(1, 1)$ by 1.6 and $(1, -1)$ by 0.4, without turning them. They are its
+# [eigenvectors](glossary.md#eigenvector). Any other vector is a mixture of the two, and its ratio
+# is a weighted mean of theirs: $(1, 0)$ is half of each, and has the ratio 1. So on any support the
+# extreme ratios are eigenvalues, and $\delta_k$ is the furthest that one strays from 1:
 #
 # $$ \delta_k = \max_{|J| = k} \; \max_j \; \big|\, \mathrm{eig}_j(A_J^\top A_J) - 1 \,\big| \tag{4.4} $$
 #
@@ -209,13 +265,11 @@ def rip_constant(A: Matrix, k: int) -> float:
 
 
 # %% [markdown]
-# For $k = 2$ we can check this by hand. Two columns of length 1 with inner product $\xi$ give the
-# matrix $\begin{pmatrix} 1 & \xi \\ \xi & 1 \end{pmatrix}$, whose eigenvalues are $1 \pm \xi$. So
-# $\delta_2$ is the largest $|\xi|$ between two columns. In `crowded`, the first and third columns
-# have $\xi = 0.96$.
+# Our pair's inner product was 0.6, and its eigenvalues $1 \pm 0.6$. So for columns of length 1,
+# $\delta_2$ is the size of the largest inner product between two. In `crowded` that is 0.96.
 
 # %%
-print(f"δ₂ = {rip_constant(crowded, 2):.2f}")
+print(f"δ₂ = {rip_constant(pair, 2):.2f} for the pair, {rip_constant(crowded, 2):.2f} for crowded")
 
 
 # %% [markdown]
@@ -264,23 +318,6 @@ draw.gram_matrices(matrices, order_2)
 # the diagonal is $\delta_2$. All colour there is [cross-talk](glossary.md#cross-talk): one
 # class's column looks a little like another's.
 #
-# Equation 4.4 visits $\binom{s}{k}$ supports, which soon becomes too many. It is tempting to sample
-# random sparse vectors instead, and take the worst distortion seen. Try both on one matrix.
-
-# %%
-A = draw_matrix("gaussian", 40, 20, rng)
-four_entries = np.pad(rng.standard_normal((5000, 4)), [(0, 0), (0, 16)])
-samples = rng.permuted(four_entries, axis=1)
-ratios = np.sum(encode(samples, A) ** 2, axis=1) / np.sum(samples**2, axis=1)
-sampled, exact = np.abs(ratios - 1).max(), rip_constant(A, 4)
-assert sampled <= exact
-print(f"δ₄ from 5,000 samples: {sampled:.2f}, exactly: {exact:.2f}")
-
-
-# %% [markdown]
-# Sampling rarely hits the worst case. It gives a lower bound, so it can show that a matrix is bad
-# but never that it is good.
-#
 # ## What the RIP guarantees
 #
 # We care about the distance between *two* code words, $\|A(v - v')\|$. The difference of two
@@ -291,8 +328,8 @@ print(f"δ₄ from 5,000 samples: {sampled:.2f}, exactly: {exact:.2f}")
 #
 # If $\delta_{2k} < 1$, no two code words coincide. Take the square root: any two are at least
 # $\sqrt{2 (1 - \delta_{2k})}$ apart. A prediction that misses its own code word by less than half
-# of *that* is still nearer to it than to any other, and is decoded correctly. For a perfect matrix
-# the allowance is $\sqrt2 / 2$, and with $\delta_{2k} = \frac12$ it is $\frac12$.
+# of *that* is still nearer to it than to any other, and is decoded correctly. With
+# $\delta_{2k} = \frac12$, that allowance is $\frac12$.
 #
 # The slides ask only for the $k$-RIP, which promises no allowance at all. (Exercise 4.1 builds a
 # counter-example.)
@@ -341,14 +378,14 @@ for n in (8, 32):
     print(f"length {n:2}: {share:.0%} of Gaussian matrices have δ₄ < 1")
 
 # %% [markdown]
-# At the published length the guarantee did not apply to a single Gaussian draw. It takes a code
-# several times *longer* than the vector that it encodes. (The green curve goes on below $s' = s$,
-# where that matrix has orthogonal *rows*. Even that helps.)
+# At the published length the guarantee did not apply to a single Gaussian draw. For most draws it
+# takes a code over twice as *long* as the vector that it encodes. (The green curve goes on below
+# $s' = s$, where that matrix has orthogonal *rows*. Even that helps.)
 #
-# Compressed sensing is about long vectors of which a few entries are non-zero, like our 200. There
-# a length proportional to $k \log(s/k)$ is enough, and is a great saving. With nine entries there
-# is nothing to save, and at any size $s - 1$ saves just one number. SLEM, as its authors ran it,
-# takes the cross-talk of a random code and leaves the saving.
+# Compressed sensing is about long vectors of which a few entries are non-zero, like the
+# characters'. There a length proportional to $k \log(s/k)$ is enough, and is a great saving. With
+# nine entries there is nothing to save, and at any size $s - 1$ saves just one number. SLEM, as its
+# authors ran it, takes the cross-talk of a random code and leaves the saving.
 #
 # A guarantee that fails is not yet a code that fails. $\delta_{2k}$ can pass 1 because some vectors
 # are stretched, and it covers sparse vectors that are not labels. So we measure directly: add noise
@@ -375,10 +412,8 @@ for kind, n in (("gaussian", s - 1), ("bernoulli", s - 1), ("orthogonal", s)):
 # ## What you learned
 #
 # - A code is a sum of $k$ columns of $A$, one from each group.
-# - A short code saves regressions when the classes are many and easy to predict. It costs accuracy
-#   when they are not.
-# - $\delta_k$ is the worst eigenvalue error over all sets of $k$ columns. Sampling underestimates
-#   it.
+# - A short code saves time and memory when the classes are many and easy to predict.
+# - $\delta_k$ is the worst eigenvalue error over all sets of $k$ columns.
 # - Telling labels apart calls for $\delta_{2k} < 1$, and small random matrices seldom achieve that.
 # - An orthogonal matrix with $s' = s$ has $\delta_k = 0$ for every $k$.
 #
@@ -393,7 +428,7 @@ for kind, n in (("gaussian", s - 1), ("bernoulli", s - 1), ("orthogonal", s)):
 #
 # </details>
 #
-# <details class="choice"><summary>Fewer numbers to predict</summary>
+# <details class="choice"><summary>Fewer numbers to predict and to store</summary>
 #
 # **Right.** That is a saving in work, and it is free only while the predictions are good.
 #
@@ -427,25 +462,24 @@ for kind, n in (("gaussian", s - 1), ("bernoulli", s - 1), ("orthogonal", s)):
 #
 # </details>
 #
-# **Q4.3** Among a million random sparse vectors, the worst distortion is 0.4. What do you know
-# about the constant?
+# **Q4.3** Two columns of length 1 point almost the same way. Which vector on their support has its
+# squared length shrunk the most?
 #
-# <details class="choice"><summary>It is at most 0.4</summary>
+# <details class="choice"><summary>(1, 1)</summary>
 #
-# **Wrong.** The constant is the worst case over *all* sparse vectors, and the samples may have
-# missed it.
-#
-# </details>
-#
-# <details class="choice"><summary>It is very nearly 0.4</summary>
-#
-# **Wrong.** The worst case is one direction on one support, and samples rarely come near it.
+# **Wrong.** The two columns add up, so this one is stretched, with a ratio of nearly 2.
 #
 # </details>
 #
-# <details class="choice"><summary>It is at least 0.4</summary>
+# <details class="choice"><summary>(1, 0)</summary>
 #
-# **Right.** Sampling can convict a matrix, but never acquit it.
+# **Wrong.** Its code is the first column, so its length is kept exactly.
+#
+# </details>
+#
+# <details class="choice"><summary>(1, −1)</summary>
+#
+# **Right.** The columns nearly cancel. That is why two classes with such columns are confused.
 #
 # </details>
 #
@@ -488,6 +522,8 @@ for kind, n in (("gaussian", s - 1), ("bernoulli", s - 1), ("orthogonal", s)):
 # Chapter 6 gets an answer in eight steps.
 #
 # </details>
+#
+# [Assignment 2](00_start_here.ipynb#Assignments), *Encoding and the RIP*, follows this chapter.
 #
 # ## Further reading
 #

@@ -161,27 +161,50 @@ print(f"X is {X.shape}, V is {V.shape}, A is {A.shape}, Z is {Z.shape}")
 
 
 # %%
-def objective(W, b, V_hat, lam, gamma1, gamma2, rows=slice(None)):
-    H = X[rows] @ W + b
-    extra = np.sum((H - V_hat @ A.T) ** 2) + gamma2 * np.abs(V_hat - V[rows]).sum()
-    return np.sum(W**2) / 2 + lam * (np.sum((H - Z[rows]) ** 2) + gamma1 * extra)
+def objective(W, b, V_hat, lam, gamma1, gamma2):
+    H = X @ W + b
+    extra = np.sum((H - V_hat @ A.T) ** 2) + gamma2 * np.abs(V_hat - V).sum()
+    return np.sum(W**2) / 2 + lam * (np.sum((H - Z) ** 2) + gamma1 * extra)
 
 
 options = {"lam": 1.0, "gamma1": 1.0, "gamma2": 2 / s}
 
 
 # %% [markdown]
-# The authors' program sets all three to 1, but measures $\gamma_2$ on a scale where its 1 is our
-# $2/s$.
+# The authors' program sets all three prices to 1, but measures $\gamma_2$ on a scale where its 1 is
+# our $2/s$.
 #
-# A function is [**convex**](glossary.md#convex) if it is shaped like a bowl: the straight line
-# between two points of its graph never passes below the graph. A bowl has no second dip to get
-# stuck in. Squares and absolute values of linear expressions are convex, and so are their sums, so
-# $\mathcal L$ is convex.
+# We minimise $\mathcal L$ by *alternating*: hold $\hat V$ and find the best $W$ and $b$, then hold
+# those and improve $\hat V$. Does it matter where we start? Try the smallest case: one row with
+# $x = A = v = 1$, $\gamma_2 = 0.2$ and no intercept, which leaves two unknowns. Beside it is
+# another function of two unknowns, for contrast.
+
+
+# %%
+def one_row(W, v_hat):
+    return W**2 / 2 + (W - 1) ** 2 + (W - v_hat) ** 2 + 0.2 * abs(v_hat - 1)
+
+
+def two_dips(W, v_hat):
+    return np.sin(4 * W) / 2 + (W - 0.8) ** 2 / 2 + (W - v_hat) ** 2
+
+
+draw.alternations({"Our objective": one_row, "Another function": two_dips}, starts=(-0.4, 2.2))
+
+
+# %% [markdown]
+# The curves are contours, as on a map. Each move goes to the lowest point along one axis. On the
+# right, the two starts end in different dips. On the left they meet, because there is only one.
 #
-# We go down the bowl by *alternating*: hold $\hat V$ and find the best $W$ and $b$, then hold those
-# and improve $\hat V$. (On a function with corners, such turns can stall short of the minimum. Here
-# they cannot, since the term with corners involves $\hat V$ alone.)
+# The left function is [**convex**](glossary.md#convex), or shaped like a bowl: the straight line
+# between two points of its graph never passes below the graph. The square is convex, for example.
+# At $-1$ and 3 it is 1 and 9, so halfway along the line is at 5, and the graph is at $1^2 = 1$. A
+# convex function cannot have two dips, since the line between them would pass under the hill that
+# parts them.
+#
+# Squares and absolute values of linear expressions are convex, and so are their sums. So
+# $\mathcal L$ is convex for any data. (Alternating could still stall at a corner of $|\cdot|$, but
+# not when, as here, each corner involves one unknown alone.)
 #
 # ## Step one: a ridge regression
 #
@@ -424,18 +447,13 @@ def cost(deltas):
 
 slow = np.array([plain_steps(E[0], A, gamma2, n) for n in range(61)])
 fast = np.array([lasso_steps(E, A, gamma2, zero, n)[0] for n in range(61)])
-moves = np.diff(fast, axis=0, prepend=fast[:1])
-energy = cost(fast) + np.linalg.eigvalsh(A.T @ A).max() * np.sum(moves**2, axis=1)
-assert np.all(np.diff(energy) <= 1e-12)
-draw.lasso_race(cost(slow), cost(fast), energy, minimum=cost(exact)[0])
+draw.lasso_race(cost(slow), cost(fast), minimum=cost(exact)[0])
 
 
 # %% [markdown]
 # Momentum gets close sooner, but it overshoots, like a ball that rolls through the bottom of a bowl
-# and up the other side. Could it end higher than it began? A ball released at rest cannot, because
-# its energy, height plus motion, never grows. The same holds here. Add to the cost the last move's
-# squared length over $2\eta$, and you get the dotted curve, which only falls (exercise 5.4). Each
-# call starts at rest, where energy and cost are equal. So no later cost can exceed the first.
+# and up the other side. Like a ball released at rest, it never ends higher than it began: its
+# energy, the cost plus the last move's squared length over $2\eta$, cannot grow.
 #
 # ## Alternate
 #
@@ -482,40 +500,19 @@ def alternate(
 
 
 # %% [markdown]
-# To check it we need a solver that shares none of our reasoning. SciPy's general-purpose minimiser
-# can take on all the unknowns of equation 5.1 at once, for five penguins. It dislikes corners, so
-# we write $\hat V - V$ as `up - down`, with neither negative. At the minimum the L1 norm is then
-# their sum.
+# We train on the penguins, and record the objective once more than `alternate` does: after the very
+# first ridge step, while $\hat V$ is still $V$.
+
 
 # %%
-from scipy.optimize import minimize
-
-
-def train(lam, gamma1, gamma2, tol=1e-7, A=A, rows=slice(None)):
-    ridge = linear_ridge(X[rows], ridge_weight(lam, gamma1))
+def train(lam, gamma1, gamma2, tol=1e-7, A=A):
+    ridge = linear_ridge(X, ridge_weight(lam, gamma1))
     prices = {"lam": lam, "gamma1": gamma1, "gamma2": gamma2}
-    return alternate(ridge, encode(V[rows], A), A, **prices, max_iter=500, tol=tol)
+    return alternate(ridge, encode(V, A), A, **prices, max_iter=500, tol=tol)
 
 
-def without_corners(unknowns):  # equation 5.1, with λ = γ₁ = 1
-    W, b = np.split(unknowns[:40].reshape(5, 8), [4])
-    up, down = unknowns[40:].reshape(2, 5, s)
-    squares = objective(W, b, V[:5] + up - down, 1, 1, gamma2=0, rows=slice(5))
-    return squares + gamma2 * np.sum(up + down)
-
-
-bounds = [(None, None)] * 40 + [(0, None)] * (2 * 5 * s)
-found = minimize(without_corners, np.zeros(len(bounds)), bounds=bounds)
-assert np.isclose(train(**options, rows=slice(5))[1][-1], found.fun, rtol=1e-4)
-
-# %% [markdown]
-# They agree. Now train on all the rows. We record the objective once more than `alternate` does:
-# after the very first ridge step, while $\hat V$ is still $V$.
-
-# %%
 fit, history = train(**options)
-first = linear_ridge(X, ridge_weight(1, 1))(Z)
-history = [objective(first.weights, first.intercept, V, **options), *history]
+history = [objective(ours.weights, ours.intercept, V, **options), *history]
 print(f"first ridge step {history[0]:.1f}, and ten lasso steps {history[1]:.1f}")
 print(f"at the minimum   {history[-1]:.1f}")
 draw.convergence(history, stop=len(train(**options, tol=1e-3)[1]))
@@ -525,6 +522,16 @@ draw.convergence(history, stop=len(train(**options, tol=1e-3)[1]))
 # small remainder comes with any change to $h$. So a much lower objective need not mean a different
 # model.
 #
+# Is this the minimum? If so, neither step can improve on it, even when scikit-learn takes it.
+
+# %%
+V_hat = V + lasso.fit(A, (fit.fitted - Z).T).coef_
+again = Ridge(alpha=0.25).fit(X, (Z + V_hat @ A.T) / 2)
+lowest = objective(again.coef_.T, again.intercept_, V_hat, **options)
+assert np.isclose(lowest, history[-1], rtol=1e-6)
+
+
+# %% [markdown]
 # ## What the extra term really does
 #
 # $\hat V$ is thrown away after training, so it can matter only through the loss that it leaves on
@@ -536,71 +543,51 @@ draw.convergence(history, stop=len(train(**options, tol=1e-3)[1]))
 # $$ (\xi - \Delta)^2 + \gamma_2 |\Delta| = \begin{cases} \xi^2 & |\xi| \le \gamma_2 / 2 \\ \gamma_2 |\xi| - \gamma_2^2 / 4 & \text{otherwise} \end{cases} \tag{5.10} $$
 #
 # This is [**Huber's loss**](glossary.md#huber-loss): quadratic for small errors and linear for
-# large ones. With $\gamma_1 = 1$ we add it to the ridge's own $\xi^2$, so a small error counts
-# twice and a large one little more than once. Could a plain ridge regression with another $\lambda$
-# do the same? Compare their weights.
+# large ones. With $\gamma_1 = 1$ we add it to the ridge's own $\xi^2$.
+
 
 # %%
-lams, errors = np.arange(0.5, 3.01, 0.05), np.linspace(-1, 1, 201)
-plain = np.array([train(lam, 0, 0)[0].weights for lam in lams])
-
-
-def show_term(gamma2):
+def show_loss(gamma2):
+    errors = np.linspace(-1, 1, 201)
     delta = soft_threshold(errors, gamma2 / 2)
-    loss = errors**2 + (errors - delta) ** 2 + gamma2 * np.abs(delta)
-    W = train(1, 1, gamma2)[0].weights
-    gaps = np.linalg.norm(plain - W, axis=(1, 2)) / np.linalg.norm(W)
-    print(f"plain ridge at λ = 1 differs by {np.interp(1, lams, gaps):.1%},", end=" ")
-    print(f"and at best by {gaps.min():.1%} (λ = {lams[gaps.argmin()]:.2f})")
-    draw.effective_loss(errors, loss, lams, gaps)
+    draw.effective_loss(errors, errors**2 + (errors - delta) ** 2 + gamma2 * np.abs(delta))
 
 
-show_term(gamma2)
+show_loss(gamma2)
 
 # %% [markdown]
-# On the left, the whole loss hugs $2\xi^2$ near zero and then falls away towards $\xi^2$. On the
-# right is our answer: no. Retuning $\lambda$ moves the gap between the two fits' weights only from
-# 6.7% to 6.2%. The term makes a small change of its own, by reshaping the loss. For which
-# $\gamma_2$ *does* the gap close?
+# A small error counts twice, and a large one little more than once. So the term makes the fit care
+# a little less about its worst rows. For which $\gamma_2$ is the loss a plain parabola again?
 
 # %% tags=["slider", "nbval-ignore-output"]
-slider(show_term, "γ₂", [0, 0.05, 0.22, 0.5, 1, 2, 10], start=0.22)
+slider(show_loss, "γ₂", [0, 0.05, 0.22, 0.5, 1, 2], start=0.22)
 
 # %% [markdown]
-# Only at the two ends, where the loss is a parabola again (exercises 5.2 and 5.3). Does the change
-# in between improve the predictions? We score the test penguins over 20 draws of $A$, decoding to
-# the nearest code word. For comparison we borrow a second decoder from chapter 7.
+# At the two ends (exercises 5.2 and 5.3). Does the shape in between improve the predictions? We
+# score the test penguins over 20 draws of $A$, decoding to the nearest code word.
 
 # %%
+from itertools import product
+
 import pandas as pd
 from sklearn.metrics import pairwise_distances_argmin
 
-from slem.decoding import from_one_hot, group_scores
-
-every_U = np.array(list(np.ndindex(*sizes)))
-U_test, runs = from_one_hot(V_test, sizes), []
-for kind, length in (("gaussian", s - 1), ("orthogonal", s)):
-    for seed in range(20):
-        drawn = draw_matrix(kind, length, s, np.random.default_rng(seed))
-        words = encode(one_hot(every_U, sizes), drawn)
-        for name, gamma1 in (("joint objective", 1), ("plain ridge", 0)):
-            model = train(1, gamma1, gamma2, tol=1e-3, A=drawn)[0]
-            H = X_test @ model.weights + model.intercept
-            nearest = every_U[pairwise_distances_argmin(H, words)]
-            joint = from_one_hot(group_scores(H, drawn, sizes), sizes)
-            right = [(U_test == U).all(axis=1).mean() for U in (nearest, joint)]
-            runs.append((kind, name, *right))
-runs = pd.DataFrame(runs, columns=["A", "objective", "nearest", "chapter 7's"])
+candidates = one_hot(np.array(list(np.ndindex(*sizes))), sizes)
+runs = []
+for (kind, length), seed in product([("gaussian", s - 1), ("orthogonal", s)], range(20)):
+    drawn = draw_matrix(kind, length, s, np.random.default_rng(seed))
+    for name, gamma1 in (("joint objective", 1), ("plain ridge", 0)):
+        model = train(1, gamma1, gamma2, tol=1e-3, A=drawn)[0]
+        H = X_test @ model.weights + model.intercept
+        decoded = candidates[pairwise_distances_argmin(H, encode(candidates, drawn))]
+        runs.append((kind, name, (decoded == V_test).all(axis=1).mean()))
+runs = pd.DataFrame(runs, columns=["A", "objective", "exact match"])
 runs.groupby(["A", "objective"]).agg(["mean", "std"]).round(3)
 
 # %% [markdown]
-# These are exact matches: their mean over the draws, and their standard deviation. The paper's most
-# elaborate term gains nothing measurable in any of the four comparisons, and in one it loses a
-# little. Chapter 13 repeats the test on the paper's own data sets.
-#
-# The code and the decoder matter far more. The same linear fit that scores 0.454 reaches 0.537 when
-# it is decoded differently, and an orthogonal code gives 0.559. So that gap is the price of chapter
-# 4's cross-talk, and not of a straight line. A straight line has a failing of its own, though.
+# The paper's most elaborate term gains nothing measurable with either matrix. The matrix matters
+# far more: chapter 4's cross-talk takes the exact match from 0.559 down to 0.454. Chapter 13
+# repeats the test on the paper's own data sets.
 #
 # ## Where it fails: a class in the middle
 #
@@ -626,7 +613,7 @@ draw.masking(x[:, 0], u, line)
 # - Least squares can overfit. Ridge regression curbs that by charging for large weights.
 # - The objective is convex, and alternating a ridge step with lasso steps reaches its minimum.
 # - A proximal gradient step is a gradient step followed by a soft threshold.
-# - The $\hat V$ term adds a Huber-like loss, which moves the weights a little, to no gain here.
+# - The $\hat V$ term adds a Huber-like loss, to no gain here.
 # - A linear $h$ can mask whole classes.
 #
 # ## Quick questions
@@ -651,23 +638,17 @@ draw.masking(x[:, 0], u, line)
 #
 # </details>
 #
-# **Q5.2** Why does the lasso step give entries that are exactly zero?
+# **Q5.2** Why does the start of the alternation not matter?
 #
-# <details class="choice"><summary>The penalty has a corner at zero</summary>
+# <details class="choice"><summary>Every step goes downhill</summary>
 #
-# **Right.** Its pull stays at full strength right up to zero, and holds a weak entry there.
-#
-# </details>
-#
-# <details class="choice"><summary>Any penalty on size would do that</summary>
-#
-# **Wrong.** A square's pull fades near zero. Ridge weights shrink, but do not vanish.
+# **Wrong.** So did every step on the function with two dips, and there the start did matter.
 #
 # </details>
 #
-# <details class="choice"><summary>Small entries are rounded off afterwards</summary>
+# <details class="choice"><summary>The objective is convex</summary>
 #
-# **Wrong.** The zeros are part of the exact minimum, as equation 5.7 shows.
+# **Right.** It has no second dip in which a path could end.
 #
 # </details>
 #
@@ -707,8 +688,8 @@ draw.masking(x[:, 0], u, line)
 #
 # <details class="choice"><summary>It is the prediction, before rounding</summary>
 #
-# **Wrong.** The prediction is $h(x)$, decoded. A stand-in is tied to the true label, which a new row
-# lacks.
+# **Wrong.** The prediction is $h(x)$, decoded. A stand-in is tied to the true label, which a new
+# row lacks.
 #
 # </details>
 #
@@ -754,19 +735,7 @@ draw.masking(x[:, 0], u, line)
 #
 # </details>
 #
-# **5.4** (Harder; for the optional section.) Show that the energy never rises.
-#
-# <details><summary>Answer</summary>
-#
-# A step begins at a point $\Delta_0$ and ends at the minimum $\Delta^{(t+1)}$ of the bound built
-# there. That bound is a convex function plus $\|\Delta - \Delta_0\|^2 / 2\eta$, so at
-# $\Delta^{(t)}$ it stands at least $\|\Delta^{(t+1)} - \Delta^{(t)}\|^2 / 2\eta$ above its minimum.
-# Its minimum is at least the new cost. Hence the new energy is at most the bound at $\Delta^{(t)}$.
-# And since $f$ lies above its tangent, that is at most the old cost plus
-# $\|\Delta^{(t)} - \Delta_0\|^2 / 2\eta$. By equation 5.9 this last distance is a fraction of the
-# previous move, so the sum is at most the old energy.
-#
-# </details>
+# [Assignment 3](00_start_here.ipynb#Assignments), *The objective*, follows this chapter.
 #
 # ## Further reading
 #

@@ -115,7 +115,7 @@ print("OMP picks columns", omp(z_tiny, tiny, 2), "(counting from 0)")
 # [locally sparse](glossary.md#local-sparsity).
 
 # %%
-from sklearn.linear_model import orthogonal_mp, orthogonal_mp_gram
+from sklearn.linear_model import orthogonal_mp
 
 
 def noisy_codes(A, sizes, n, noise, rng):
@@ -224,50 +224,48 @@ print("marking:", algorithm_2(np.zeros(3), tiny, [2, 2], mask=True)[0])
 # %% [markdown]
 # ## The same picks without least squares
 #
-# Algorithm 2 solves a least-squares problem for each step of each row. Two observations remove the
-# solves. We follow both on the pencil case, where LOMP picks $a_1$ and then $a_3$.
+# Algorithm 2 solves a least-squares problem at each step of each row, only to find the residual.
+# And it wants the residual only for its correlations, $\rho = A^\top r$. Can we update those
+# directly? Follow the pencil case, which starts from $\rho = (1.6, 0.8, 1.6, 0.48)$.
 #
-# **Update the residual; do not refit.** After the first pick, the residual is $(0, 0.8, 0)$. The
-# next column, $a_3 = (0.6, 0.8, 0)$, overlaps $a_1 = (1, 0, 0)$ by 0.6. Only the rest of it is new:
+# **Step 1** takes $1.6\, a_1$ off the residual. The third column overlaps $a_1$ by 0.6, so its
+# correlation falls by $1.6 \times 0.6$, from 1.6 to 0.64. Every correlation falls in the same way,
+# by 1.6 times its column's overlap with $a_1$. Those overlaps, $(1, 0, 0.6, 0)$, are the first row
+# $G_1$ of the [Gram matrix](glossary.md#gram-matrix) $G = A^\top A$.
+
+# %%
+draw.subtraction(tiny.T @ z_tiny, 1.6 * (tiny.T @ tiny)[0], [2, 2])
+
+
+# %% [markdown]
+# What is left are the "second correlations" that we printed at the start, found with no residual.
 #
-# $$ a_3 - 0.6\, a_1 = (0, 0.8, 0) . $$
+# **Step 2** may not take the 0.8, whose group is retired, so it picks $a_3 = (0.6, 0.8, 0)$. Part
+# of that column lies along $a_1$, and has been taken off already. Only the rest is new:
 #
-# The residual has nothing along $a_1$ already, so we need only remove its part along this new
-# direction. Here that is all of it.
+# $$ a_3 - 0.6\, a_1 = (0, 0.8, 0) , \quad \text{of squared length } 1 - 0.6^2 = 0.64 . $$
 #
-# In general, step $t$ takes the picked column $a_j$ and subtracts its projections on the earlier
-# directions. This is the [**Gram–Schmidt**](glossary.md#gram-schmidt) process. It leaves a
-# direction $\tilde a_t$ that is orthogonal to all of them:
+# This direction's overlaps with the columns are the same combination of rows of $G$:
+# $G_3 - 0.6\, G_1 = (0, 0.8, 0.64, 0.48)$. Least squares takes off the pick's correlation over the
+# squared length, which is $0.64 / 0.64 = 1$ times the direction. That leaves $\rho = 0$: the code
+# is explained.
+#
+# **In general**, step $t$ takes the picked column $a_j$ and subtracts its parts along the earlier
+# directions. This is the [**Gram–Schmidt**](glossary.md#gram-schmidt) process. It leaves a new
+# direction $\tilde a_t$, orthogonal to them all, and the residual loses its part along that:
 #
 # $$ \begin{aligned} \tilde a_t &= a_j - \sum_{i < t} \frac{a_j^\top \tilde a_i}{\|\tilde a_i\|^2}\, \tilde a_i , \\ r &\leftarrow r - \frac{\tilde a_t^\top r}{\|\tilde a_t\|^2}\, \tilde a_t . \end{aligned} \tag{6.3} $$
 #
-# **Keep the correlations; drop the residual.** We only ever use $r$ to compute the correlations
-# $\rho = A^\top r$. So describe *every* vector by its inner products with the columns. For a column
-# $a_j$, those are row $j$ of the [Gram matrix](glossary.md#gram-matrix) $G = A^\top A$, written
-# $G_j$. For a direction, call them $\tilde G_t = A^\top \tilde a_t$. The overlap
-# $a_j^\top \tilde a_i$ is then simply entry $j$ of $\tilde G_i$. Multiply the first line of
-# equation 6.3 by $A^\top$, and use Pythagoras for the length:
+# Multiplying by $A^\top$ turns each vector into its overlaps with the columns. Then $a_j$ becomes
+# $G_j$, and $\tilde a_t$ becomes a row that we call $\tilde G_t$. The number $a_j^\top \tilde a_i$,
+# our 0.6, is entry $j$ of $\tilde G_i$. So the first line, with Pythagoras for the length, reads
 #
 # $$ \begin{aligned} \tilde G_t &= G_j - \sum_{i < t} \frac{\tilde G_{ij}}{\|\tilde a_i\|^2}\, \tilde G_i , \\ \|\tilde a_t\|^2 &= G_{jj} - \sum_{i < t} \frac{\tilde G_{ij}^2}{\|\tilde a_i\|^2} . \end{aligned} \tag{6.4} $$
 #
-# Do the same to the second line. Since $r$ is orthogonal to the earlier directions,
-# $\tilde a_t^\top r = a_j^\top r = \rho_j$, and so
+# The residual has nothing along the earlier directions, so
+# $\tilde a_t^\top r = a_j^\top r = \rho_j$. The second line is then the subtraction in the picture:
 #
 # $$ \rho \leftarrow \rho - \frac{\rho_j}{\|\tilde a_t\|^2}\, \tilde G_t . \tag{6.5} $$
-#
-# Now with numbers. The pencil case starts from $\rho = (1.6, 0.8, 1.6, 0.48)$.
-#
-# *Step 1* picks $j = 1$. There are no earlier directions, so $\tilde G_1 = G_1 = (1, 0, 0.6, 0)$,
-# with squared length 1. Equation 6.5 subtracts 1.6 times that, which leaves
-# $\rho = (0, 0.8, 0.64, 0.48)$. These are the "second correlations" that we printed at the start.
-#
-# *Step 2* may not take the 0.8, whose group is retired, so it picks $j = 3$. Its row of the Gram
-# matrix is $G_3 = (0.6, 0.8, 1, 0.48)$, and the overlap is the third entry of $\tilde G_1$, 0.6. So
-#
-# $$ \begin{aligned} \tilde G_2 &= G_3 - 0.6\, \tilde G_1 = (0, 0.8, 0.64, 0.48) , \\ \|\tilde a_2\|^2 &= 1 - 0.6^2 = 0.64 . \end{aligned} $$
-#
-# Equation 6.5 subtracts $0.64 / 0.64$ times $\tilde G_2$, and $\rho$ is zero: the code is
-# explained. Here is that calculation for one row, printing as it goes.
 
 
 # %%
@@ -300,17 +298,10 @@ assert all(v[pursue_one(z, A, sizes)].all() for z, v in zip(Z, slow, strict=True
 #
 # ## Optional: all rows at once
 #
-# No new idea is left, so you may run the next two cells and read on from there. `pursue_one` is
-# only look-ups in $G$ and sums of vectors, and every row takes exactly $k$ steps. So all the rows
-# can take them together, if each variable gains an axis for the rows:
-#
-# | In `pursue_one` | In `pursue` | Shape |
-# |---|---|---|
-# | `rho` | `C`, for correlations | $(n, s)$ |
-# | `G_new`, at step `t` | `P[t]` | $(n, s)$ |
-# | `squared` | `squared_lengths[t]` | $(n)$ |
-# | `G_old[j]`, for all earlier steps | `overlaps` | $(t, n)$ |
-# | the loop over `earlier` | the `einsum`, a weighted sum over steps | $(n, s)$ |
+# No new idea is left, so you may run the next two cells and read on from there. Every row takes
+# exactly $k$ steps, so all the rows can take them together if each variable gains an axis for the
+# rows. `rho` becomes `C`, step $t$'s `G_new` becomes `P[t]`, and the loop over `earlier` becomes an
+# `einsum`, a weighted sum over the steps.
 #
 # `retired` has gone. In its place, row $j$ of the Gram matrix holds NaN, "not a number", in the
 # entries of $j$'s own group. Any sum with a NaN in it is NaN, so picking $j$ wipes out that group's
@@ -397,19 +388,16 @@ for name, found in (("OMP", theirs != 0), ("LOMP", slow)):
 # right ones. How fast is it? Your timings will differ from those stored here.
 
 # %% tags=["nbval-ignore-output"]
-from functools import partial
 from timeit import repeat
 
-many = np.tile(Z, (4, 1))
-their_omp = partial(orthogonal_mp_gram, n_nonzero_coefs=k)
 contestants = {
-    "Algorithm 2": lambda: [algorithm_2(z, A, sizes) for z in many],
-    "scikit-learn's OMP": lambda: their_omp(A.T @ A, A.T @ many.T),
-    "lomp": lambda: lomp(many, A, sizes),
+    "Algorithm 2": lambda: [algorithm_2(z, A, sizes) for z in Z],
+    "scikit-learn's OMP": lambda: orthogonal_mp(A, Z.T, n_nonzero_coefs=k, precompute=True),
+    "lomp": lambda: lomp(Z, A, sizes),
 }
 for name, run in contestants.items():
     seconds = min(repeat(run, number=1, repeat=3))
-    print(f"{name:19} {len(many) / seconds:>12,.0f} rows a second")
+    print(f"{name:19} {len(Z) / seconds:>12,.0f} rows a second")
 
 
 # %% [markdown]
@@ -438,9 +426,8 @@ diagrams = {
 draw.phase_diagrams(lengths, noises, diagrams, s=48)
 
 # %% [markdown]
-# A picture like this is called a *phase diagram*, because success turns to failure across a narrow
-# border. Very short codes fail even without noise. High noise defeats any length. In between,
-# length buys tolerance to noise.
+# Very short codes fail even without noise. High noise defeats any length. In between, length buys
+# tolerance to noise.
 #
 # The orthogonal matrix stops improving at $s' = s$, where its columns have no
 # [cross-talk](glossary.md#cross-talk) left. The Gaussian matrix has not caught up with it at twice
@@ -514,7 +501,7 @@ for example in ([2], [6, 3], [4, 6, 3], [12] * 4):
 #
 # <details class="choice"><summary>To remove the noise from the code</summary>
 #
-# **Wrong.** Nearly all the noise stays in the residual. It is the picked columns that leave.
+# **Wrong.** Most of the noise stays in the residual. It is the picked columns that leave.
 #
 # </details>
 #

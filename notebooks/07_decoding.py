@@ -673,6 +673,8 @@ print(f"{np.mean(scores < 0):.0%} of them are negative")
 #
 # </details>
 #
+# [Assignment 4](00_start_here.ipynb#Assignments), *Pursuit and decoding*, follows this chapter.
+#
 # ## Further reading
 #
 # - K. Dembczyński, W. Waegeman, W. Cheng and E. Hüllermeier, "On Label Dependence and Loss

@@ -161,16 +161,9 @@ def kernel_ridge(K: Matrix, alpha: float) -> RidgeSolver:
 
 
 # %% [markdown]
-# For pencil and paper, take two rows, $x = 0$ and $x = 1$, to be fitted to 0 and 1, with
-# $\alpha = 1$. Then $\mathbf K + \alpha I$ is diagonal with entries 1 and 2. So $g = (1, \frac12)$,
-# $b = \frac13$ and $B = (-\frac13, \frac13)$. On the penguins, the new solver must agree with the
-# old one.
+# On the penguins, the new solver must agree with the old one.
 
 # %%
-rows = np.array([[0.0], [1.0]])
-two = kernel_ridge(rows @ rows.T, alpha=1.0)(rows)
-print("b =", two.intercept.round(3), " B =", two.weights.ravel().round(3))
-
 features, labels = load_penguins(return_X_y=True)
 X = make_preprocessor().fit_transform(features.to_numpy())
 Z = SparseLabelEncoder(random_state=0).fit_transform(labels)
@@ -207,7 +200,7 @@ assert np.isclose(dual.squared_norm, primal.squared_norm)
 # $$ \kappa_{\text{linear+rbf}}(x, x') = \tfrac12 \big( x^\top x' + \kappa_{\text{rbf}}(x, x') \big) \tag{8.5} $$
 #
 # We add the **Laplacian** kernel, which uses the L1 distance. It has a sharp peak and long tails,
-# so it can follow an abrupt change and still draw on distant rows. Chapter 16 relies on it.
+# so it can follow an abrupt change and still draw on distant rows.
 #
 # $$ \kappa_{\text{laplacian}}(x, x') = \exp\!\big( -\|x - x'\|_1 / \sigma \big) \tag{8.6} $$
 
@@ -304,8 +297,7 @@ def rings_and_squares(n, rng):
 def fit_slem(kernel, ridge, landmarks, Y):
     encoder = SparseLabelEncoder(decoding="joint", random_state=0)
     Z = encoder.fit_transform(Y)
-    gamma2 = 2 / sum(encoder.group_sizes_)
-    prices = {"lam": 1, "gamma1": 1, "gamma2": gamma2}
+    prices = {"lam": 1, "gamma1": 1, "gamma2": 2 / sum(encoder.group_sizes_)}
     fit, _ = alternate(ridge, Z, encoder.matrix_, **prices, max_iter=50, tol=1e-3)
     return lambda X: encoder.inverse_transform(
         kernel_product(kernel, X, landmarks, fit.weights) + fit.intercept
@@ -316,6 +308,7 @@ def fit_exact(kernel, X, Y):
     return fit_slem(kernel, kernel_ridge(kernel(X, X), alpha), X, Y)
 
 
+# %%
 alpha = ridge_weight(lam=1, gamma1=1)
 rng = np.random.default_rng(0)
 (X, Y), (X_test, Y_test) = rings_and_squares(600, rng), rings_and_squares(2000, rng)
@@ -366,27 +359,41 @@ for m in (2_000, 18_419, 200_000):
 
 # %% [markdown]
 # Adult, with its 18,419 rows, is already too much for Binder, the free notebook service that gives
-# each reader 1 GB of memory. But neighbouring bumps are nearly alike, so we hardly need them all.
-# The [**Nyström**](glossary.md#nystrom-method) method puts bumps on a random subset $L$ of the rows
+# a reader 2 GB at most. But neighbouring bumps are nearly alike, so we hardly need them all. The
+# [**Nyström**](glossary.md#nystrom-method) method puts bumps on a random subset $L$ of the rows
 # only, and still fits every row.
 #
 # Write $\mathbf K_{XL}$ for the kernel between all rows and these landmarks, and $\mathbf K_{LL}$
-# for that among the landmarks. $B$ now has one row for each landmark. The predictions are
-# $\mathbf K_{XL} B + \mathbf{1} b^\top$, and the penalty is a trace, as before:
+# for that among the landmarks. $B$ now has one row for each landmark, and the penalty is the same
+# trace as before:
 #
 # $$ \min_{B, b} \; \|\mathbf K_{XL} B + \mathbf{1} b^\top - T\|_F^2 + \alpha \operatorname{tr}(B^\top \mathbf K_{LL} B) \tag{8.7} $$
 #
-# Only $\mathbf K_{LL}$ in the penalty keeps this from being ordinary ridge regression. If it were a
-# single number, say 4, we would put $B = W / 2$, and the penalty $4 B^2$ would become $W^2$. For a
-# matrix we do that along each eigenvector. From $\mathbf K_{LL} = Q \Lambda Q^\top$, take
-# $R = Q \Lambda^{-1/2}$, so that $R^\top \mathbf K_{LL} R = I$. With $B = RW$ and
-# $F = \mathbf K_{XL} R$, the problem becomes
+# This is nearly chapter 5's ridge regression, with one feature for each bump. Only the penalty
+# differs. To see how, take the pencil's two bumps as the landmarks. Each is $\frac12$ at the other,
+# so the heights $(\beta_1, \beta_2)$ cost $\beta_1^2 + \beta_1 \beta_2 + \beta_2^2$. The heights
+# $(1, 1)$ cost 3, and $(1, -1)$ cost only 1, where plain ridge would charge 2 for both.
+
+# %%
+draw.two_bumps(overlap=0.5)
+
+
+# %% [markdown]
+# The picture shows why: bumps that pile up make a large curve, and bumps that cancel a small one.
+#
+# It also shows the way out. Use the sum and the difference as the features, each scaled to cost 1.
+# The heights are then $W_1 (1, 1) / \sqrt3 + W_2 (1, -1)$. Put that into the cost, and the cross
+# terms cancel, which leaves $W_1^2 + W_2^2$: the plain ridge penalty.
+#
+# You met $(1, 1)$ and $(1, -1)$ in chapter 4. They are the [eigenvectors](glossary.md#eigenvector)
+# of $\mathbf K_{LL}$, and the same recipe works for any landmarks. Take the eigenvectors of length
+# 1, divide each by the root of its eigenvalue, and make them the columns of a matrix $R$. This is
+# called *whitening*, and gives $R^\top \mathbf K_{LL} R = I$. With $B = RW$ and the features
+# $F = \mathbf K_{XL} R$, the problem is
 #
 # $$ \min_{W, b} \; \|F W + \mathbf{1} b^\top - T\|_F^2 + \alpha \|W\|_F^2 . \tag{8.8} $$
 #
-# That is chapter 5's linear ridge on new features $F$, one column for each landmark. Eigenvalues
-# near zero would blow up in $\Lambda^{-1/2}$. They belong to combinations of landmarks that cancel,
-# so we drop them.
+# An eigenvalue near zero belongs to bumps that cancel entirely, so we drop its column.
 
 
 # %% tags=["export"]
@@ -414,7 +421,7 @@ def landmark_ridge(kernel: Kernel, X: Features, landmarks: Features, alpha: floa
 
 
 # %% [markdown]
-# Two checks. With every row as a landmark we must get the exact solution. With fewer, we must match
+# With every row as a landmark we must get the exact solution. With fewer, we must match
 # scikit-learn's `Nystroem` followed by its `Ridge`.
 
 # %%
@@ -474,31 +481,15 @@ def show_landmarks(count):
 show_landmarks(20)
 
 # %% [markdown]
-# The rings are taking shape. How many landmarks does it take before more make no visible
-# difference?
+# The rings are taking shape. How many landmarks does it take before more no longer raise the score?
 
 # %% tags=["slider", "nbval-ignore-output"]
 slider(show_landmarks, "landmarks", [3, 5, 10, 20, 50, 100, 200, 600], start=20)
 
 # %% [markdown]
-# To measure it, train on 2,000 rows, with both kernels.
-
-# %%
-X_more, Y_more = rings_and_squares(2000, rng)
-counts = [5, 10, 20, 50, 100, 200, 500, 2000]
-by_count = {}
-for name in ("linear+rbf", "laplacian"):
-    kernel = Kernel(name, default_bandwidth(name, X_more))
-    solvers = (choose_ridge(kernel, X_more, alpha, n, rng) for n in counts)
-    fits = (fit_slem(kernel, ridge, landmarks, Y_more) for ridge, landmarks in solvers)
-    by_count[name] = [exact_match(Y_test, predict(X_test)) for predict in fits]
-draw.landmark_curves(counts, by_count)
-
-# %% [markdown]
-# The last point of each curve is the exact solution, and a small share of the rows gets close to
-# it. Every row still takes part in the fit; the landmarks only limit the shapes that $h$ can take.
-# The smooth kernel needs fewer than the peaked one, and data with more features need more than this
-# plane does.
+# About 200 score as well as all 600, which give the exact solution. Every row still takes part
+# in the fit; the landmarks only limit the shapes that $h$ can take. Data with more features need
+# more of them than this plane does.
 #
 # Landmarks are our second safeguard on the published method: the estimator is exact up to 2,000
 # rows and uses 2,000 landmarks above that.
@@ -534,7 +525,7 @@ for d in (2, 10, 50):
 # %% [markdown]
 # With 50 independent features no row sees any other, and only the linear half of `"linear+rbf"` is
 # still learning. Real features are correlated, which softens the effect. Still, a bandwidth is
-# better chosen by how well it predicts, as chapter 16 does.
+# better chosen by how well it predicts, as chapter 9 chooses its options.
 #
 # ## What you learned
 #

@@ -16,20 +16,20 @@
 # %% [markdown]
 # # 9. The estimator
 #
-# We have every stage, and have been wiring them together by hand. How do they become one object that
-# works in a pipeline, a cross-validation and a grid search? And which of its options matter?
+# We have every stage, and have been wiring them together by hand. How do they become one object
+# that works in a pipeline, a cross-validation and a grid search? And which of its options matter?
 #
 # **After this chapter you can**
 #
-# - read `SLEMClassifier` and point to the chapter behind each line;
-# - set each of its options, and turn off our safeguards on the published method;
+# - use `SLEMClassifier`, and write it again in ten lines from the earlier chapters;
+# - say which of its options matter, and turn off our safeguards on the published method;
 # - tune it without leaking test data, and run it on a real benchmark.
 #
 # We build `slem.estimator`:
 
 # %% [markdown] tags=["synopsis"]
-# `SLEMClassifier`, the whole method as a scikit-learn estimator: encode the labels, learn the codes,
-# and decode the predictions.
+# `SLEMClassifier`, the whole method as a scikit-learn estimator: encode the labels, learn the
+# codes, and decode the predictions.
 
 # %% tags=["export"]
 from typing import Any
@@ -46,25 +46,243 @@ from slem.grouping import choose_groups
 from slem.kernels import choose_ridge, kernel_for, kernel_product
 from slem.objective import alternate, ridge_weight
 
+# %% [markdown]
+# ## The estimator at work
+#
+# SLEM expects features between about 0 and 1. `make_preprocessor` scales numbers to that range,
+# fills in gaps, and [one-hot](glossary.md#one-hot) encodes categories. A
+# [pipeline](glossary.md#pipeline) joins it to the model as one [estimator](glossary.md#estimator),
+# so that it too is fitted on the training rows alone.
+
 # %%
 import pandas as pd
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_score, train_test_split
+from sklearn.pipeline import Pipeline
 
 from figures import estimator as draw
-from slem import SCORERS, make_preprocessor
+from slem import SCORERS, SLEMClassifier, make_preprocessor
 from slem.datasets import load_adult, load_penguins
 
 
+def pipeline(model):
+    return Pipeline([("prepare", make_preprocessor()), ("model", model)])
+
+
+X, Y = load_penguins(return_X_y=True)
+X_train, X_test, Y_train, Y_test = train_test_split(X, Y, test_size=100, random_state=1)
+fitted = pipeline(SLEMClassifier(random_state=0)).fit(X_train, Y_train)
+model = fitted["model"]
+print("groups:     ", model.encoder_.groups_, "of sizes", model.encoder_.group_sizes_)
+print("A:          ", model.encoder_.matrix_.shape)
+print("objective:  ", model.objective_.round(1), "in", model.n_iter_, "rounds")
+print("exact match:", fitted.score(X_test, Y_test))
+
 # %% [markdown]
-# ## The class
+# Each stage has left its result in an attribute. `decision_function` gives chapter 7's marginal
+# scores, one array for each target. Here are the first test penguin's.
+
+# %%
+for classes, scores in zip(model.classes_, fitted.decision_function(X_test), strict=True):
+    print(", ".join(f"{name} {score:.2f}" for name, score in zip(classes, scores[0], strict=True)))
+
+# %% [markdown]
+# ## The whole method in ten lines
 #
-# A scikit-learn [estimator](glossary.md#estimator) follows three conventions. The constructor stores its arguments and does
-# nothing else, so that the estimator can be copied. `fit` stores what it learns in attributes that end in
-# an underscore. And `predict` changes nothing.
+# Nothing inside is new. Here is the same model, with the chapter behind each line. It must make the
+# very same predictions.
+
+# %%
+from slem.kernels import kernel_ridge
+
+
+def plain_slem(X, Y, X_new):
+    encoder = SparseLabelEncoder(random_state=0)
+    Z = encoder.fit_transform(Y)  # chapters 2 to 4: pair, one-hot, encode
+    A = encoder.matrix_
+    kernel = kernel_for(X, "linear+rbf", bandwidth=None)  # chapter 8
+    ridge = kernel_ridge(kernel(X, X), ridge_weight(lam=1, gamma1=1))
+    prices = {"lam": 1, "gamma1": 1, "gamma2": 2 / A.shape[1]}
+    fit, _ = alternate(ridge, Z, A, **prices, max_iter=50, tol=1e-3)  # chapter 5
+    Z_new = kernel(X_new, X) @ fit.weights + fit.intercept
+    return encoder.inverse_transform(Z_new)  # chapters 6 and 7: LOMP, and the way back
+
+
+scaled, scaled_test = (fitted["prepare"].transform(part).to_numpy() for part in (X_train, X_test))
+assert np.array_equal(plain_slem(scaled, Y_train, scaled_test), fitted.predict(X_test))
+
+# %% [markdown]
+# ## Which options matter?
 #
-# The base class `MultiTargetClassifier` supplies the public `fit`, `predict` and `score`. It checks the
-# input, numbers the classes once, and turns predictions back into your own labels. That leaves us `_fit`, which
-# encodes and trains, and `_predict`, which regresses and decodes. Most of the cell is documentation, so
-# read those two methods first.
+# The estimator turns each choice in those lines into an option.
+#
+# | Stage | Options | Chapter |
+# |---|---|---|
+# | Grouping | `grouping` | 2 |
+# | Encoding | `encoding`, `n_components` | 4, 7 |
+# | Objective | `lam`, `gamma1`, `gamma2`, `max_iter`, `tol` | 5 |
+# | Regression | `kernel`, `bandwidth`, `n_landmarks`; or any `regressor` in place of these and the objective | 8 |
+# | Decoding | `decoding` | 6, 7 |
+#
+# The defaults are the published method with our two safeguards, a code that loses no label and
+# landmarks for large data. `SLEMClassifier(n_components="published", n_landmarks=None)` turns both
+# off.
+#
+# We try one change at a time, [cross-validated](glossary.md#cross-validation) on the same five
+# folds. Each runs with five values of `random_state`, to tell an effect from the luck of the draw.
+
+# %%
+import warnings
+
+changes = [
+    {},
+    {"grouping": "dependence"},
+    {"grouping": "none"},
+    {"encoding": "orthogonal"},
+    {"n_components": "published"},
+    {"decoding": "joint"},
+    {"kernel": "linear"},
+    {"kernel": "laplacian"},
+    {"bandwidth": 1.0},
+    {"n_landmarks": 20},
+    {"lam": 0.01},
+    {"gamma1": 0},
+]
+folds = KFold(5, shuffle=True, random_state=0)
+by_change = {}
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", "With a code of length")  # the published length loses labels
+    for change in changes:
+        name = ", ".join(f"{option}={value!r}" for option, value in change.items()) or "defaults"
+        seeded = [pipeline(SLEMClassifier(**change, random_state=seed)) for seed in range(5)]
+        by_change[name] = [cross_val_score(one, X, Y, cv=folds).mean() for one in seeded]
+draw.options(by_change)
+
+# %% [markdown]
+# Most changes land in or near the grey band, within the luck of the draw. That includes `gamma1=0`,
+# which drops the $\hat V$ term. The orthogonal code does best here, and does not depend on the seed
+# at all.
+#
+# Four changes do real harm. The published code length loses labels (chapter 6). The linear
+# [kernel](glossary.md#kernel) and a wide [bandwidth](glossary.md#bandwidth) make $h$ too stiff
+# (chapter 8), and so does a small $\lambda$, which is a strong ridge penalty. A stiff $h$ gives
+# unsure predictions, and LOMP reads those badly (chapter 7).
+#
+# What does "stiff" look like? Give the model only the two bill measurements, so that we can colour
+# every point of the plane by the species and sex predicted there.
+
+# %%
+bills = ["bill_length_mm", "bill_depth_mm"]
+
+
+def show_regions(lam):
+    candidate = pipeline(SLEMClassifier(lam=lam, decoding="joint", random_state=0))
+    labels = Y_train[["species", "sex"]]
+    candidate.fit(X_train[bills], labels)
+    seen = candidate.score(X_train[bills], labels)
+    new = candidate.score(X_test[bills], Y_test[["species", "sex"]])
+    title = f"lam = {lam:g}: exact match {seen:.2f} on training rows, {new:.2f} on test rows"
+    draw.regions(candidate, X_train[bills], labels, title)
+
+
+show_regions(1)
+
+# %% [markdown]
+# Each species has its part of the plane, with the males, who have the larger bills, up and to the
+# right. Now move $\lambda$. Do the two scores in the title peak at the same value?
+
+# %% tags=["slider", "nbval-ignore-output"]
+from figures.slider import slider
+
+slider(show_regions, "lam", [0.001, 0.01, 0.1, 1, 100, 10_000, 1_000_000], start=1)
+
+# %% [markdown]
+# They do not. With a tiny $\lambda$ the commonest answers swallow the rest. With a huge one the
+# borders wriggle round single birds: the training score climbs and the test score falls, which is
+# [overfitting](glossary.md#overfitting). So an option cannot be chosen by the training score.
+#
+# ## A grid search
+#
+# A [grid search](glossary.md#grid-search) cross-validates every combination of some options inside
+# the training rows, and keeps the test rows for one last look. As `cv`, pass
+# `KFold(5, shuffle=True)`. Shuffling matters when rows are sorted, as the penguins are by species.
+# A `KFold` also works when some targets are text and others numbers, where scikit-learn cannot
+# handle a plain `cv=5`.
+
+# %%
+grid = {
+    "model__kernel": ["linear", "linear+rbf", "laplacian"],
+    "model__lam": [0.03, 0.3, 3.0, 30.0],
+}
+search = GridSearchCV(
+    pipeline(SLEMClassifier(decoding="joint", random_state=0)),
+    grid,
+    scoring=SCORERS["exact_match"],
+    cv=folds,
+).fit(X_train, Y_train)
+draw.grid(pd.DataFrame(search.cv_results_))
+print("best:", search.best_params_)
+print(f"exact match in the search:    {search.best_score_:.2f}")
+print(f"exact match on the test rows: {search.score(X_test, Y_test):.2f}")
+
+# %% [markdown]
+# With joint decoding the linear kernel trails by much less than before. Both non-linear kernels
+# have a broad plateau, so the winning cell means little. Its score is the largest of twelve noisy
+# numbers, and tends to flatter. The test score is the one to report, though with only 100 penguins
+# it is noisy too.
+#
+# ## Adult
+#
+# Adult has the most rows of the paper's data sets, and an open licence. Its targets are a
+# person's class of work, marital status, race and sex.
+#
+# **This is a benchmark, not a use that we recommend.** We keep the race and sex targets so that our
+# scores can be compared with the paper's. Inferring such attributes about people can do them real
+# harm, and the categories are those of a US census survey of 1994.
+
+# %%
+X, Y = load_adult(return_X_y=True)
+X_train, X_test, Y_train, Y_test = train_test_split(X, Y, test_size=0.1, random_state=0)
+print(f"{len(X_train):,} training rows")
+X_train.head(3)
+
+# %% [markdown]
+# Half of the features are categories, which the preprocessor handles. There are more than 2,000
+# rows, so the kernel goes through [landmarks](glossary.md#landmark). This cell takes some seconds.
+
+# %%
+from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.multioutput import MultiOutputClassifier
+
+contestants = {
+    "most common classes": MultiOutputClassifier(DummyClassifier()),
+    "one logistic regression a target": MultiOutputClassifier(LogisticRegression(max_iter=1000)),
+    "SLEM, linear": SLEMClassifier(kernel="linear", random_state=0),
+    "SLEM": SLEMClassifier(random_state=0),
+    "SLEM, marginal decoding": SLEMClassifier(decoding="marginal", random_state=0),
+}
+table = {}
+for name, contestant in contestants.items():
+    predicted = pipeline(contestant).fit(X_train, Y_train).predict(X_test)
+    table[name] = {metric: scorer.metric(Y_test, predicted) for metric, scorer in SCORERS.items()}
+pd.DataFrame(table).T.round(2)
+
+# %% [markdown]
+# SLEM is far above the baseline. Against separate logistic regressions it is level on exact match
+# and behind on the other two metrics, and the kernel adds little on this data set. One split of one
+# data set settles nothing, but it is a reason to read the paper's claims with care. Chapter 13 does
+# that.
+#
+# ## Optional: the class itself
+#
+# What does the class add to the ten lines? It follows scikit-learn's three conventions. The
+# constructor only stores its arguments, so that the estimator can be copied. `fit` stores what it
+# learns in attributes that end in an underscore. And `predict` changes nothing.
+#
+# Its base class supplies the public `fit`, `predict` and `score`, which check the input and number
+# the classes. Over half of the cell is documentation and options. Go straight to `_fit` and
+# `_minimise_objective`, which hold the first seven of our lines, and `_predict`, which has the
+# rest.
 
 
 # %% tags=["export"]
@@ -174,27 +392,18 @@ class SLEMClassifier(MultiTargetClassifier):
         Z = self.encoder_._fit_numbered(Y, self._targets)
         rng = generator(self.random_state)
         if self.regressor is None:
-            self._minimise_objective(X, Z, self.encoder_.matrix_, rng)
+            self._minimise_objective(X, Z, rng)
         else:
             self.regressor_ = fit_regressor(self.regressor, X, Z, rng)
 
-    def _minimise_objective(
-        self, X: Features, Z: Matrix, A: Matrix, rng: np.random.Generator
-    ) -> None:
+    def _minimise_objective(self, X: Features, Z: Matrix, rng: np.random.Generator) -> None:
+        A = self.encoder_.matrix_
         self._kernel = kernel_for(X, self.kernel, self.bandwidth)
         alpha = ridge_weight(self.lam, self.gamma1)
         ridge, landmarks = choose_ridge(self._kernel, X, alpha, self.n_landmarks, rng)
         gamma2 = 2 / A.shape[1] if self.gamma2 == "auto" else float(self.gamma2)
-        fit, history = alternate(
-            ridge,
-            Z,
-            A,
-            lam=self.lam,
-            gamma1=self.gamma1,
-            gamma2=gamma2,
-            max_iter=self.max_iter,
-            tol=self.tol,
-        )
+        prices = {"lam": self.lam, "gamma1": self.gamma1, "gamma2": gamma2}
+        fit, history = alternate(ridge, Z, A, **prices, max_iter=self.max_iter, tol=self.tol)
         self.objective_, self.n_iter_ = np.array(history), len(history)
         if self.kernel == "linear":
             W = fit.weights if landmarks is None else X.T @ fit.weights  # equation 8.1
@@ -227,264 +436,22 @@ class SLEMClassifier(MultiTargetClassifier):
         """
         Z = self._predict_codes(self._checked(X))
         scores = self._targets.per_target(self.encoder_._marginal_scores(Z))
-        return (
-            scores[:, 1] - scores[:, 0]
-            if self._targets.flat and len(self.classes_) == 2
-            else scores
-        )
+        if self._targets.flat and len(self.classes_) == 2:
+            return scores[:, 1] - scores[:, 0]
+        return scores
 
 
 # %% [markdown]
-# ## A case for pencil and paper
-#
-# Take two rows, $x = 0$ and $x = 1$, with the classes "no" and "yes". Use the linear kernel and
-# $\gamma_1 = 0$, so that $\alpha = \frac12$. The score of "yes" is a ridge regression on the targets 0 and
-# 1. Both centred columns are $(-\frac12, \frac12)$, so equation 5.4 gives the slope
-# $\frac12 / (\frac12 + \frac12) = \frac12$, and equation 5.3 the intercept $\frac14$. The scores of "yes"
-# should be $\frac14$ and $\frac34$, whichever matrix is drawn.
+# Check it with a pencil. Take two rows, $x = 0$ and $x = 1$, with the classes "no" and "yes". Use
+# the linear kernel and $\gamma_1 = 0$, so that $\alpha = \frac12$. The score of "yes" is a ridge
+# regression on 0 and 1. Both centred columns are $(-\frac12, \frac12)$, so equation 5.4 gives the
+# slope $\frac12$, and equation 5.3 the intercept $\frac14$, whichever matrix is drawn.
 
 # %%
 pencil = SLEMClassifier(kernel="linear", gamma1=0).fit([[0], [1]], [["no"], ["yes"]])
-print(pencil.classes_[0])
-print(pencil.decision_function([[0], [1]])[0].round(3))
+print('scores of "yes":', pencil.decision_function([[0], [1]])[0][:, 1].round(3))
 
 # %% [markdown]
-# ## In a pipeline
-#
-# SLEM expects features between about 0 and 1. `make_preprocessor` scales numbers to that range, fills in
-# gaps, and [one-hot](glossary.md#one-hot) encodes categories. A [pipeline](glossary.md#pipeline) joins it
-# to the model as one estimator, so that it too is fitted on the training rows alone.
-
-# %%
-from sklearn.model_selection import GridSearchCV, KFold, cross_validate, train_test_split
-from sklearn.pipeline import Pipeline
-
-
-def pipeline(model):
-    return Pipeline([("prepare", make_preprocessor()), ("model", model)])
-
-
-X, Y = load_penguins(return_X_y=True)
-X_train, X_test, Y_train, Y_test = train_test_split(X, Y, test_size=100, random_state=1)
-fitted = pipeline(SLEMClassifier(random_state=0)).fit(X_train, Y_train)
-fitted.predict(X_test).head(3)
-
-# %% [markdown]
-# A table of targets went in, so a table comes out, with the same column names and the index of `X_test`.
-# Each stage's result is there to inspect.
-
-# %%
-model = fitted["model"]
-print("groups:     ", model.encoder_.groups_, "of sizes", model.encoder_.group_sizes_)
-print("A:          ", model.encoder_.matrix_.shape)
-print("objective:  ", model.objective_.round(1), "in", model.n_iter_, "rounds")
-print("exact match:", fitted.score(X_test, Y_test))
-
-# %% [markdown]
-# `decision_function` gives chapter 7's marginal scores, one array for each target. Here are the first
-# test penguin's.
-
-# %%
-for classes, scores in zip(model.classes_, fitted.decision_function(X_test), strict=True):
-    print(", ".join(f"{name} {score:.2f}" for name, score in zip(classes, scores[0], strict=True)))
-
-# %% [markdown]
-# ## Every option
-#
-# | Stage | Options | Chapter |
-# |---|---|---|
-# | Grouping | `grouping` | 2 |
-# | Encoding | `encoding`, `n_components` | 4, 7 |
-# | Objective | `lam`, `gamma1`, `gamma2`, `max_iter`, `tol` | 5 |
-# | Regression | `kernel`, `bandwidth`, `n_landmarks`; or any `regressor` in place of these and the objective | 8 |
-# | Decoding | `decoding` | 6, 7 |
-#
-# The defaults are the published method with our two safeguards, a code that loses no label and landmarks
-# for large data. `SLEMClassifier(n_components="published", n_landmarks=None)` turns both off.
-#
-# How do we know that this is the published method? A public third-party copy of the authors' MATLAB
-# program was run under GNU Octave and given the same matrix $A$ as ours, with four small missing
-# routines rewritten. Over ten folds of two benchmark data sets, Jura and Edm, it made exactly the
-# predictions that this class makes.
-#
-# Here is a list of changes to the defaults, each to be tried by itself.
-
-# %%
-import warnings
-
-from sklearn.neighbors import KNeighborsRegressor
-
-changes = [
-    {},
-    {"grouping": "dependence"},
-    {"grouping": "none"},
-    {"grouping": [[0, 1, 2]]},
-    {"encoding": "bernoulli"},
-    {"encoding": "orthogonal"},
-    {"n_components": "published"},
-    {"n_components": 40},
-    {"decoding": "joint"},
-    {"decoding": "marginal"},
-    {"kernel": "linear"},
-    {"kernel": "rbf"},
-    {"kernel": "laplacian"},
-    {"bandwidth": 1.0},
-    {"n_landmarks": 20},
-    {"lam": 0.01},
-    {"gamma1": 0},
-    {"gamma2": 1.0},
-    {"max_iter": 200, "tol": 1e-6},
-    {"regressor": KNeighborsRegressor(15)},
-]
-
-# %% [markdown]
-# Every setting is [cross-validated](glossary.md#cross-validation) on the same five folds, which we preprocess once to save time.
-
-# %%
-folds = KFold(5, shuffle=True, random_state=0)
-splits = []
-for train, test in folds.split(X):
-    prepare = make_preprocessor().fit(X.iloc[train])
-    splits.append(
-        (
-            prepare.transform(X.iloc[train]),
-            Y.iloc[train],
-            prepare.transform(X.iloc[test]),
-            Y.iloc[test],
-        )
-    )
-
-
-def five_fold(model):
-    return np.mean([model.fit(*split[:2]).score(*split[2:]) for split in splits])
-
-
-# %% [markdown]
-# Each runs with five values of `random_state`, so that we can tell an effect from the luck of the draw.
-
-# %%
-by_change = {}
-with warnings.catch_warnings():
-    warnings.filterwarnings("ignore", "With a code of length")  # the published length loses labels
-    for change in changes:
-        name = ", ".join(f"{option}={value!r}" for option, value in change.items()) or "defaults"
-        by_change[name] = [
-            five_fold(SLEMClassifier(**change, random_state=seed)) for seed in range(5)
-        ]
-draw.options(by_change)
-
-# %% [markdown]
-# Most changes land in or near the grey band, within the luck of the draw. That includes every setting of
-# the $\hat V$ term. The orthogonal code does best here, and does not depend on the seed at all.
-#
-# Four changes do real harm. The published code length loses labels (chapter 6). The linear
-# [kernel](glossary.md#kernel) and a wide [bandwidth](glossary.md#bandwidth) make $h$ too stiff
-# (chapter 8), and so does a small $\lambda$, which is a strong ridge penalty. A stiff $h$ gives unsure
-# predictions, and LOMP reads those badly (chapter 7).
-#
-# What does "stiff" look like? Give the model only the two bill measurements, so that we can colour
-# every point of the plane by the species and sex predicted there.
-
-# %%
-bills = ["bill_length_mm", "bill_depth_mm"]
-
-
-def show_regions(lam):
-    candidate = pipeline(SLEMClassifier(lam=lam, decoding="joint", random_state=0))
-    labels = Y_train[["species", "sex"]]
-    candidate.fit(X_train[bills], labels)
-    seen = candidate.score(X_train[bills], labels)
-    new = candidate.score(X_test[bills], Y_test[["species", "sex"]])
-    title = f"lam = {lam:g}: exact match {seen:.2f} on training rows, {new:.2f} on test rows"
-    draw.regions(candidate, X_train[bills], labels, title)
-
-
-show_regions(1)
-
-# %% [markdown]
-# Each species has its part of the plane, with the males, who have the larger bills, up and to the right.
-# Now move $\lambda$. Which of the two scores in the title can you push up for ever?
-
-# %% tags=["slider", "nbval-ignore-output"]
-from figures.slider import slider
-
-slider(show_regions, "lam", [0.001, 0.01, 0.1, 1, 100, 10_000, 1_000_000], start=1)
-
-# %% [markdown]
-# With a tiny $\lambda$ the commonest answers swallow the rest. With a huge one the borders wriggle round
-# single birds: the training score climbs and the test score falls, which is
-# [overfitting](glossary.md#overfitting). So an option cannot be chosen by the training score.
-#
-# ## A grid search
-#
-# A [grid search](glossary.md#grid-search) cross-validates every combination of some options inside the
-# training rows, and keeps the test rows for one last look. As `cv`, pass `KFold(5, shuffle=True)`.
-# Shuffling matters when rows are sorted, as the penguins are by species. A `KFold` also works when some
-# targets are text and others numbers, where scikit-learn cannot handle a plain `cv=5`.
-
-# %%
-grid = {
-    "model__kernel": ["linear", "linear+rbf", "laplacian"],
-    "model__lam": [0.03, 0.3, 3.0, 30.0],
-}
-search = GridSearchCV(
-    pipeline(SLEMClassifier(decoding="joint", random_state=0)),
-    grid,
-    scoring=SCORERS["exact_match"],
-    cv=folds,
-).fit(X_train, Y_train)
-draw.grid(pd.DataFrame(search.cv_results_))
-print("best:", search.best_params_)
-print(f"exact match in the search:    {search.best_score_:.2f}")
-print(f"exact match on the test rows: {search.score(X_test, Y_test):.2f}")
-
-# %% [markdown]
-# With joint decoding the linear kernel trails by much less than before. Both non-linear kernels have a broad plateau, so the winning cell means little. Its score is the largest of
-# twelve noisy numbers, and tends to flatter. The test score is the
-# one to report, though with only 100 penguins it is noisy too.
-#
-# ## Adult
-#
-# Adult has the most rows of the paper's data sets, and an open licence. Its targets are a
-# person's class of work, marital status, race and sex.
-#
-# **This is a benchmark, not a use that we recommend.** We keep the race and sex targets so that our scores can
-# be compared with the paper's. Inferring such attributes about people can do them real harm, and the
-# categories are those of a US census survey of 1994.
-
-# %%
-X, Y = load_adult(return_X_y=True)
-X_train, X_test, Y_train, Y_test = train_test_split(X, Y, test_size=0.1, random_state=0)
-print(f"{len(X_train):,} training rows")
-X_train.head(3)
-
-# %% [markdown]
-# Half of the features are categories, which the preprocessor handles. There are more than 2,000 rows, so the kernel
-# goes through [landmarks](glossary.md#landmark). This cell takes some seconds.
-
-# %%
-from sklearn.dummy import DummyClassifier
-from sklearn.linear_model import LogisticRegression
-from sklearn.multioutput import MultiOutputClassifier
-
-contestants = {
-    "most common classes": MultiOutputClassifier(DummyClassifier()),
-    "one logistic regression a target": MultiOutputClassifier(LogisticRegression(max_iter=1000)),
-    "SLEM, linear": SLEMClassifier(kernel="linear", random_state=0),
-    "SLEM": SLEMClassifier(random_state=0),
-    "SLEM, marginal decoding": SLEMClassifier(decoding="marginal", random_state=0),
-}
-table = {}
-for name, contestant in contestants.items():
-    predicted = pipeline(contestant).fit(X_train, Y_train).predict(X_test)
-    table[name] = {metric: scorer.metric(Y_test, predicted) for metric, scorer in SCORERS.items()}
-pd.DataFrame(table).T.round(2)
-
-# %% [markdown]
-# SLEM is far above the baseline. Against separate logistic regressions it is level on exact match and behind
-# on the other two metrics, and the kernel adds little on this data set. One split of one data set settles
-# nothing, but it is a reason to read the paper's claims with care. Chapter 13 does that.
-#
 # ## Where it fails: unscaled features
 #
 # Leave out the preprocessor, and nothing complains. The penguins' weight is in grams, so its values
@@ -495,38 +462,13 @@ X, Y = load_penguins(return_X_y=True)
 for kernel in ("rbf", "linear+rbf"):
     bare = SLEMClassifier(kernel=kernel, random_state=0)
     for name, candidate in (("scaled", pipeline(bare)), ("unscaled", bare)):
-        score = cross_validate(candidate, X, Y, cv=folds)["test_score"].mean()
+        score = cross_val_score(candidate, X, Y, cv=folds).mean()
         print(f"{kernel:11} {name:9} exact match {score:.2f}")
 
 # %% [markdown]
-# The RBF kernel suffers badly. With `"linear+rbf"` the linear half hides most of the damage, which makes the
-# mistake easy to miss.
+# The RBF kernel suffers badly. With `"linear+rbf"` the linear half hides most of the damage, which
+# makes the mistake easy to miss.
 #
-# Input that cannot work at all is refused, with the cause and a way out.
-
-# %%
-import textwrap
-
-for bad_X, bad_Y in ((X.join(Y["island"]), Y["sex"]), (X, X["bill_length_mm"])):
-    try:
-        SLEMClassifier().fit(bad_X, bad_Y)
-    except ValueError as error:
-        print(textwrap.fill(str(error), 88), end="\n\n")
-
-# %% [markdown]
-# Some input works, but slowly. Pairing multiplies class counts, and the lasso's cost grows with the
-# square of their sum. So `fit` estimates its work first, and warns at once. Here we turn the warning into
-# an error, to read it without the wait.
-
-# %%
-rng = np.random.default_rng(0)
-with warnings.catch_warnings(action="error"):
-    try:
-        SLEMClassifier().fit(rng.random((3000, 5)), rng.integers(40, size=(3000, 4)))
-    except UserWarning as warning:
-        print(textwrap.fill(str(warning), 88))
-
-# %% [markdown]
 # ## What you learned
 #
 # - `SLEMClassifier` is a thin layer over the encoder, a ridge solver and the alternation.
@@ -546,7 +488,7 @@ with warnings.catch_warnings(action="error"):
 #
 # <details class="choice"><summary>So that the test rows have no say in the ranges and medians</summary>
 #
-# **Right.** They are learned from data, as the model is. Each fold must learn them from its own
+# **Right.** They are learnt from data, as the model is. Each fold must learn them from its own
 # training rows.
 #
 # </details>
@@ -578,27 +520,7 @@ with warnings.catch_warnings(action="error"):
 #
 # </details>
 #
-# **Q9.3** You raise `lam` from 1 to 10,000. What happens to the fit?
-#
-# <details class="choice"><summary>It follows the training rows more closely</summary>
-#
-# **Right.** $\lambda$ weighs the loss, so the ridge weight $\alpha$ falls as it grows (equation 5.2).
-#
-# </details>
-#
-# <details class="choice"><summary>It gets smoother, as with a larger ridge penalty</summary>
-#
-# **Wrong.** Many books call the penalty's weight $\lambda$, but this paper puts it on the loss.
-#
-# </details>
-#
-# <details class="choice"><summary>The code gets longer</summary>
-#
-# **Wrong.** That is `n_components`. The code is fixed before any regression starts.
-#
-# </details>
-#
-# **Q9.4** Which number do you report after a grid search?
+# **Q9.3** Which number do you report after a grid search?
 #
 # <details class="choice"><summary>The best score in the search</summary>
 #
@@ -620,8 +542,8 @@ with warnings.catch_warnings(action="error"):
 #
 # ## Exercises
 #
-# **9.1** Which options make `SLEMClassifier` the same as one `RidgeClassifier` for each target? Check on the
-# penguins.
+# **9.1** Which options make `SLEMClassifier` the same as one `RidgeClassifier` for each target?
+# Check on the penguins.
 #
 # <details><summary>Answer</summary>
 #
@@ -638,13 +560,13 @@ with warnings.catch_warnings(action="error"):
 #
 # </details>
 #
-# **9.2** A linear model's `coef_` has one row for each entry of the code, which means nothing to a biologist.
-# Use `decision_function` to find the measurement that most raises the score of "male".
+# **9.2** A linear model's `coef_` has one row for each entry of the code, which means nothing to a
+# biologist. Use `decision_function` to find the measurement that most raises the score of "male".
 #
 # <details><summary>Answer</summary>
 #
-# The scores are linear in the scaled features, so subtract the score at the origin from the score at each
-# unit vector. Body mass and bill depth lead.
+# The scores are linear in the scaled features, so subtract the score at the origin from the score
+# at each unit vector. Body mass and bill depth lead.
 #
 # ```python
 # linear = SLEMClassifier(kernel="linear", random_state=0)
@@ -655,27 +577,28 @@ with warnings.catch_warnings(action="error"):
 #
 # </details>
 #
-# **9.3** Why is `SLEMClassifier(regressor=KNeighborsRegressor(), lam=10)` an error, and not just allowed?
+# **9.3** Why is `SLEMClassifier(regressor=KNeighborsRegressor(), lam=10)` an error, and not just
+# allowed?
 #
 # <details><summary>Answer</summary>
 #
-# The regressor replaces the joint objective, so `lam` could have no effect. A grid search over it would run
-# happily, find equal scores, and report a meaningless "best" value.
+# The regressor replaces the joint objective, so `lam` could have no effect. A grid search over it
+# would run happily, find equal scores, and report a meaningless "best" value.
 #
 # </details>
 #
 # ## Further reading
 #
-# - L. Buitinck and others, "API design for machine learning software: experiences from the scikit-learn
-#   project", ECML PKDD Workshop on Languages for Data Mining and Machine Learning, 2013. Why estimators
-#   follow the three conventions.
-# - G. C. Cawley and N. L. C. Talbot, "On over-fitting in model selection and subsequent selection bias in
-#   performance evaluation", *Journal of Machine Learning Research* 11, 2010. Why a search's best score
-#   flatters.
-# - F. Ding, M. Hardt, J. Miller and L. Schmidt, "Retiring Adult: new datasets for fair machine learning",
-#   NeurIPS 2021. Where Adult came from, and its limits.
+# - L. Buitinck and others, "API design for machine learning software: experiences from the
+#   scikit-learn project", ECML PKDD Workshop on Languages for Data Mining and Machine Learning,
+#   2013. Why estimators follow the three conventions.
+# - G. C. Cawley and N. L. C. Talbot, "On over-fitting in model selection and subsequent selection
+#   bias in performance evaluation", *Journal of Machine Learning Research* 11, 2010. Why a search's
+#   best score flatters.
+# - F. Ding, M. Hardt, J. Miller and L. Schmidt, "Retiring Adult: new datasets for fair machine
+#   learning", NeurIPS 2021. Where Adult came from, and its limits.
 #
 # ## Next
 #
-# SLEM works, but so did logistic regression. [Chapter 10](10_compared_methods.ipynb) begins to build the
-# methods that the paper compares it with.
+# SLEM works, but so did logistic regression. [Chapter 10](10_compared_methods.ipynb) begins to
+# build the methods that the paper compares it with.

@@ -125,27 +125,18 @@ class SLEMClassifier(MultiTargetClassifier):
         Z = self.encoder_._fit_numbered(Y, self._targets)
         rng = generator(self.random_state)
         if self.regressor is None:
-            self._minimise_objective(X, Z, self.encoder_.matrix_, rng)
+            self._minimise_objective(X, Z, rng)
         else:
             self.regressor_ = fit_regressor(self.regressor, X, Z, rng)
 
-    def _minimise_objective(
-        self, X: Features, Z: Matrix, A: Matrix, rng: np.random.Generator
-    ) -> None:
+    def _minimise_objective(self, X: Features, Z: Matrix, rng: np.random.Generator) -> None:
+        A = self.encoder_.matrix_
         self._kernel = kernel_for(X, self.kernel, self.bandwidth)
         alpha = ridge_weight(self.lam, self.gamma1)
         ridge, landmarks = choose_ridge(self._kernel, X, alpha, self.n_landmarks, rng)
         gamma2 = 2 / A.shape[1] if self.gamma2 == "auto" else float(self.gamma2)
-        fit, history = alternate(
-            ridge,
-            Z,
-            A,
-            lam=self.lam,
-            gamma1=self.gamma1,
-            gamma2=gamma2,
-            max_iter=self.max_iter,
-            tol=self.tol,
-        )
+        prices = {"lam": self.lam, "gamma1": self.gamma1, "gamma2": gamma2}
+        fit, history = alternate(ridge, Z, A, **prices, max_iter=self.max_iter, tol=self.tol)
         self.objective_, self.n_iter_ = np.array(history), len(history)
         if self.kernel == "linear":
             W = fit.weights if landmarks is None else X.T @ fit.weights  # equation 8.1
@@ -178,8 +169,6 @@ class SLEMClassifier(MultiTargetClassifier):
         """
         Z = self._predict_codes(self._checked(X))
         scores = self._targets.per_target(self.encoder_._marginal_scores(Z))
-        return (
-            scores[:, 1] - scores[:, 0]
-            if self._targets.flat and len(self.classes_) == 2
-            else scores
-        )
+        if self._targets.flat and len(self.classes_) == 2:
+            return scores[:, 1] - scores[:, 0]
+        return scores

@@ -5,11 +5,12 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.image import AxesImage
 from scipy.spatial.distance import cdist
 
-from figures.style import DIVERGING, GREY, INK, MARKERS, RED, group_colours, panels
+from figures.style import DIVERGING, GREEN, GREY, INK, MARKERS, PINK, RED, group_colours, panels
 from slem._core.types import Matrix
 
 
@@ -41,22 +42,47 @@ def code_words(matrices: Mapping[str, Matrix], V: Matrix) -> None:
     plt.show()
 
 
-def short_codes(with_code: Mapping[str, Mapping[int, float]], without: Mapping[str, float]) -> None:
-    """Plot the share of rows right against the code length, beside the share with no code."""
+def short_codes(tried: Mapping[str, pd.DataFrame]) -> None:
+    """Plot exact match against the model's size. Each table's last row is that of no code."""
     _, axes = panels(
-        len(with_code),
-        sharey=True,
-        alt="Accuracy against code length. With clear features a code of length 32 reaches the "
-        "accuracy of no code at all. With noisy features no length does.",
+        len(tried),
+        alt="Exact match against the size of the forest, for several code lengths. On Unicode a "
+        "short code matches no code at a fraction of the size. On Adult the score climbs slowly.",
     )
-    for ax, (title, shares) in zip(axes, with_code.items(), strict=True):
-        ax.axhline(without[title], color=INK, ls="--", lw=1, label="no code: regress on $V$")
-        ax.semilogx(list(shares), list(shares.values()), "o-", ms=4, label="random code")
-        ax.set_xticks(list(shares), [str(length) for length in shares])
-        ax.minorticks_off()
-        ax.set(xlabel="code length $s'$", title=title.capitalize())
-    axes[0].set_ylabel("share of rows wholly right")
+    for ax, (title, table) in zip(axes, tried.items(), strict=True):
+        points = table[["megabytes", "exact match"]].to_numpy()
+        ax.plot(*points[:-1].T, "o-", ms=4, label="random code, with its length")
+        ax.plot(*points[-1], "s", color=INK, label="no code")
+        ax.axhline(points[-1, 1], color=INK, ls="--", lw=1)
+        for length, point in zip(table.index, points, strict=True):
+            ax.annotate(str(length), point, (6, -10), textcoords="offset points")
+        ax.set(xlabel="size of the forest (MB)", ylabel="exact match", title=title)
+        ax.set(xlim=(0, 1.12 * points[:, 0].max()), ylim=(0, 1.15 * points[:, 1].max()))
     axes[0].legend(loc="lower right")
+    plt.show()
+
+
+def stretched_circle(pair: Matrix) -> None:
+    """Draw a circle of vectors with two entries, and the ellipse of their codes under `pair`."""
+    _, axes = panels(
+        2,
+        width=7,
+        height=3.3,
+        alt="A circle with the arrows (1, 1) and (1, -1), and the ellipse that it is encoded as. "
+        "The first arrow becomes the ellipse's long axis, and the second its short axis.",
+    )
+    angles = np.linspace(0, 2 * np.pi, 200)
+    circle = np.sqrt(2) * np.array([np.cos(angles), np.sin(angles)])
+    for ax, matrix in zip(axes, (np.eye(2), pair), strict=True):
+        ax.plot(*matrix @ circle, color=INK)
+        for v, colour, name in (((1, 1), GREEN, "(1, 1)"), ((1, -1), PINK, "(1, −1)")):
+            tip = matrix @ v
+            ax.annotate("", tip, (0, 0), arrowprops={"arrowstyle": "-|>", "color": colour, "lw": 2})
+            label = name if ax is axes[0] else f"ratio {tip @ tip / 2:.1f}"
+            ax.annotate(label, tip, (5, 5 if v[1] > 0 else -12), textcoords="offset points")
+        ax.set(xlim=(-2, 2.8), ylim=(-1.8, 1.8), yticks=[-1, 0, 1], aspect="equal")
+    axes[0].set(title="Vectors of squared length 2", xlabel="$v_1$", ylabel="$v_3$")
+    axes[1].set(title="Their codes", xlabel="$z_1$", ylabel="$z_2$")
     plt.show()
 
 

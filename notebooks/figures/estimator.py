@@ -14,8 +14,8 @@ from figures.style import BLUE, GREY, GROUP_COLOURS, INK, number_grid, panels
 def options(scores: Mapping[str, Sequence[float]]) -> None:
     """Plot each setting's scores over several seeds. The first setting is the reference."""
     figure, ax = panels(
-        height=5.8,
-        alt="Exact match of twenty settings, five seeds each. Most lie near the defaults. The "
+        height=4.2,
+        alt="Exact match of twelve settings, five seeds each. Most lie near the defaults. The "
         "published length, the linear kernel, a wide bandwidth and a small lam lie far below.",
     )
     runs = np.array(list(scores.values()))

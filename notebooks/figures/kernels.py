@@ -75,6 +75,28 @@ def regions(X: Matrix, Y: Codes, models: Mapping[str, Callable[[Matrix], Codes]]
     plt.show()
 
 
+def two_bumps(overlap: float) -> None:
+    """Draw the sum and the difference of two RBF bumps, each of which is `overlap` at the other."""
+    _, axes = panels(
+        2,
+        height=2.7,
+        sharey=True,
+        alt="Two overlapping bumps. With the heights 1 and 1 they add up to one tall curve, which "
+        "costs 3. With 1 and -1 they partly cancel, in a small wave that costs 1.",
+    )
+    grid = np.linspace(-2.5, 3.5, 300)
+    bumps = overlap ** ((grid[:, None] - [0, 1]) ** 2)
+    for ax, second in zip(axes, (1, -1), strict=True):
+        heights = np.array([1, second])
+        cost = heights @ [[1, overlap], [overlap, 1]] @ heights
+        ax.plot(grid, bumps * heights, color=GREY, lw=0.8, label=["bumps", None])
+        ax.plot(grid, bumps @ heights, color=BLUE, lw=2.5, label="their sum")
+        ax.set(title=f"Heights 1 and ${second}$ cost {cost:g}", xlabel="feature $x$")
+    axes[0].set_ylabel("score")
+    axes[0].legend(loc="lower left")
+    plt.show()
+
+
 def landmarks(points: Matrix, predict: Callable[[Matrix], Codes], score: float) -> None:
     """Draw a model's predictions over the unit square, and its landmarks."""
     _, ax = panels(
@@ -87,22 +109,6 @@ def landmarks(points: Matrix, predict: Callable[[Matrix], Codes], score: float) 
     ax.scatter(*points.T, s=min(30, 1500 / len(points)), c=INK, linewidths=0)
     ax.set(xlabel="$x_1$", ylabel="$x_2$", xlim=(0, 1), ylim=(0, 1), xticks=[0, 1], yticks=[0, 1])
     ax.set_title(f"{len(points)} landmarks: exact match {score:.2f}")
-    plt.show()
-
-
-def landmark_curves(counts: Sequence[int], scores: Mapping[str, Sequence[float]]) -> None:
-    """Plot exact match against the number of landmarks."""
-    _, ax = panels(
-        width=7,
-        alt="Exact match against the number of landmarks, for two kernels. Both curves rise "
-        "steeply and level off long before every row is a landmark.",
-    )
-    for (name, curve), marker in zip(scores.items(), MARKERS, strict=False):
-        ax.semilogx(counts, curve, marker=marker, label=name)
-    ax.set_xticks(counts, [f"{count:,}" for count in counts])
-    ax.minorticks_off()
-    ax.set(xlabel="landmarks", ylabel="exact match on test rows", title="A few landmarks go far")
-    ax.legend(loc="lower right")
     plt.show()
 
 

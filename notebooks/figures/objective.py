@@ -1,11 +1,11 @@
 """Figures of chapter 05."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from figures.style import BLUE, GREY, GROUP_COLOURS, INK, panels
 from slem._core.types import Codes, Matrix
@@ -41,6 +41,40 @@ def curve_fit(
         xlabel="power of $x$", ylabel="weight (log scale)", xticks=np.arange(len(weights)) + 1
     )
     right.set_title(f"Largest weight: {np.abs(weights).max():.2g}")
+    plt.show()
+
+
+def alternations(
+    functions: Mapping[str, Callable[[Matrix, Matrix], Matrix]], starts: Sequence[float]
+) -> None:
+    """Draw each function's contours, and the path that minimises one unknown at a time."""
+    figure, axes = panels(
+        len(functions),
+        height=3.7,
+        sharey=True,
+        alt="Two contour maps, each with two staircase paths from opposite corners. On the first "
+        "map both paths reach one lowest point. On the second they stop in two different dips.",
+    )
+    grid = np.linspace(-0.7, 2.4, 621)
+    for ax, (title, function) in zip(axes, functions.items(), strict=True):
+        heights = function(*np.meshgrid(grid, grid))
+        levels = heights.min() + np.linspace(0.15, 3, 13) ** 2
+        ax.contour(grid, grid, heights, levels, colors=GREY, linewidths=0.6, linestyles="solid")
+        for start, colour in zip(starts, GROUP_COLOURS, strict=False):
+            row = column = np.searchsorted(grid, start)
+            path = [(column, row)]
+            for _ in range(30):
+                column = heights[row].argmin()
+                path.append((column, row))
+                row = heights[:, column].argmin()
+                path.append((column, row))
+            points = grid[np.array(path)]
+            ax.plot(*points.T, color=colour, lw=2)
+            (first,) = ax.plot(*points[0], "o", color=INK, mfc="white")
+            (last,) = ax.plot(*points[-1], "*", color=INK, ms=11, zorder=3)
+        ax.set(title=title, xlabel="$W$", aspect="equal")
+    axes[0].set_ylabel(r"$\hat v$")
+    figure.legend([first, last], ["start", "end"], loc="outside right center")
     plt.show()
 
 
@@ -92,16 +126,15 @@ def soft_thresholding(
     plt.show()
 
 
-def lasso_race(plain: Matrix, momentum: Matrix, energy: Matrix, minimum: float) -> None:
+def lasso_race(plain: Matrix, momentum: Matrix, minimum: float) -> None:
     """Plot the distance from the lasso's minimum, step by step."""
     _, ax = panels(
         width=7,
         alt="The excess cost by step, on a logarithmic axis. Plain steps fall slowly. Momentum "
-        "falls faster, with bumps, under a curve of energy that never rises.",
+        "falls faster, with bumps.",
     )
     ax.semilogy(plain - minimum, "--", label="plain steps")
     ax.semilogy(momentum - minimum, label="with momentum")
-    ax.semilogy(energy - minimum, ":", color=INK, label="with momentum: cost plus motion")
     ax.set(xlabel="steps", ylabel="value above the minimum", title="The first penguin's lasso")
     ax.legend()
     plt.show()
@@ -127,24 +160,19 @@ def convergence(history: Sequence[float], stop: int) -> None:
     plt.show()
 
 
-def effective_loss(errors: Matrix, loss: Matrix, lams: Matrix, gaps: Matrix) -> None:
-    """Plot the loss left on one error entry, and how far each plain ridge's weights are off."""
-    _, (left, right) = panels(
-        2,
+def effective_loss(errors: Matrix, loss: Matrix) -> None:
+    """Plot the loss left on one error entry, between the two parabolas that bound it."""
+    _, ax = panels(
+        width=5.5,
         height=2.9,
-        alt="A loss that lies between two parabolas, and the gap between its weights and plain "
-        "ridge regression's, for each lambda. The smallest gap is marked.",
+        alt="A loss that lies between two parabolas. It follows the steeper one near zero, and "
+        "bends towards the flatter one further out.",
     )
-    left.plot(errors, loss, lw=2.5, label=r"with the $\hat V$ term")
-    left.plot(errors, 2 * errors**2, ":", color=INK, label=r"$2\xi^2$")
-    left.plot(errors, errors**2, "--", color=INK, label=r"$\xi^2$")
-    left.set(xlabel=r"error $\xi$", ylabel="loss", title="The whole loss on one entry")
-    left.legend(loc="upper center")
-    right.plot(lams, gaps)
-    right.plot(lams[gaps.argmin()], gaps.min(), "o", color=INK, clip_on=False)
-    right.set(xlabel=r"plain ridge's $\lambda$", ylabel="gap between the weights", ylim=(0, 0.2))
-    right.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    right.set(yticks=np.linspace(0, 0.2, 5), title="Can plain ridge match it?")
+    ax.plot(errors, loss, lw=2.5, label=r"with the $\hat V$ term")
+    ax.plot(errors, 2 * errors**2, ":", color=INK, label=r"$2\xi^2$")
+    ax.plot(errors, errors**2, "--", color=INK, label=r"$\xi^2$")
+    ax.set(xlabel=r"error $\xi$", ylabel="loss", title="The whole loss on one entry")
+    ax.legend(loc="upper center")
     plt.show()
 
 

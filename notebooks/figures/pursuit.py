@@ -59,6 +59,28 @@ def pursuit_steps(
     plt.show()
 
 
+def subtraction(before: Matrix, taken: Matrix, sizes: Sequence[int]) -> None:
+    """Draw the correlations before a step, what the step takes from them, and what is left."""
+    _, axes = panels(
+        3,
+        height=2.4,
+        sharey=True,
+        alt="Three bar charts over four columns. The correlations 1.6, 0.8, 1.6 and 0.48, less "
+        "1.6, 0, 0.96 and 0, leave 0, 0.8, 0.64 and 0.48.",
+    )
+    parts = {
+        r"$\rho$ before": before,
+        r"less $1.6\,G_1$": taken,
+        r"is $\rho$ after": before - taken,
+    }
+    for ax, (title, values) in zip(axes, parts.items(), strict=True):
+        ax.bar_label(group_bars(ax, values, sizes), fmt="{:.2g}")
+        ax.set_xticks(range(len(values)), [f"$a_{j + 1}$" for j in range(len(values))])
+        ax.set(title=title, xlabel="column", ylim=(0, 1.15 * before.max()))
+    axes[0].set_ylabel("correlation")
+    plt.show()
+
+
 def phase_diagrams(lengths: Any, noises: Any, diagrams: Mapping[str, Any], s: int) -> None:
     """Draw the share of rows recovered against code length and noise."""
     figure, axes = panels(

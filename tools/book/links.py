@@ -13,7 +13,7 @@ LINK = re.compile(r"\[([^\[\]]*)\]\((?!\w+:)([^)#\s]*)(?:#([^)\s]+))?[^)]*\)")
 def with_linked_files(text: str, page: Path, root: Path, stage: Path) -> str:
     """Copy the pictures and files that a page links to. A link to a folder becomes plain text.
 
-    JupyterLab's names for a notebook's headings, such as `#Where-it-fails`, become the book's.
+    JupyterLab's names for headings, such as `#Where-it-fails`, become the book's.
     """
 
     def follow(link: re.Match[str]) -> str:
@@ -22,7 +22,7 @@ def with_linked_files(text: str, page: Path, root: Path, stage: Path) -> str:
             return link[0]
         if target.is_dir():
             return link[1]
-        if target.suffix == ".ipynb" and link[3]:
+        if target.suffix in (".md", ".ipynb") and link[3]:
             return f"[{link[1]}]({link[2]}#{default_slugify(unquote(link[3]))})"
         if target.is_file() and target.suffix not in (".md", ".ipynb"):
             copy = stage / target.relative_to(root)
