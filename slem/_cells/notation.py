@@ -15,6 +15,7 @@ class Notation(NamedTuple):
     guessed: bool = False  # nor does another cell of the column settle it
     gaps: Sequence[str] = ()  # the words that became NaN, with "" if blanks stand beside them
     stray: str = ""  # a word among numbers, for which the column stays text
+    unit: str = ""  # that was taken off the numbers
 
 
 def record(X: pd.DataFrame, notations: Mapping[str, Notation]) -> None:

@@ -1,6 +1,7 @@
 """Spell a column's categories as they were spelt in training."""
 
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, Self
@@ -8,14 +9,9 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from slem._cells.notation import Notation
+from slem._cells.notation import recorded
 from slem._cells.numbers import means_no_number, readings
 from slem._preprocessing.numbers import MISSING, TRUTHS
-
-
-def _spelt(value: object) -> str:
-    """Spell each category one way: 2 and 2.0 are the same, as a gap turns one into the other."""
-    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
 
 
 def _factorised(column: pd.Series) -> tuple[Any, Any]:
@@ -26,6 +22,14 @@ def _factorised(column: pd.Series) -> tuple[Any, Any]:
             f"Column {column.name!r} holds several values in one cell ({error}). Give each its "
             "own column, or join a list of tags into text with .str.join(' ')."
         ) from None
+
+
+def _ambiguity(column: object, value: str, words: Iterable[str]) -> str:
+    return (
+        f"Column {column!r} held text in fit, and its {value} could be "
+        f"{' or '.join(map(repr, sorted(words)))}. Read the column as text, for example with "
+        f"load(..., categorical=[{column!r}])."
+    )
 
 
 @dataclass
@@ -50,28 +54,23 @@ class Categories:
         categories.gaps = (*filter(means_no_number, words), *[MISSING] * column.hasnans)
         return categories
 
-    def read(self, column: pd.Series, notation: Notation | None = None) -> Any:
+    def read(self, column: pd.Series) -> Any:
         """Return each row's category as text."""
         codes, seen = _factorised(column)
         names = [self._name(value, column.name) for value in seen]
-        gap = MISSING
-        if column.dtype.kind in "fiu" and column.hasnans:
-            gap = self._gap(notation, column.name)
+        gap = self._gap(column) if column.dtype.kind in "fiu" and column.hasnans else MISSING
         return np.array([*names, gap], dtype=object)[codes]
 
-    def _gap(self, notation: Notation | None, column: object) -> str:
+    def _gap(self, column: pd.Series) -> str:
         """Return the category that NaN stands for in a column that was read as numbers."""
+        notation = recorded(column.to_frame()).get(column.name)
         if notation is None:
             meant = set(self.gaps)
         else:
             meant = {word if word in self.gaps else MISSING for word in notation.gaps}
         if len(meant) <= 1:
             return next(iter(meant), MISSING)
-        doubt = (
-            f"Column {column!r} held text in fit, and its NaN could be "
-            f"{' or '.join(map(repr, sorted(meant)))}. Read the column as text, for example with "
-            f"load(..., categorical=[{column!r}])."
-        )
+        doubt = _ambiguity(column.name, "NaN", meant)
         if notation is not None:  # the file did hold several of them
             raise ValueError(doubt)
         warnings.warn(f"{doubt} It is taken for a gap.", stacklevel=5)
@@ -85,9 +84,7 @@ class Categories:
         is_number = isinstance(value, Real | np.bool_)
         words = self.spellings.get(value, []) if is_number else []
         if len(words) > 1:
-            raise ValueError(
-                f"Column {column!r} held text in fit, and its number {value} could be "
-                f"{words[0]!r} or {words[1]!r}. Read the column as text, for example with "
-                f"load(..., categorical=[{column!r}])."
-            )
-        return words[0] if words else _spelt(value)
+            raise ValueError(_ambiguity(column, f"number {value}", words))
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)  # a gap in its column turns 2 into 2.0
+        return words[0] if words else str(value)

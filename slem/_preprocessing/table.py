@@ -21,47 +21,42 @@ from slem._checks.memory import require_memory
 from slem._core.types import Features
 from slem._preprocessing.categories import Categories
 from slem._preprocessing.kinds import kind_of
-from slem._preprocessing.notation import check_notation, warn_of_other_unit
-from slem._preprocessing.numbers import Numbers
+from slem._preprocessing.numbers import Numbers, check_notation
 from slem._preprocessing.text import Text
 from slem._released import Stamped
 
 
 def _as_table(X: Features) -> pd.DataFrame:
     X = as_pandas(X)
-    if isinstance(X, pd.DataFrame):
-        return X
     if sparse.issparse(X):
         raise TypeError(
             "make_preprocessor takes dense tables. Pass a sparse X straight to the model, "
             "or scale it with sklearn's MaxAbsScaler."
         )
     X = np.array(X, dtype=object) if isinstance(X, list | tuple) else X
-    return pd.DataFrame(check_array(X, dtype=None, ensure_all_finite=False))
-
-
-def _units_of(table: pd.DataFrame) -> dict[Hashable, str]:
-    units = table.attrs.get("units")
-    return {n: units[n] for n in table.columns if n in units} if isinstance(units, dict) else {}
+    if not isinstance(X, pd.DataFrame):
+        X = pd.DataFrame(check_array(X, dtype=None, ensure_all_finite=False))
+    if 0 in X.shape:
+        raise ValueError(f"X is empty: it has shape {X.shape}.")
+    return X
 
 
 class TablePreprocessor(Stamped, TransformerMixin, BaseEstimator):
     """The transformer that `make_preprocessor` returns."""
 
-    _units: Mapping[Hashable, str] = MappingProxyType({})  # that `load` took off the numbers
     _notations: Mapping[Hashable, Notation] = MappingProxyType({})
+    _output: str | None = None  # as chosen with set_output
 
     def fit(self, X: Features, y: object = None) -> Self:
         """Learn each column's kind, and its median and range, its categories or its words."""
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
         table = _as_table(X)
-        if 0 in table.shape:
-            raise ValueError(f"X is empty: it has shape {table.shape}.")
         validate_data(self, table, skip_check_array=True)
-        self._units, self._notations = _units_of(table), recorded(table)
+        self._notations = recorded(table)
         self._kinds = [kind_of(column) for _, column in table.items()]
-        if numbers := self._read(table, Numbers):
+        numbers = [kind.learn(table.iloc[:, j]) for j, kind in self._columns(Numbers).items()]
+        if numbers:
             imputer = SimpleImputer(strategy="median", keep_empty_features=True)
             self.scaler_ = make_pipeline(imputer, MinMaxScaler()).set_output(transform="default")
             self.scaler_.fit(np.array(numbers).T)
@@ -77,8 +72,6 @@ class TablePreprocessor(Stamped, TransformerMixin, BaseEstimator):
         check_is_fitted(self, "numeric_")
         table = _as_table(X)
         validate_data(self, table, skip_check_array=True, reset=False)
-        if len(table) == 0:
-            raise ValueError("X is empty: it has no rows.")
         self._compare_with_training(table)
         numbers = self._read(table, Numbers)
         parts = [self.scaler_.transform(np.array(numbers).T)] if numbers else []
@@ -111,32 +104,26 @@ class TablePreprocessor(Stamped, TransformerMixin, BaseEstimator):
             names += [f"{given[j]}{ending}" for ending in kind.endings()]
         return np.asarray(names, dtype=object)
 
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """Choose the output's form: "default", "pandas" or "polars"."""
+        self._output = transform or self._output
+        return super().set_output(transform=transform)
+
+    def __sklearn_clone__(self) -> Self:
+        return super().__sklearn_clone__().set_output(transform=self._output)
+
     def _columns(self, wanted: type) -> dict[int, Any]:
         return {j: kind for j, kind in enumerate(self._kinds) if isinstance(kind, wanted)}
 
     def _read(self, table: pd.DataFrame, wanted: type) -> list[Any]:
-        columns = [(kind, table.iloc[:, j]) for j, kind in self._columns(wanted).items()]
-        if wanted is Categories and columns and (notations := recorded(table)):
-            return [kind.read(column, notations.get(column.name)) for kind, column in columns]
-        return [kind.read(column) for kind, column in columns]
+        return [kind.read(table.iloc[:, j]) for j, kind in self._columns(wanted).items()]
 
     def _compare_with_training(self, table: pd.DataFrame) -> None:
         """Look for numbers that `load` read in one way for fit, and in another now."""
-        units, notations = _units_of(table), recorded(table)
+        notations = recorded(table)
         for j, name in enumerate(table.columns):
-            before, now = self._units.get(name, ""), units.get(name, "")
-            if before and now and before != now:
-                warn_of_other_unit(name, before, now)
-            if name not in notations or type(self._kinds[j]) is not Numbers:
-                continue
-            notation, trained = notations[name], self._notations.get(name)
-            if notation.stray or notation.unclear:
-                check_notation(table.iloc[:, j], trained or Notation(), notation)
-            # Other units may be left out, but a percent sign scales the number.
-            if trained and {before, now} == {"%", ""}:
-                column = table.iloc[:, j]
-                if column.dtype.kind in "fiu" and column.any():
-                    warn_of_other_unit(name, before, now)
+            if name in notations and type(self._kinds[j]) is Numbers:
+                check_notation(table.iloc[:, j], self._notations.get(name), notations[name])
 
     def _require_one_hot_memory(self, table: pd.DataFrame) -> None:
         if self.one_hot_.sparse_output:
@@ -151,8 +138,7 @@ class TablePreprocessor(Stamped, TransformerMixin, BaseEstimator):
 
     def _wrap_sparse(self, matrix: Any, index: pd.Index | None) -> Features:
         """Give `set_output` a form that it accepts: it refuses a sparse matrix."""
-        settings = getattr(self, "_sklearn_output_config", {})
-        output = settings.get("transform", get_config()["transform_output"])
+        output = self._output or get_config()["transform_output"]
         if output == "default":
             matrix.row_index = index  # slem's classifiers put it on their predictions
             return matrix
@@ -180,8 +166,8 @@ def make_preprocessor() -> TablePreprocessor:
     median, and a column with gaps in training gains a second that marks them. Dates, typed or as
     text, become the time elapsed and the place in the year, week and day. Categories are one-hot
     encoded: a gap is one of its own, and one that training did not see becomes all zeros. Free
-    text becomes the TF-IDF weights of its words. A column that looks like an identifier draws a
-    warning.
+    text becomes the TF-IDF weights of its words. An identifier, or a few values that lie far from
+    the rest, draw a warning.
 
     A pandas DataFrame comes back as one with the same index, and anything else as an array. With
     free text the result is a sparse matrix.

@@ -22,10 +22,6 @@ def count_words(cell: str) -> int:
     return max(len(cell.split()), sum(word.isalpha() for word in re.findall(_TOKEN, cell)))
 
 
-def _documents(column: pd.Series) -> list[str]:
-    return ["" if gap else str(cell) for cell, gap in zip(column, column.isna(), strict=True)]
-
-
 @dataclass
 class Text:
     """A column of free text, which gives a sparse column for each word and pair of words."""
@@ -44,7 +40,7 @@ class Text:
             sublinear_tf=True,
         )
         try:
-            vectoriser.fit(_documents(column.dropna()))
+            vectoriser.fit(column.dropna().map(str))
         except ValueError:  # no term is left
             return None
         in_every_row = np.isclose(vectoriser.idf_, 1)
@@ -52,7 +48,7 @@ class Text:
 
     def read(self, column: pd.Series) -> Any:
         """Return a sparse matrix whose rows have length 1, or 0 where no term is known."""
-        weights = self.vectoriser.transform(_documents(column))
+        weights = self.vectoriser.transform(np.where(column.isna(), "", column.map(str)))
         if not self.has_gaps:
             return weights
         return sparse.hstack([weights, sparse.csr_array(column.isna().to_numpy(float)[:, None])])

@@ -27,13 +27,18 @@ _MOVED = {
     "slem._trees": "slem._released.tuning.trees",
     "slem._copies": "slem._released.tuning.copies",
 }
-# The modules that register migrations with `from_format_1`.
+# The modules that register migrations with `from_format_1` and `from_format_2`.
 _MIGRATIONS: tuple[str, ...] = ("baselines", "preprocessor", "tuning.estimator")
 
 
 @singledispatch
 def from_format_1(estimator: Any) -> None:
     """Bring an estimator that was just unpickled up to date, in place. Most need nothing."""
+
+
+@singledispatch
+def from_format_2(estimator: Any) -> None:
+    """Do the same for format 2."""
 
 
 class Stamped:
@@ -53,6 +58,8 @@ class Stamped:
         super().__setstate__(state)  # type: ignore[misc]
         if stamp == 1:
             from_format_1(self)
+        elif stamp == 2:
+            from_format_2(self)
 
 
 def install() -> None:

@@ -110,7 +110,8 @@ def parse_numbers(
         words = column.gaps
         if words and ((column.codes < 0).any() or np.isnan(values[:-1]).sum() > len(words)):
             words += ("",)
-        notations[name] = Notation(known, bool(unclear), bool(unclear) and not proven[name], words)
+        guessed = bool(unclear) and not proven[name]
+        notations[name] = Notation(known, bool(unclear), guessed, words, unit=column.unit)
     X = pd.DataFrame({name: parsed[name] for name in cells}, index=cells.index)
     if units := {name: column.unit for name, column in numeric.items() if column.unit}:
         X.attrs["units"] = units

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
-from sklearn.linear_model import LogisticRegression
+from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 
 from slem import SLEMClassifier, make_preprocessor
+from tests.preprocessing.columns import line_learns, prepared
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -88,18 +89,6 @@ def test_an_id_column_is_refused_with_its_size(monkeypatch):
         prepare.transform(table)
 
 
-def prepared(train, new=None):
-    """Fit to one column, called c, and transform another or the same."""
-    prepare = make_preprocessor().fit(pd.DataFrame({"c": train}))
-    return prepare.transform(pd.DataFrame({"c": train if new is None else new}))
-
-
-def line_learns(column, y):
-    model = make_pipeline(make_preprocessor(), LogisticRegression(C=1e3, max_iter=1000))
-    X, half = pd.DataFrame({"c": column}), len(y) // 2
-    return model.fit(X[:half], y[:half]).score(X[half:], y[half:]) > 0.95
-
-
 @pytest.mark.parametrize("values", [[0, 1], [1, 2, 3, 4, 5], [True, False]])
 def test_a_gap_can_be_told_from_the_value_that_fills_it(values):
     column = pd.array([*values, None] * 20)
@@ -134,79 +123,9 @@ def test_a_number_with_two_spellings_is_not_guessed():
         prepared(["1.1", "1.10", "base"], [1.1])
 
 
-HOURS = pd.Series(
-    pd.Timestamp("2019-01-01")
-    + pd.to_timedelta(np.random.default_rng(0).integers(30_000, size=600), unit="h")
-)
-DAYS = HOURS.dt.normalize()
-
-
-@pytest.mark.parametrize(
-    ("column", "y"),
-    [
-        (DAYS, DAYS > "2020-06-01"),
-        (DAYS, DAYS.dt.day_of_week >= 5),
-        (DAYS, DAYS.dt.month.isin([12, 1, 2])),
-        (HOURS, HOURS.dt.hour.between(9, 17)),
-        (HOURS.dt.time, HOURS.dt.hour.between(9, 17)),
-        (
-            local := HOURS.dt.tz_localize("UTC").dt.tz_convert("Europe/Paris"),
-            local.dt.hour.between(9, 17),
-        ),
-    ],
-)
-def test_a_line_can_read_the_calendar(column, y):
-    assert line_learns(column, y)
-
-
-@pytest.mark.parametrize(
-    "form",
-    [
-        "%Y-%m-%d",
-        "%Y-%m-%dT%H:%M:%SZ",
-        "%d/%m/%Y",
-        "%m/%d/%y %I:%M %p",
-        "%d.%m.%Y",
-        "%B %d, %Y",
-        "%A, %B %d, %Y",
-        "%a %d %b %Y",
-        "%A, %d %B %Y %H:%M:%S",
-    ],
-)
-def test_dates_as_text_are_dates(form):
-    dates = (HOURS if "%M" in form else DAYS).mask(HOURS.index == 3)
-    text = dates.dt.strftime(form).fillna("NA")
-    pd.testing.assert_frame_equal(prepared(text), prepared(dates))
-    for new in (text[:1], dates[:1], dates[:1].astype(str)):
-        pd.testing.assert_frame_equal(prepared(text, new), prepared(dates)[:1])
-    with pytest.raises(ValueError, match=r"'c' held dates.*'soon'"):
-        prepared(text, ["soon"])
-
-
-def test_short_and_long_month_names_are_one_format():
-    training, later = ["3 May 2020", "20 May 2020"], ["3 June 2020", "3 Jun 2020", "3 Sept 2020"]
-    assert prepared(training, later)["c"].tolist() == pytest.approx([31 / 17, 31 / 17, 123 / 17])
-
-
-def test_a_month_with_a_short_year():
-    with pytest.warns(UserWarning, match="'Jan-20'.*a month and a year"):
-        found = prepared(["Jan-20", "Feb-20", "Mar-20"])
-    assert found["c"].tolist() == pytest.approx([0, 31 / 60, 1])
-
-
-def test_a_weekday_before_a_bare_time_is_kept():
-    assert list(prepared(["Mon 12:30", "Tue 12:30"])) == ["c=Mon 12:30", "c=Tue 12:30"]
-
-
-def test_a_date_that_stands_for_never():
-    assert prepared(["2020-01-01", "9999-12-31"])["c"].tolist() == [0, 1]
-
-
 @pytest.mark.parametrize(
     ("column", "message"),
     [
-        (["01/02/2020", "03/04/2020"], "day first"),
-        ([*DAYS[:40].astype(str), "soon"], "dates as text, with 'soon'"),
         ([f"{n}.5 mm" for n in range(40)], "numbers as text"),
         ([f"ID-{n:05}" for n in range(40)], "identifier"),
         ([f"patient no {n}" for n in range(40)], "identifier"),
@@ -248,7 +167,7 @@ def test_free_text_is_learned_from_and_keeps_the_index(output):
     text, y = notes()
     X = pd.DataFrame({"note": [None, *text[1:]], "mass": 1.0, "ring": "red"}, range(500, 620))
     Y = pd.DataFrame({"animal": y}, X.index)
-    prepare = make_preprocessor().set_output(transform=output)
+    prepare = clone(make_preprocessor().set_output(transform=output))
     model = make_pipeline(prepare, SLEMClassifier(kernel="linear", random_state=0))
     predicted = model.fit(X[:80], Y[:80]).predict(X[80:])
     assert predicted["animal"].tolist() == y[80:].tolist()
@@ -294,3 +213,9 @@ def test_a_column_of_lists_is_refused_by_name():
 @pytest.mark.parametrize("new", [["TRUE", "FALSE"], ["True", "False"], [True, False]])
 def test_true_and_false_are_known_however_a_program_spells_them(train, new):
     pd.testing.assert_frame_equal(prepared(train, new), prepared(train))
+
+
+def test_the_advice_for_numbers_as_text_loses_none_of_them():
+    with pytest.warns(UserWarning, match="numbers as text.*load") as caught:
+        prepared([f"{n},5" for n in range(40)])
+    assert "coerce" not in str(caught[0].message)

@@ -17,7 +17,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 import slem
 from slem import baselines, evaluation
-from slem.datasets import load_penguins, make_mdc
+from slem.datasets import load, load_penguins, make_mdc
 
 # With later versions this release fails to fit its trees, which its kernels need too. So nobody
 # holds such a model, and only those of its other learners are stored.
@@ -42,6 +42,8 @@ def field_notes():
         moulting=np.resize([True, False, False], len(X)),
         seen=seen,
         day=seen.strftime("%d %b %Y"),
+        entered=seen.strftime("%m/%d/%y %I:%M %p"),
+        hour=seen.strftime("%H:%M"),
         away=seen - seen.min(),
         note=[" ".join(row) for row in words],
         blank=np.nan,
@@ -94,6 +96,11 @@ def other_models():
         parts = [(X.drop(columns=columns), Y) for X, Y in (train, test)]
         pipeline = make_pipeline(FunctionTransformer(), slem.make_preprocessor())
         yield f"preprocessor, {name}", store(pipeline, *parts)
+    prepare = slem.make_preprocessor().set_output(transform="pandas")
+    yield "preprocessor, pandas", store(make_pipeline(FunctionTransformer(), prepare), train, test)
+    birds = load("data/penguins_messy.csv", "species")
+    pipeline = make_pipeline(FunctionTransformer(), slem.make_preprocessor())
+    yield "preprocessor, from a file", store(pipeline, *split(birds.data, birds.target))
 
 
 def tuned(data, fit_options=None, first=None, **options):
