@@ -1,17 +1,12 @@
 """Read ARFF, with MEKA's way of declaring the targets.
 
-liac-arff decodes the values. It is given tidied
-lines, because it takes exponential time over a malformed list of classes, skips lines that it does
-not know, rounds the values of an ``integer`` attribute towards zero, and needs commas where Weka
-also takes spaces and tabs.
+SciPy's reader takes neither sparse rows nor strings, and needs commas where Weka also takes spaces.
 """
 
 import re
-from collections.abc import Collection, Iterator
-from itertools import chain
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
 
-import arff
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -30,14 +25,47 @@ NOMINAL = re.compile(
 )
 ROW = re.compile(rf"[\s,]*+(?:(?:{VALUE})(?:[\s,]++|$))*+")
 CELL = re.compile(rf"({VALUE}|(?=,))\s*+,?\s*+")  # nothing before a comma is a gap
-NEEDS_TIDYING = re.compile(r"""[\s{}'"]""")
-SIMPLE_TYPES = {
-    "numeric": "REAL",
-    "real": "REAL",
-    "integer": "REAL",
-    "string": "STRING",
-    "date": "STRING",
-}
+NOT_PLAIN = re.compile(r"""[\s{}'"]""")
+ESCAPE = re.compile(r"\\([0-7]{1,3}|u[0-9a-fA-F]{4}|.)")
+ESCAPED = dict(zip("tnrbf%'\"\\", "\t\n\r\b\f%'\"\\", strict=True))
+IS_TEXT = {"numeric": False, "real": False, "integer": False, "string": True, "date": True}
+FOR_A_GAP = "for a gap, write ? or pass missing_values=[...]"
+INVALID = "is not a valid row: close every quote, give a sparse index once, and remove any {weight}"
+
+
+@dataclass
+class _Attribute:
+    """A column. Until all rows are read, a class or a text is held as its position in `values`."""
+
+    name: str
+    is_text: bool = False
+    values: dict[str, int] = field(default_factory=dict)
+    is_nominal: bool = False
+
+    def encode(self, value: str | None) -> float:
+        if value is None:
+            return np.nan
+        if self.is_text:
+            return self.values.setdefault(value, len(self.values))
+        try:
+            return self.values[value] if self.is_nominal else float(value)
+        except KeyError:
+            raise ValueError(
+                f"holds {listing([value])}, which its attribute does not declare ({FOR_A_GAP})"
+            ) from None
+        except ValueError:
+            raise ValueError(f"has text in a numeric attribute ({FOR_A_GAP})") from None
+
+    def decode(
+        self, numbers: NDArray[np.float64]
+    ) -> NDArray[np.float64] | pd.Categorical | list[str | None]:
+        if not (self.is_text or self.is_nominal):
+            return numbers
+        positions = np.nan_to_num(numbers, nan=-1).astype(int)
+        if self.is_nominal:
+            return pd.Categorical.from_codes(positions, list(self.values))
+        texts = [*self.values, None]
+        return [texts[position] for position in positions]
 
 
 def is_arff(text: str) -> bool:
@@ -48,73 +76,71 @@ def is_arff(text: str) -> bool:
 def read_arff(text: str, gaps: Collection[str]) -> Table:
     """Read numeric attributes as floats, nominal ones as categories, and the rest as text."""
     lines = _statements(text)
-    relation, names, types = _read_header(lines)
+    relation, attributes = _read_header(lines)
+    names = [attribute.name for attribute in attributes]
     require_table(sum(1 for _ in _statements(text)) - len(names) - 2, len(names))
     rows = dict(lines)
     if not rows:
         raise ValueError("the table is empty: no rows follow @data.")
 
-    header = ["@relation r", *(f"@attribute a{i} {kind}" for i, kind in enumerate(types)), "@data"]
-    body = (_tidy_row(row, gaps) for row in rows.values())
-    try:
-        decoded = arff.load(chain(header, body), encode_nominal=True, return_type=arff.DENSE_GEN)
-    except arff.ArffException as error:
-        name = names[error.line - 2]
-        raise ValueError(f"the classes of attribute {name!r} are not valid ARFF.") from error
-
-    # A nominal value comes as its position among the classes, so only text is not a number.
-    numbers = np.empty((len(rows), len(names)))
-    texts: dict[int, list[str | None]] = {j: [] for j, kind in enumerate(types) if kind == "STRING"}
-    for i, (line, row) in enumerate(rows.items()):
+    # What a sparse row leaves out is 0, or the first class. A text has no first value.
+    omitted = [np.nan if attribute.is_text else 0.0 for attribute in attributes]
+    numbers = np.tile(omitted, (len(rows), 1))
+    for encoded, (line, row) in zip(numbers, rows.items(), strict=True):
         try:
-            values = next(decoded["data"])
-        except (arff.ArffException, ValueError) as error:
+            for j, cell in _cells(row, len(names)):
+                value = _value(cell)
+                encoded[j] = attributes[j].encode(None if value in gaps else value)
+        except ValueError as error:
             ending = " The file may be truncated." if line == max(rows) else ""
-            raise ValueError(
-                f"line {line} ({row[:60]!r}) {_describe(error, len(names))}.{ending}"
-            ) from error
-        for j, column in texts.items():
-            column.append(values[j])
-            values[j] = None
-        numbers[i] = values
+            raise ValueError(f"line {line} ({row[:60]!r}) {error}.{ending}") from None
 
-    columns = {}
-    for j, (name, (_, kind)) in enumerate(zip(names, decoded["attributes"], strict=True)):
-        if isinstance(kind, list):
-            columns[name] = _categories(numbers[:, j], kind)
-        else:
-            columns[name] = texts.get(j, numbers[:, j])
+    columns = {a.name: a.decode(column) for a, column in zip(attributes, numbers.T, strict=True)}
+    strings = [attribute.name for attribute in attributes if attribute.is_text]
     cells = pd.DataFrame(columns, index=list(rows))
-    strings = [names[j] for j in texts]
     return Table(cells, targets=_declared_targets(relation, names), strings=strings)
 
 
-def _tidy_row(row: str, gaps: Collection[str]) -> str:
-    """Write a row with commas, no padding, and ? for each declared gap."""
-    if not gaps and not NEEDS_TIDYING.search(row):
-        return row.removesuffix(",") or "?"
-    is_sparse = row.startswith("{") and row.endswith("}")
-    row = row[1:-1].strip() if is_sparse else row
+def _cells(row: str, width: int) -> Iterable[tuple[int, str]]:
+    """Return a row's cells as they are written, each with its attribute's position."""
+    if row.startswith("{") and row.endswith("}"):
+        cells = _split(row[1:-1].strip())
+        positions = [int(cell) for cell in cells[::2] if cell.isdecimal()]
+        if 2 * len(set(positions)) != len(cells):
+            raise ValueError(INVALID)
+        if max(positions, default=0) < width:
+            return zip(positions, cells[1::2], strict=True)
+    else:
+        cells = _split(row) if NOT_PLAIN.search(row) else row.removesuffix(",").split(",")
+        if len(cells) == width:
+            return enumerate(cells)
+    raise ValueError(
+        f"needs a value for each of the {width} attributes, in quotes if it has spaces"
+    )
+
+
+def _split(row: str) -> list[str]:
     if not ROW.fullmatch(row):
-        raise ValueError(row)
-    cells = [cell or "?" for cell in CELL.findall(row)]
-    positions, values = (cells[::2], cells[1::2]) if is_sparse else ([], cells)
-    if gaps:
-        values = ["?" if _unquote(value) in gaps else value for value in values]
-    if not is_sparse:
-        return ",".join(values)
-    if not all(map(str.isdecimal, positions)) or repeated(p.lstrip("0") for p in positions):
-        raise ValueError(row)
-    return "{" + ",".join(map(" ".join, zip(positions, values, strict=True))) + "}"
+        raise ValueError(INVALID)
+    return CELL.findall(row)
 
 
-def _unquote(value: str) -> str:
-    return re.sub(r"\\(.)", r"\1", value[1:-1]) if value[0] in "'\"" else value
+def _value(cell: str) -> str | None:
+    """Return a cell without its quotes and escapes, or None for a gap."""
+    if cell in ("", "?"):
+        return None
+    return ESCAPE.sub(_unescape, cell[1:-1]) if cell[0] in "'\"" else cell
 
 
-def _categories(positions: NDArray[np.float64], classes: list[Any]) -> pd.Categorical:
-    values = np.array([*classes, None], dtype=object)[np.nan_to_num(positions, nan=-1).astype(int)]
-    return pd.Categorical(values, [value for value in dict.fromkeys(classes) if value is not None])
+def _unescape(escape: re.Match[str]) -> str:
+    code = escape[1]
+    if code in ESCAPED:
+        return ESCAPED[code]
+    if code[0] in "01234567":
+        return chr(int(code, 8))
+    if len(code) > 1:
+        return chr(int(code[1:], 16))
+    raise ValueError(f"has the unknown escape {escape[0]}: write a backslash twice")
 
 
 def _statements(text: str) -> Iterator[tuple[int, str]]:
@@ -126,30 +152,19 @@ def _statements(text: str) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
-def _read_header(lines: Iterator[tuple[int, str]]) -> tuple[str, list[str], list[str]]:
-    """Consume the lines up to @data. Return the relation, the attributes' names and types."""
+def _read_header(lines: Iterator[tuple[int, str]]) -> tuple[str, list[_Attribute]]:
+    """Consume the lines up to @data. Return the relation and the attributes."""
     relation = ""
-    names: list[str] = []
-    types: list[str] = []
+    attributes: list[_Attribute] = []
     for number, line in lines:
         if line.lower().startswith("@relation") and not relation:
             relation = line
-        elif line.lower() == "@data" and names:
-            if twice := repeated(names):
+        elif line.lower() == "@data" and attributes:
+            if twice := repeated(attribute.name for attribute in attributes):
                 raise ValueError(f"more than one attribute is called {listing(twice)}.")
-            return relation, names, types
-        elif attribute := ATTRIBUTE.fullmatch(line):
-            name, kind = attribute.groups()
-            names.append(_unquote(name))
-            if NOMINAL.fullmatch(kind):
-                types.append("{" + ", ".join(re.findall(VALUE, kind)) + "}")
-            elif simple := SIMPLE_TYPES.get(kind.split()[0].lower()):
-                types.append(simple)
-            else:
-                raise ValueError(
-                    f"line {number} has the type {kind[:60]!r}, which is truncated or unknown. Use "
-                    "numeric, string, date or {a, b, 'c d'}, with quotes around any spaces."
-                )
+            return relation, attributes
+        elif declaration := ATTRIBUTE.fullmatch(line):
+            attributes.append(_attribute(declaration[1], declaration[2], number))
         else:
             raise ValueError(
                 f"line {number} ({line[:60]!r}) should declare an @attribute or start the @data. "
@@ -158,21 +173,21 @@ def _read_header(lines: Iterator[tuple[int, str]]) -> tuple[str, list[str], list
     raise ValueError("there is no @data line. The file is empty or truncated.")
 
 
-def _describe(error: Exception, n_attributes: int) -> str:
-    advice = "for a gap, write ? or pass missing_values=[...]"
-    if isinstance(error, arff.BadNominalValue):
-        # Not str(error), which fails if the value holds a per cent sign.
-        value = error.message.removeprefix("Data value ").rpartition(" not found")[0]
-        return f"holds {listing([value])}, which its attribute does not declare ({advice})"
-    if isinstance(error, arff.BadNumericalValue):
-        return f"has text in a numeric attribute ({advice})"
-    if isinstance(error, arff.BadDataFormat):
-        return (
-            f"needs a value for each of the {n_attributes} attributes, in quotes if it has spaces"
+def _attribute(name: str, kind: str, line: int) -> _Attribute:
+    name = re.sub(r"\\(.)", r"\1", name[1:-1]) if name[0] in "'\"" else name
+    if (word := kind.split()[0].lower()) in IS_TEXT:
+        return _Attribute(name, is_text=IS_TEXT[word])
+    if not NOMINAL.fullmatch(kind):
+        raise ValueError(
+            f"line {line} has the type {kind[:60]!r}, which is truncated or unknown. Use "
+            "numeric, string, date or {a, b, 'c d'}, with quotes around any spaces."
         )
-    return (
-        "is not a valid row: close every quote, give a sparse index once, and remove any {weight}"
-    )
+    try:
+        values = dict.fromkeys(map(_value, re.findall(VALUE, kind)))
+    except ValueError as error:
+        raise ValueError(f"attribute {name!r} on line {line} {error}.") from None
+    classes = [value for value in values if value is not None]
+    return _Attribute(name, is_nominal=True, values={c: at for at, c in enumerate(classes)})
 
 
 def _declared_targets(relation: str, names: list[str]) -> list[str] | None:

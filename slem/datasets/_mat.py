@@ -1,5 +1,6 @@
 """Read the MATLAB files of Jia and Zhang's collection, with their folds."""
 
+import inspect
 import io
 import re
 from typing import Any
@@ -25,6 +26,8 @@ UNREADABLE = {
     "Octave's binary format": re.compile(rb"Octave-1-[LB]"),
 }
 RESAVE = "In MATLAB or Octave, run: s = load('old.mat'); save('new.mat', '-v7', '-struct', 's')"
+# SciPy 1.18 warns if this is left out, and 1.13 does not know it.
+SPARSE_ARRAYS = {"spmatrix": False} if "spmatrix" in inspect.signature(loadmat).parameters else {}
 
 
 def is_mat(content: bytes) -> bool:
@@ -70,7 +73,7 @@ def _variables(content: bytes) -> dict[str, Any]:
     # Version 4 starts with a small integer in place of text. SciPy reads it in plain Python.
     try:
         with np.errstate(invalid="raise", over="raise"):  # it casts sizes and indices from floats
-            return loadmat(io.BytesIO(content))
+            return loadmat(io.BytesIO(content), **SPARSE_ARRAYS)
     except Exception as error:  # of half a dozen types, by where the damage lies
         raise Damaged(error) from error
 

@@ -115,6 +115,13 @@ def test_quoted_signs_are_ordinary_classes(read):
     assert found == ["?", "5%", "a,b", "it's", "01", "1", "NA"]
 
 
+def test_escapes_in_quotes_and_a_text_that_a_sparse_row_leaves_out(read):
+    content = "@relation r\n@attribute note string\n@attribute y {a,b}\n@data\n"
+    content += r"'1\t2\n\\ \% \101\u00e9',b" + "\n{1 b}\n'',a\n"
+    notes = read(content, targets="y").data["note"]
+    assert notes.dropna().to_dict() == {0: "1\t2\n\\ % Aé", 2: ""}
+
+
 def test_strings_and_dates_are_text(read):
     content = "@relation r\n@attribute day date 'yyyy-MM-dd'\n@attribute y string\n"
     found = read(content + "@data\n2009-11-02,'a b'\n", targets="y")

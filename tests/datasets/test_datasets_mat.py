@@ -10,6 +10,7 @@ from scipy import sparse
 from scipy.io import loadmat, savemat
 
 from slem.datasets import load
+from slem.datasets._mat import SPARSE_ARRAYS
 from slem.datasets._mat5 import read_variables
 
 X = np.array([[0, 255], [1, 3], [1, 0], [0, 7]], dtype=np.uint8)
@@ -145,7 +146,7 @@ def test_files_saved_by_matlab_decode_as_in_scipy():
     if not paths:
         pytest.skip("this SciPy was installed without its test files")
     for path in paths:
-        ours, theirs = read_variables(path.read_bytes()), loadmat(path)
+        ours, theirs = read_variables(path.read_bytes()), loadmat(path, **SPARSE_ARRAYS)
         for name in theirs:
             if not name.startswith("__"):
                 assert_decoded_alike(ours[name], theirs[name])
