@@ -9,9 +9,9 @@ dependencies:
   - pip
   # The package
   - joblib>=1.4
-  - liac-arff>=2.5
   - numpy>=2.0
   - pandas>=3
+  - python-dateutil>=2.8.2
   - scikit-learn>=1.6
   - scipy>=1.13
   - tqdm>=4.66
