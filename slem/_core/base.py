@@ -18,8 +18,9 @@ from slem._core.types import Codes, Features, Labels, Matrix
 from slem._released import Stamped
 from slem.metrics import exact_match
 
-# How the private attributes begin in which scikit-learn keeps an estimator's settings.
-_SETTINGS = ("_metadata_request", "_skl", "_parent_callback")
+# The private attributes that only some fits set, and that the next fit might not overwrite. Others
+# are left alone, since scikit-learn keeps settings of its own in private attributes.
+_KERNEL_STATE = ("_kernel", "_landmarks", "_weights", "_intercept")
 
 
 class MultiTargetClassifier(Stamped, ClassifierMixin, BaseEstimator):
@@ -103,9 +104,8 @@ class MultiTargetClassifier(Stamped, ClassifierMixin, BaseEstimator):
         return X, Y, relative_weights(weights), groups
 
     def _forget(self) -> None:
-        options = self.get_params(deep=False)
         for name in list(vars(self)):
-            if "_" in (name[0], name[-1]) and not (name in options or name.startswith(_SETTINGS)):
+            if name.endswith("_") or name in _KERNEL_STATE:
                 delattr(self, name)
 
     def predict(self, X: Features) -> Labels:

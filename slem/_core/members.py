@@ -1,6 +1,7 @@
 """Fit the ordinary classifiers inside the compared methods."""
 
 import inspect
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
@@ -129,7 +130,8 @@ def _names_class(name: object, value: Any) -> bool:
         return option == "class_weight" or any(_names_class(*item) for item in value.items())
     if isinstance(value, list | tuple):
         return any(_names_class(name, item) for item in value)
-    return option == "scoring" and _names_class("", getattr(value, "_kwargs", None))
+    # A scorer shows the arguments of its metric only in its repr.
+    return option == "scoring" and re.search(r"\bpos_label=(?!None)", repr(value)) is not None
 
 
 def fit_group_member(

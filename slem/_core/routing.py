@@ -24,5 +24,9 @@ class TakesWeights:
         return request
 
     def _accept_sample_weight(self) -> bool:
-        """Searches ask this of each scorer in a dict when routing is off."""
+        """Say that the scorer takes weights.
+
+        With routing off, scikit-learn's searches call this private method on each scorer in a dict,
+        and fail if one lacks it. There is no public way. Should they stop, it is merely unused.
+        """
         return True

@@ -8,6 +8,8 @@ from the workers, which on a cluster need not share a disk with the caller.
 
 import ast
 import dis
+import hashlib
+import io
 import json
 import os
 import pickle
@@ -21,12 +23,12 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-import joblib
 import numpy as np
 import pandas as pd
 import scipy
 import sklearn
-from joblib.hashing import NumpyHasher
+
+_PROTOCOL = 4  # of pickle
 
 
 @cache
@@ -39,7 +41,7 @@ def package_fingerprint() -> str:
             if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
                 node.value.value = ""
         code.append(ast.unparse(tree))
-    return str(joblib.hash([code, [library.__version__ for library in (np, pd, scipy, sklearn)]]))
+    return _hash([code, [library.__version__ for library in (np, pd, scipy, sklearn)]])
 
 
 def _version(module: str) -> str | None:
@@ -97,8 +99,6 @@ def _contents(value: Any) -> Any:
             return [value.__func__]
         case _ if hasattr(type(value), "cache_info"):  # from functools.cache
             return [value.__wrapped__]
-        case set() | frozenset():
-            return sorted(_Hasher().hash(item) for item in value)
         case pd.DataFrame():
             return [column for _, column in value.items()], value.index.to_numpy()
         case pd.Series():
@@ -108,19 +108,44 @@ def _contents(value: Any) -> Any:
     return None
 
 
-class _Hasher(NumpyHasher):
-    # joblib's own forgets a dict's order, and passes over a value in it that cannot be pickled.
-    _batch_setitems = pickle._Pickler._batch_setitems  # type: ignore[attr-defined]
+def _digest(data: bytes | memoryview) -> int:
+    return int.from_bytes(hashlib.sha256(data).digest())
 
-    def save_global(self, value: Any, name: str | None = None) -> None:
-        if _version(str(getattr(value, "__module__", "builtins"))) is None:
-            raise pickle.PicklingError(f"{name} is pickled by its name alone")
-        super().save_global(value, name)
+
+class _ByValue(pickle.Pickler):
+    """A pickler that writes equal bytes for equal values, in any process. They cannot be loaded."""
+
+    def persistent_id(self, value: Any) -> Any:
+        """Replace what pickle would write by its identity, its order or its layout in memory."""
+        kind = type(value)
+        if kind in (str, bytes):
+            return _digest(ascii(value).encode())
+        if kind in (set, frozenset):
+            return sorted(_hash(item) for item in value)
+        if kind in (np.ndarray, np.memmap) and not value.dtype.hasobject:
+            return value.dtype, list(value.shape), _digest(value.ravel().view(np.uint8).data)
+        if isinstance(value, np.dtype):
+            return _digest(repr(value).encode())
+        return None
 
     def reducer_override(self, value: Any) -> Any:
+        """Write code by what it does, and refuse a user's object that has only a name."""
         contents = None if value is object else _contents(value)
-        # Pickle stores a state after its object, so code that refers to itself is no trouble.
-        return NotImplemented if contents is None else (object, (), contents)
+        if contents is not None:
+            # Pickle stores a state after its object, so code that refers to itself is no trouble.
+            return object, (), contents
+        if _version(str(getattr(value, "__module__", "builtins"))) is not None:
+            return NotImplemented
+        reduced = value.__reduce_ex__(_PROTOCOL)
+        if isinstance(reduced, str):
+            raise pickle.PicklingError(f"{reduced} is pickled by its name alone")
+        return reduced
+
+
+def _hash(value: Any) -> str:
+    written = io.BytesIO()
+    _ByValue(written, _PROTOCOL).dump(value)
+    return hashlib.sha256(written.getbuffer()).hexdigest()
 
 
 class FoldCache:
@@ -135,7 +160,7 @@ class FoldCache:
         if not self.folder:
             return None
         try:
-            return str(_Hasher().hash((package_fingerprint(), value)))
+            return _hash((package_fingerprint(), value))
         except Exception as error:  # an object's own pickling may raise anything
             cause = error.args[0] if error.args else type(error).__name__
             self._troubles.append(

@@ -219,6 +219,8 @@ def test_the_cache_sees_edits_to_a_users_class_and_to_what_it_calls(tmp_path):
         ("functools.partial(max, 1)", "functools.partial(max, 2)", "G(0)"),
         ("functools.cache(lambda: 1)", "functools.cache(lambda: 2)", "G()"),
         ("{'a': 1, 'b': 2}", "{'b': 2, 'a': 1}", "list(G.values())[0]"),
+        ("np.ma.array([1, 2], mask=[0, 1])", "np.ma.array([1, 2], mask=[0, 0])", "G.max()"),
+        ("np.ones((1, 2))", "np.ones((2, 1))", "len(G)"),
         ("{lambda: 1, None}", "{lambda: 2, None}", "max(G, key=bool)()"),
         ("Ridge(1)", "Ridge(2)", "self.shared.alpha"),
     ],
@@ -227,7 +229,7 @@ def test_the_cache_sees_any_global_that_a_users_class_reads(tmp_path, before, af
     def define(value):
         notebook = {"__name__": "__main__", "Spy": Spy, "pd": pd, "Ridge": RidgeClassifier}
         exec(
-            "import functools, types\n"
+            "import functools, types, numpy as np\n"
             "class Box:\n"
             "    def __init__(self, value): self.value = value\n"
             "    def get(self): return self.value\n"

@@ -5,9 +5,12 @@ import shutil
 from pathlib import Path
 from urllib.parse import unquote
 
-from myst_parser.mdit_to_docutils.base import default_slugify
-
 LINK = re.compile(r"\[([^\[\]]*)\]\((?!\w+:)([^)#\s]*)(?:#([^)\s]+))?[^)]*\)")
+
+
+def _anchor(heading: str) -> str:
+    """Name a heading as GitHub does, and so MyST: lower case, hyphens, and no punctuation."""
+    return re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-"))
 
 
 def with_linked_files(text: str, page: Path, root: Path, stage: Path) -> str:
@@ -23,7 +26,7 @@ def with_linked_files(text: str, page: Path, root: Path, stage: Path) -> str:
         if target.is_dir():
             return link[1]
         if target.suffix in (".md", ".ipynb") and link[3]:
-            return f"[{link[1]}]({link[2]}#{default_slugify(unquote(link[3]))})"
+            return f"[{link[1]}]({link[2]}#{_anchor(unquote(link[3]))})"
         if target.is_file() and target.suffix not in (".md", ".ipynb"):
             copy = stage / target.relative_to(root)
             copy.parent.mkdir(parents=True, exist_ok=True)
