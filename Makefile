@@ -4,7 +4,10 @@ BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1
 
-.PHONY: lab test lint chapters bench experiments assignments grade book
+# The second is for the tools with which pip builds slem.
+LOCKED := PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt
+
+.PHONY: lab test lint chapters bench experiments assignments grade book lock
 
 lab: .venv/has-course  ## open the course in JupyterLab
 	$(BIN)/python -m tools.lab --ip=127.0.0.1 $(LAB_FLAGS)
@@ -22,7 +25,7 @@ lint: .venv/has-dev  ## run ruff on everything and mypy on the source
 chapters: .venv/has-dev  ## rebuild the notebooks and slem; ONLY="04 05" picks chapters
 	$(BIN)/python -m tools.chapters $(ONLY)
 
-bench: .venv/has-dev  ## measure speed and memory against peers; ONLY picks benchmarks
+bench: .venv/has-dev  ## measure speed and memory against peers, on Linux; ONLY picks benchmarks
 	$(BIN)/python -m tools.bench $(ONLY)
 
 experiments: .venv/has-course  ## rerun the experiments on the bundled sets and those under SLEM_DATA; ONLY picks models
@@ -38,10 +41,17 @@ grade: .venv/has-teach  ## mark SUBMISSIONS=zip or folder; ASSIGNMENT, OUTPUT an
 book: .venv/has-book  ## build the static site in build/book
 	$(BIN)/python -m tools.book
 
+lock: | $(BIN)/pip  ## renew constraints.txt with the newest releases; ONLY picks packages
+	$(BIN)/python -m pip install --quiet --upgrade uv
+	$(BIN)/uv pip compile pyproject.toml --all-extras --group build --quiet --no-annotate \
+		--universal --python-version 3.11 --fork-strategy fewest \
+		$(if $(ONLY),$(addprefix --upgrade-package=,$(ONLY)),--upgrade) \
+		--custom-compile-command "make lock" --output-file constraints.txt
+
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "slem needs Python 3.11 or later: try make PYTHON=python3.11 ...")'
 	$(PYTHON) -m venv .venv
 
-.venv/has-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+.venv/has-%: pyproject.toml constraints.txt | $(BIN)/pip
+	$(LOCKED) $(BIN)/python -m pip install --quiet --editable ".[$*]"
 	touch $@

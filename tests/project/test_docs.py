@@ -5,21 +5,24 @@ import pytest
 import slem
 import slem.baselines
 import slem.evaluation
+from tests.project.examples import WHOLE_PROGRAMS, examples, run_first_example
 from tools.common import ROOT
 
 
-def examples(page):
-    return re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
-
-
+@pytest.mark.filterwarnings("error")
 def test_the_readme_example_runs_and_learns(capsys):
-    (example,) = examples("README.md")
-    namespace = {}
-    exec(example, namespace)
+    namespace = run_first_example("README.md")
     hamming, exact = map(float, capsys.readouterr().out.split())
     assert hamming > 0.8
     assert exact > 0.5
     assert namespace["predicted"].index.equals(namespace["Y_test"].index)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("page", [page for page in WHOLE_PROGRAMS if page != "README.md"])
+def test_a_pages_first_example_runs_without_a_warning(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    assert run_first_example(page).keys() & {"X", "results"}
 
 
 @pytest.mark.filterwarnings("ignore:With a code of length")

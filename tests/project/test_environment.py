@@ -1,40 +1,66 @@
-"""The conda environment matches pyproject.toml, and Binder's builder accepts it."""
+"""Every way to set the course up installs from the lock, and Binder's builder accepts its files."""
 
 import os
 import shutil
 import subprocess
 import sys
 import tomllib
+from importlib.metadata import distributions
 
 import pytest
 import yaml
 from packaging.requirements import Requirement
-from packaging.version import Version
+from packaging.utils import canonicalize_name
 
 from tools.common import ROOT
 
-
-def lowest(requirement):
-    return max(Version(part.version) for part in requirement.specifier if part.operator == ">=")
-
-
-def test_binder_has_the_same_environment():
-    assert (ROOT / "binder/environment.yml").read_bytes() == (ROOT / "environment.yml").read_bytes()
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+LOCK = (ROOT / "constraints.txt").read_text(encoding="utf-8").splitlines()
+PINS = [Requirement(line) for line in LOCK if not line.startswith("#")]
 
 
-def test_the_environment_covers_the_package_and_the_course():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    lines = yaml.safe_load((ROOT / "environment.yml").read_bytes())["dependencies"]
-    python, *packages = lines
-    assert Requirement(f"python{project['requires-python']}").specifier.contains(
-        python.removeprefix("python=")
-    )
-    conda = {r.name.removesuffix("-base"): r for r in map(Requirement, packages)}
-    for needed in map(
-        Requirement, project["dependencies"] + project["optional-dependencies"]["course"]
-    ):
-        assert needed.name in conda
-        assert lowest(conda[needed.name]) >= lowest(needed), needed.name
+def version_of(pin):
+    (specifier,) = pin.specifier
+    assert specifier.operator == "==", pin
+    return specifier.version
+
+
+def test_the_lock_holds_versions_and_no_addresses():
+    assert all(version_of(pin) for pin in PINS)
+    assert [line for line in LOCK if "/" in line] == []
+
+
+def test_the_lock_gives_each_requirement_one_version_in_its_range_on_every_python():
+    lists = [PROJECT["dependencies"], *PROJECT["optional-dependencies"].values()]
+    for needed in (Requirement(line) for lines in lists for line in lines):
+        if needed.name != "slem":
+            found = [version_of(pin) for pin in PINS if pin.name == canonicalize_name(needed.name)]
+            assert len(found) == 1, f"run: make lock ONLY={needed.name}"
+            assert found[0] in needed.specifier, f"run: make lock ONLY={needed.name}"
+
+
+def test_the_packages_own_requirements_are_open_ranges():
+    for needed in map(Requirement, PROJECT["dependencies"]):
+        assert [part.operator for part in needed.specifier] == [">="], needed
+
+
+def test_the_libraries_that_print_the_chapters_outputs_are_the_locked_ones():
+    installed = {canonicalize_name(found.name): found.version for found in distributions()}
+    locked = {pin.name: version_of(pin) for pin in PINS}
+    for name in ("numpy", "pandas", "scikit-learn", "scipy"):
+        assert installed[name] == locked[name], "install with: pip install -c constraints.txt"
+
+
+def test_conda_and_binder_ask_for_one_python_that_slem_supports():
+    files = [ROOT / "environment.yml", ROOT / "binder/environment.yml"]
+    (python,) = {yaml.safe_load(path.read_bytes())["dependencies"][0] for path in files}
+    supported = Requirement(f"python{PROJECT['requires-python']}").specifier
+    assert python.removeprefix("python=") in supported
+
+
+@pytest.mark.parametrize("name", ["Makefile", "README.md", "binder/postBuild", "environment.yml"])
+def test_each_way_to_set_up_the_course_names_the_lock(name):
+    assert "constraints.txt" in (ROOT / name).read_text(encoding="utf-8")
 
 
 def test_repo2docker_would_build_the_environment_and_then_install_slem(tmp_path):

@@ -23,7 +23,7 @@ from sklearn.base import clone
 
 import slem
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).resolve().parent
 COMMITS = {1: "0ce7e2f", 2: "cc71773"}  # the last to write each format
 
 

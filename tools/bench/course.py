@@ -1,4 +1,4 @@
-"""Benchmark of the chapters against what Binder gives: one core and 1 GB."""
+"""Benchmark of the chapters on one core, against half of Binder's 2 GB: Jupyter needs some too."""
 
 import inspect
 import time
