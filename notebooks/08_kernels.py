@@ -38,7 +38,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import linalg
-from sklearn.metrics.pairwise import check_pairwise_arrays, euclidean_distances, manhattan_distances
+from sklearn.metrics.pairwise import euclidean_distances, manhattan_distances
+from sklearn.utils import check_array
 from sklearn.utils.extmath import safe_sparse_dot
 
 from slem._checks.memory import require_memory
@@ -218,7 +219,8 @@ class Kernel:
         if self.name == "linear":
             return safe_sparse_dot(X1, X2.T, dense_output=True)
         if self.name == "laplacian":
-            return np.exp(l1_distances(*check_pairwise_arrays(X1, X2)) / -self.bandwidth)
+            X1, X2 = (check_array(X, accept_sparse="csr") for X in (X1, X2))
+            return np.exp(l1_distances(X1, X2) / -self.bandwidth)
         rbf = np.exp(euclidean_distances(X1, X2, squared=True) / (-2 * self.bandwidth**2))
         return rbf if self.name == "rbf" else (Kernel("linear")(X1, X2) + rbf) / 2
 
