@@ -37,6 +37,7 @@ from slem.baselines import (
     spanning_tree,
 )
 from slem.datasets import make_mdc
+from tests.classifiers import logistic
 
 WRAPPERS = [BinaryRelevance, ClassPowerset, BayesianChain, ChainEnsemble, SuperClassEnsemble]
 ALL = [*WRAPPERS, GMML, PerGroupSLEM]
@@ -195,7 +196,7 @@ def test_cp_is_one_classifier_on_joined_labels(data):
 
 def test_bcc_of_two_targets_is_a_classifier_chain():
     X, Y = make_mdc(500, n_classes=(2, 2), dependence=1, noise=2, random_state=0)
-    base = LogisticRegression(C=1e9, tol=1e-10)  # unpenalised, so one-hot and 0/1 parents agree
+    base = logistic(1e-9, tol=1e-10)  # unpenalised, so one-hot and 0/1 parents agree
     ours = BayesianChain(base).fit(X, Y).predict(X)
     np.testing.assert_array_equal(ours, ClassifierChain(base).fit(X, Y).predict(X))
     assert (ours != BinaryRelevance(base).fit(X, Y).predict(X)).any()

@@ -1,10 +1,10 @@
 """Ways to try the preprocessor on one column."""
 
 import pandas as pd
-from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from slem import make_preprocessor
+from tests.classifiers import logistic
 
 
 def prepared(train, new=None):
@@ -14,6 +14,6 @@ def prepared(train, new=None):
 
 
 def line_learns(column, y):
-    model = make_pipeline(make_preprocessor(), LogisticRegression(C=1e3, max_iter=1000))
+    model = make_pipeline(make_preprocessor(), logistic(1e-3, max_iter=1000))
     X, half = pd.DataFrame({"c": column}), len(y) // 2
     return model.fit(X[:half], y[:half]).score(X[half:], y[half:]) > 0.95
