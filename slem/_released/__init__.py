@@ -8,7 +8,7 @@ import sys
 from functools import singledispatch
 from typing import Any
 
-FORMAT = 2
+FORMAT = 3
 _STAMP = "_slem_format"
 
 # Where the modules are now that old pickles, and readers' copies of old chapters, name.
@@ -23,12 +23,70 @@ _MOVED = {
     "slem._numerics.distances": "slem._core.distances",
     "slem._numerics.factors": "slem._core.factors",
     "slem.datasets._notation": "slem._cells.notation",
-    "slem._scaling": "slem._released.tuning.scaling",
-    "slem._trees": "slem._released.tuning.trees",
-    "slem._copies": "slem._released.tuning.copies",
+    "slem._scaling": "slem._released.format_1.scaling",
+    "slem._trees": "slem._released.format_1.trees",
+    "slem._copies": "slem._released.format_1.copies",
+    "slem.heldout": "slem._released.format_2.heldout",
+    "slem.learners": "slem._released.format_2.learners",
+    "slem.joint": "slem._released.format_2.joint",
+    "slem._numerics": "slem._released.format_2",
+    "slem._numerics.dual": "slem._released.format_2.dual",
+    "slem._numerics.forests": "slem._released.format_2.forests",
+    "slem._numerics.models": "slem._released.format_2.models",
+    "slem._numerics.prefixes": "slem._released.format_2.prefixes",
+    "slem._numerics.repeats": "slem._released.format_2.repeats",
+    "slem._numerics.scales": "slem._released.format_2.scales",
+    "slem._numerics.scouts": "slem._released.format_2.scouts",
+    "slem._numerics.softmax": "slem._released.format_2.softmax",
+    "slem._numerics.tilts": "slem._released.format_2.tilts",
+    "slem._numerics.walks": "slem._released.format_2.walks",
+    "slem._numerics.descent": "slem.tuning._descent",
+    "slem._numerics.layout": "slem.tuning._layout",
+    "slem._numerics.threads": "slem.tuning._threads",
+    "slem._released.tuning.estimator": "slem._released.format_1.estimator",
+    "slem._released.tuning.names": "slem._released.format_1.names",
+    "slem._released.tuning.scaling": "slem._released.format_1.scaling",
+    "slem._released.tuning.trees": "slem._released.format_1.trees",
+}
+# The names that `slem.tuning` once had, by the module of this folder that has them now.
+_TUNING_NAMES = {
+    "format_1.names": (
+        "ALPHAS",
+        "BANDWIDTHS",
+        "Calibration",
+        "KernelModel",
+        "N_FOLDS",
+        "N_JUDGES",
+        "N_LANDMARKS",
+        "N_PILOTS",
+        "N_TREES",
+        "Setting",
+        "TREE_CODE_LENGTH",
+        "as_if_independent",
+        "blend_weight",
+        "calibrate",
+        "fit_exact",
+        "fit_landmarks",
+        "forest_scores",
+        "grow_forest",
+        "grow_tree",
+        "held_out",
+        "held_out_by_trees",
+        "held_out_when_weighted",
+        "importances",
+        "l1_distances",
+        "laplacian",
+        "leave_one_out_errors",
+        "merge_by_dependence",
+        "tune_kernel",
+    ),
+    "format_1.copies": ("find_originals", "pairs_by_chance"),
+    "format_1.scaling": ("RankScaler", "stored_columns", "weigh_columns"),
+    "format_1.trees": ("PackedTree", "sparse_one_hot"),
+    "format_2.model": ("_Model",),
 }
 # The modules that register migrations with `from_format_1` and `from_format_2`.
-_MIGRATIONS: tuple[str, ...] = ("baselines", "preprocessor", "tuning.estimator")
+_MIGRATIONS: tuple[str, ...] = ("baselines", "preprocessor", "format_1.estimator")
 
 
 @singledispatch
@@ -62,9 +120,20 @@ class Stamped:
             from_format_2(self)
 
 
+def old_tuning_name(name: str) -> Any:
+    """Look up a name that `slem.tuning` once had. This is that package's `__getattr__`."""
+    for module, names in _TUNING_NAMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module 'slem.tuning' has no attribute {name!r}")
+
+
 def install() -> None:
     """Make old module paths importable and register the migrations. `import slem` does this."""
     for old, new in _MOVED.items():
         sys.modules[old] = importlib.import_module(new)
+        package, _, name = old.rpartition(".")
+        if package == "slem":  # as an import of the old module would have done
+            setattr(sys.modules[package], name, sys.modules[old])
     for name in _MIGRATIONS:
         importlib.import_module(f"{__name__}.{name}")

@@ -27,10 +27,6 @@ MODULES = {
     "12": "evaluation",
     "13": "evaluation",
     "14": "evaluation",
-    "15": "heldout",
-    "16": "learners",
-    "17": "joint",
-    "18": "tuning",
     "19": "evaluation",
 }
 

@@ -1,1 +1,0 @@
-"""Blocks, factorisations, distances, scaling and tree storage."""

@@ -1,0 +1,131 @@
+"""Stacking: weigh the learners' evidence on the validation rows, target by target.
+
+A target's log probabilities are its log prior plus the weighted evidence, through a softmax.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from slem._core.types import Features, Matrix
+from slem.tuning._calibration import best_softness, evidence
+from slem.tuning._descent import minimise
+from slem.tuning._folds import Fold, validation_rows
+from slem.tuning._layout import Layout
+from slem.tuning._learners.base import Learner, Model
+from slem.tuning._rows import Rows
+from slem.tuning._scales import Scale
+
+_PULL_TOGETHER = 10  # ridge that draws a learner's weights for the targets towards their mean
+_PULL_TO_ZERO = 2  # ridge on that mean: a few rows should not make a learner certain
+_TOLERANCE = 1e-6
+_NEGLIGIBLE = 0.003  # a learner that saves less of the log loss than this is not worth its time
+_CALIBRATION_SCORES = 30_000  # suffice to choose one number
+_FEWEST_CALIBRATION_ROWS = 200
+
+
+class Term(NamedTuple):
+    """One learner in a blend."""
+
+    scale: Scale
+    model: Model
+    softness: float
+    weights: Matrix  # one a target
+
+
+@dataclass(frozen=True)
+class Blend:
+    """The learners that earned a weight, fitted to all the rows. Call it for log p, (n, s)."""
+
+    terms: list[Term]
+    prior: Matrix
+    layout: Layout
+
+    def __call__(self, X: Features) -> Matrix:
+        scaled = {scale: scale(X) for scale in {term.scale for term in self.terms}}
+        total = np.tile(np.log(self.prior), (X.shape[0], 1))
+        for term in self.terms:
+            scores = term.model(scaled[term.scale])
+            push = evidence(scores, self.prior, term.softness, self.layout)
+            total += self.layout.spread(term.weights) * push
+        return self.layout.log_softmax(total)
+
+
+class Stack(NamedTuple):
+    """What the validation rows say about L learners."""
+
+    softness: list[float]  # (L,)
+    weights: Matrix  # (L, q)
+    log_p: Matrix  # (n, s) the blend's out-of-fold log probabilities
+
+
+def stack(
+    scores: Sequence[Matrix], rows: Rows, folds: Sequence[Fold], rng: np.random.Generator
+) -> Stack:
+    """Weigh each learner's out-of-fold scores (n, s). One that adds next to nothing gets 0."""
+    validation = rows[validation_rows(folds)]
+    prior = np.vstack([np.tile(rows[f.train].prior, (len(f.validation), 1)) for f in folds])
+    n_sampled = max(_FEWEST_CALIBRATION_ROWS, _CALIBRATION_SCORES // rows.layout.width)
+    sample = rng.permutation(len(validation))[:n_sampled]
+    softness = [best_softness(own[sample], prior[sample], validation[sample]) for own in scores]
+    pairs = zip(scores, softness, strict=True)
+    pushes = np.array([evidence(own, prior, soft, rows.layout) for own, soft in pairs])
+    return Stack(softness, *_without_idle_learners(pushes, prior, validation))
+
+
+def _without_idle_learners(pushes: Matrix, prior: Matrix, rows: Rows) -> tuple[Matrix, Matrix]:
+    """Fit the weights, then try to do without each learner in turn, the lightest first."""
+    weights, log_p = fit_weights(pushes, prior, rows)
+    full_losses = rows.losses(log_p).sum(axis=1)
+    kept = np.ones(len(pushes), dtype=bool)
+    for learner in np.argsort(weights.sum(axis=1), kind="stable"):
+        others = kept & (np.arange(len(kept)) != learner)
+        other_weights, other_log_p = fit_weights(pushes[others], prior, rows)
+        rise, error = rows.total_and_error(rows.losses(other_log_p).sum(axis=1) - full_losses)
+        if rise + error < _NEGLIGIBLE * full_losses.sum():
+            kept = others
+            log_p = other_log_p
+            weights[learner] = 0
+            weights[others] = other_weights
+    return weights, log_p
+
+
+def fit_weights(pushes: Matrix, prior: Matrix, rows: Rows) -> tuple[Matrix, Matrix]:
+    """Weigh L learners' evidence (L, n, s) for the least log loss, with no weight below 0.
+
+    Return the weights (L, q) and the log probabilities (n, s).
+    """
+    layout = rows.layout
+    log_prior = np.log(prior)
+
+    def log_p(weights: Matrix) -> Matrix:
+        push = np.einsum("ls,lns->ns", layout.spread(weights), pushes)
+        return layout.log_softmax(log_prior + push)
+
+    def objective(weights: Matrix) -> tuple[float, Matrix]:
+        now = log_p(weights)
+        mean = weights.mean(axis=1, keepdims=True)
+        pull = _PULL_TOGETHER * (weights - mean) + _PULL_TO_ZERO * mean / weights.shape[1]
+        gradient = layout.sums(np.einsum("ns,lns->ls", rows.loss_gradient(now), pushes))
+        return rows.losses(now).sum() + np.vdot(pull, weights) / 2, gradient + pull
+
+    even = np.full((len(pushes), len(layout.sizes)), 1 / max(1, len(pushes)))
+    start = log_p(even)
+    variance = np.exp(start) * -np.expm1(start) * rows.weights[:, None]
+    curvature = layout.sums(np.einsum("ns,lns->ls", variance, pushes**2)) / 2 + _PULL_TOGETHER
+    weights = minimise(objective, even, curvature, lowest=0, tol=_TOLERANCE)
+    return weights, log_p(weights)
+
+
+def fit_blend(learners: Sequence[Learner], stacked: Stack, rows: Rows) -> Blend:
+    """Fit each learner that earned a weight to all the rows."""
+    terms = [
+        Term(learner.scale, learner.fit_all(weights), softness, weights)
+        for learner, softness, weights in zip(
+            learners, stacked.softness, stacked.weights, strict=True
+        )
+        if weights.any()
+    ]
+    return Blend(terms, rows.prior, rows.layout)

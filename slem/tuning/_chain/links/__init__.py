@@ -1,0 +1,1 @@
+"""The kinds of link, one a file, behind the interface in `base`."""

@@ -1,0 +1,245 @@
+"""`SLEMClassifierCV`: its options and methods. It only wires the stages of a fit together."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+from tqdm.auto import tqdm
+
+from slem._checks.labels import GAP, UNSEEN
+from slem._checks.memory import require_tuning_memory
+from slem._checks.options import SEED, generator, tuning_rules
+from slem._checks.top import check_answers
+from slem._core.base import MultiTargetClassifier
+from slem._core.types import Codes, Features, Labels, Matrix, Seed
+from slem.tuning._blend import fit_blend, stack
+from slem.tuning._chain.common_vectors import list_vectors, with_vector_target
+from slem.tuning._chain.fitting import Trial, fit_chain
+from slem.tuning._folds import MOST_VALIDATION_ROWS, deal_folds, validation_rows
+from slem.tuning._learners import BY_NAME, learner_makers
+from slem.tuning._learners.base import Learner, Task
+from slem.tuning._learners.kernel_setting import tune_kernel
+from slem.tuning._model import JointModel, validation_score
+from slem.tuning._repeats import find_copies
+from slem.tuning._rows import Rows
+from slem.tuning._threads import in_row_blocks, one_blas_thread
+
+# The decodings that may suit each metric. Of two, the validation rows choose.
+_DECODINGS = {
+    "exact_match": ["joint"],
+    "hamming_score": ["marginal"],
+    "sub_exact_match": ["marginal", "joint"],
+}
+
+
+class SLEMClassifierCV(MultiTargetClassifier):
+    """Predict several multi-class targets, with every setting chosen on held-out training rows.
+
+    Several learners are blended, and a chain joins their probabilities into one distribution over
+    class vectors, from which every method answers. This is not the published method: that is
+    `SLEMClassifier`.
+
+    Parameters
+    ----------
+    scoring : {"exact_match", "hamming_score", "sub_exact_match"}, default="exact_match"
+        The metric that `predict` aims at. It changes neither `predict_proba` nor `score`.
+    n_jobs : int or None, default=-1
+        The number of threads; -1 is one a core. It does not change the result.
+    verbose : bool or int, default=False
+        Whether `fit` shows a progress bar.
+    random_state : int, random generator or None, default=None
+        Seeds the folds and the learners.
+    learners : "auto" or list, default="auto"
+        Any of "linear", "kernel", "trees" (together "auto") and classifiers with `predict_proba`.
+    class_weight : "balanced" or None, default=None
+        With "balanced", `predict` decides each target as if its classes were equally common.
+    missing_targets : {"error", "keep"}, default="error"
+        Whether to refuse gaps in y, or to learn from the labels that are known.
+
+    Attributes
+    ----------
+    classes_ : list of q arrays, or one array for a 1-D y
+        The sorted classes of each target.
+    best_score_ : float
+        `scoring` on the held-out rows. A guide: those rows also chose a few settings.
+    decoding_ : {"joint", "marginal"}
+        Whether `predict` takes the likeliest class vector, or decides each target by itself.
+    groups_ : list of k tuples
+        The positions of the targets that the chain links. Groups are independent, given X.
+    joint_weights_ : array of shape (k,)
+        1 for a group of linked targets, and 0 for a target on its own.
+    kernel_weight_ : float
+        The kernel's share of the blend, from 0 to 1.
+    feature_weights_ : array of shape (d,)
+        The weight of each scaled feature in the kernel, from 0 to 1.
+    bandwidth_, alpha_ : float
+        The kernel's length scale and ridge weight. These three are NaN if it was not listed.
+
+    Examples
+    --------
+    >>> X = [[grams] for grams in range(0, 4000, 100)]
+    >>> y = [["light", "no"]] * 20 + [["heavy", "yes"]] * 20
+    >>> SLEMClassifierCV(random_state=0).fit(X, y).predict([[3250]]).tolist()
+    [['heavy', 'yes']]
+    """
+
+    _rules = tuning_rules(BY_NAME)
+
+    def __init__(
+        self,
+        *,
+        scoring: str = "exact_match",
+        n_jobs: int | None = -1,
+        verbose: bool | int = False,
+        random_state: Seed = None,
+        learners: str | Sequence[str | BaseEstimator] = "auto",
+        class_weight: str | None = None,
+        missing_targets: str = "error",
+    ) -> None:
+        self.scoring = scoring
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+        self.random_state = random_state
+        self.learners = learners
+        self.class_weight = class_weight
+        self.missing_targets = missing_targets
+
+    @one_blas_thread()
+    def fit(  # type: ignore[override]
+        self,
+        X: Features,
+        y: Labels,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
+        """Learn from features X (m, d) of any scale, and their targets y, (m, q) or (m,).
+
+        `sample_weight` (m,) says how much each row counts, in any unit. Rows with one value of
+        `groups` (m,), such as the visits of one patient, are held out together.
+        """
+        X, rows = self._check(X, y, sample_weight, groups)
+        rng = generator(self.random_state)
+        folds = deal_folds(rows, rng)
+        vectors = list_vectors(rows)
+        classes = self._targets.classes
+        task = Task(X, with_vector_target(rows, vectors), folds, classes, rng, self.n_jobs)
+
+        learners, scores = [], []
+        for make in tqdm(learner_makers(self.learners), disable=not self.verbose):
+            learner = make(task)
+            learners.append(learner)
+            scores.append(np.vstack([learner.out_of_fold_scores(fold) for fold in folds]))
+        stacked = stack(scores, task.rows, folds, rng)
+        blend = fit_blend(learners, stacked, task.rows)
+        chain, trials = fit_chain(rows, folds, stacked.log_p, vectors)
+
+        shares = rows.prior if self.class_weight else np.ones(rows.layout.width)
+        self._model = JointModel(blend, chain, shares)
+        self._choose_decoding(trials, rows[validation_rows(folds)])
+        self._describe_chain()
+        self._describe_kernel(task, learners, stacked.weights[:, : len(classes)].sum(axis=1))
+        self.classes_ = self._targets.per_target(classes)
+        return self
+
+    def _check(
+        self, X: Features, y: Labels, sample_weight: ArrayLike | None, groups: ArrayLike | None
+    ) -> tuple[Features, Rows]:
+        """Check the input, and give each row a subject."""
+        keep_gaps = self.missing_targets == "keep"
+        X, Y, weights, subjects = self._training_set(
+            X, y, keep_gaps=keep_gaps, sample_weight=sample_weight, groups=groups
+        )
+        if len(Y) == 1:  # holding out the only row would leave nothing
+            return X[[0, 0]], Rows.of(Y[[0, 0]])
+        require_tuning_memory(self._targets.class_counts, min(len(Y), MOST_VALIDATION_ROWS))
+        if subjects is None:
+            subjects = find_copies(X, Y)
+        return X, Rows.of(Y, weights, subjects)
+
+    def _choose_decoding(self, trials: list[Trial], validation: Rows) -> None:
+        decodings = ["marginal"] if self.class_weight else _DECODINGS[self.scoring]
+        self.best_score_, self.decoding_ = max(
+            (validation_score(trials, validation, self.scoring, way, self._model.shares), way)
+            for way in decodings
+        )
+
+    def _describe_chain(self) -> None:
+        self.groups_ = sorted(tuple(sorted(group.tolist())) for group in self._model.chain.groups)
+        self.joint_weights_ = np.array([float(len(group) > 1) for group in self.groups_])
+
+    def _describe_kernel(self, task: Task, learners: list[Learner], weights: Matrix) -> None:
+        is_kernel = [type(learner) in BY_NAME["kernel"] for learner in learners]
+        self.kernel_weight_ = float(weights[is_kernel].sum() / (weights.sum() or 1))
+        self.bandwidth_ = self.alpha_ = np.nan
+        self.feature_weights_ = np.full(self.n_features_in_, np.nan)
+        if any(is_kernel):
+            setting = task.shared(tune_kernel)
+            self.bandwidth_ = setting.kernel.bandwidth
+            self.alpha_ = setting.alpha
+            self.feature_weights_ = task.columns.widened(setting.feature_weights)
+
+    def _read(self, X: Features, given: Labels) -> tuple[Features, Codes]:
+        X = self._checked(X)
+        if given is None:
+            return X, np.full((X.shape[0], len(self._targets.classes)), GAP)
+        return X, self._targets.encode_partial(given, X.shape[0])
+
+    def predict(self, X: Features, given: Labels = None) -> Labels:
+        """Predict every target of X (n, d), in the form that y had in `fit`.
+
+        `given` holds labels that are already known, and they come back unchanged. It is shaped like
+        y, with None, NaN or NA for the others; a DataFrame may leave out columns.
+        """
+        rows, known = self._read(X, given)
+        decide = partial(self._model.decide, decoding=self.decoding_)
+        (Y,) = in_row_blocks(decide, rows, known, n_jobs=self.n_jobs)
+        return self._targets.decode(Y, like=X)
+
+    def predict_proba(self, X: Features, given: Labels = None) -> Matrix | list[Matrix]:
+        """Return each target's class probabilities: a list of q arrays (n, K), or one for a 1-D y.
+
+        Columns follow `classes_`. `given` is as in `predict`.
+        """
+        X, known = self._read(X, given)
+        p, _ = in_row_blocks(self._model.marginals, X, known, n_jobs=self.n_jobs)
+        return self._targets.per_target(self._model.chain.layout.split(p))
+
+    def predict_top(
+        self, X: Features, k: int = 3, given: Labels = None
+    ) -> tuple[list[Labels], Matrix]:
+        """Return the k likeliest class vectors of each row, best first, and their probabilities.
+
+        They are k predictions shaped like `predict`'s, and an array (n, k). Where fewer than k
+        vectors are possible, the best is repeated with probability 0. `given` is as in `predict`.
+        """
+        rows, known = self._read(X, given)
+        check_answers("k", k, known.size)
+        rank = partial(self._model.likeliest, k=int(k))
+        Y, p = in_row_blocks(rank, rows, known, n_jobs=self.n_jobs)
+        return [self._targets.decode(Y[:, place], like=X) for place in range(k)], p
+
+    def sample(
+        self, X: Features, n: int = 1, given: Labels = None, random_state: Seed = None
+    ) -> list[Labels]:
+        """Return n random draws from the joint distribution, each shaped like `predict`'s answer.
+
+        `given` is as in `predict`. Gaps that are filled by draws keep the targets' correlations,
+        which the likeliest labels exaggerate. `random_state` seeds these draws alone.
+        """
+        rows, known = self._read(X, given)
+        check_answers("n", n, known.size)
+        if not SEED.accepts(random_state):
+            raise ValueError(f"random_state must be {SEED.words}, not {random_state!r}.")
+        luck = generator(random_state).random((len(known), n, known.shape[1]))
+        (Y,) = in_row_blocks(self._model.draw, rows, known, luck, n_jobs=self.n_jobs)
+        return [self._targets.decode(Y[:, number], like=X) for number in range(n)]
+
+    def log_likelihood(self, X: Features, y: Labels) -> Matrix:
+        """Return the log probability of each row's known labels, (n,); -inf for an unseen class."""
+        X = self._checked(X)
+        Y = self._targets.encode_partial(y, X.shape[0], what="y", allow_unseen=True)
+        _, logs = in_row_blocks(self._model.marginals, X, Y, n_jobs=self.n_jobs)
+        return np.where((Y == UNSEEN).any(axis=1), -np.inf, logs)

@@ -1,0 +1,82 @@
+"""What a learner is handed, and what it must do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from slem._core.types import Features, Matrix
+from slem.tuning._folds import Fold
+from slem.tuning._rows import Rows
+from slem.tuning._scales import Columns, RankScale, Scale
+
+# From scaled rows (n, d) to a score (n, s) for every class: about its probability, or NaN for no
+# opinion. A model is pickled with the estimator, so it must not be a lambda or a local function.
+Model = Callable[[Features], Matrix]
+_Part = TypeVar("_Part")
+
+
+@dataclass
+class Task:
+    """The training rows, and the folds that every learner is scored on."""
+
+    X: Features
+    rows: Rows
+    folds: list[Fold]
+    classes: list[NDArray]  # the labels of the user's targets, which come first in `rows`
+    rng: np.random.Generator
+    n_jobs: int | None = 1
+    _parts: dict[object, object] = field(default_factory=dict)
+
+    @cached_property
+    def columns(self) -> Columns:
+        """The columns of X that vary."""
+        return Columns(self.X)
+
+    @cached_property
+    def rank_scale(self) -> RankScale:
+        """The scale that suits trees and distances."""
+        return RankScale(self.columns, self.X)
+
+    @cached_property
+    def ranked(self) -> Features:
+        """X on that scale."""
+        return self.rank_scale(self.X)
+
+    def shared(self, make: Callable[["Task"], _Part]) -> _Part:
+        """Return `make(task)`, which is made only once however many learners ask for it."""
+        if make not in self._parts:
+            self._parts[make] = make(self)
+        return cast(_Part, self._parts[make])
+
+
+class Learner(ABC):
+    """A way to score the classes. It is tried on the folds, and may then be fitted to all rows."""
+
+    scale: Scale  # what new rows go through before its models see them
+    X: Features  # the task's rows on that scale
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.rng = task.rng
+        self.scale, self.X = self.scaled_features()
+
+    def scaled_features(self) -> tuple[Scale, Features]:
+        """Return the learner's scale, and the task's rows on it."""
+        return self.task.rank_scale, self.task.ranked
+
+    @abstractmethod
+    def fit_fold(self, fold: Fold) -> Model:
+        """Learn from a fold's training rows."""
+
+    @abstractmethod
+    def fit_all(self, weights: Matrix) -> Model:
+        """Learn from all the rows. A target whose weight in the blend is 0 may be left out."""
+
+    def out_of_fold_scores(self, fold: Fold) -> Matrix:
+        """Score a fold's validation rows by a model that has not seen them."""
+        return self.fit_fold(fold)(self.X[fold.validation])

@@ -1,0 +1,58 @@
+"""A scikit-learn classifier that the user listed, copied for each target."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from slem._core.members import Member, fit_member
+from slem._core.types import Codes, Features, Matrix
+from slem.tuning._folds import Fold
+from slem.tuning._learners.base import Learner, Model, Task
+from slem.tuning._learners.each_target import fit_each
+from slem.tuning._rows import Rows
+from slem.tuning._scales import Scale, unscaled
+
+
+@dataclass(frozen=True)
+class Probabilities:
+    """A fitted classifier's probabilities, with a column also for a class that it never saw."""
+
+    member: Member
+
+    def __call__(self, X: Features) -> Matrix:
+        estimator = self.member.estimator
+        found = np.asarray(estimator.predict_proba(X))
+        if not np.isfinite(found).all():
+            raise ValueError(f"The learner {estimator!r} gave probabilities that are not numbers.")
+        labels = list(self.member.labels)
+        scores = np.zeros((X.shape[0], len(labels)))
+        scores[:, [labels.index(label) for label in estimator.classes_]] = found
+        return scores
+
+
+class ListedClassifier(Learner):
+    """Any classifier with `predict_proba`. It gets the features as they came."""
+
+    def __init__(self, task: Task, estimator: BaseEstimator) -> None:
+        super().__init__(task)
+        self.estimator = estimator
+        self.targets = np.arange(len(task.classes))
+
+    def scaled_features(self) -> tuple[Scale, Features]:
+        return unscaled, self.task.X
+
+    def fit_fold(self, fold: Fold) -> Model:
+        return self._fit(fold.train, self.targets)
+
+    def fit_all(self, weights: Matrix) -> Model:
+        return self._fit(np.arange(len(self.task.rows)), self.targets[weights[self.targets] > 0])
+
+    def _fit(self, train: Codes, targets: Codes) -> Model:
+        return fit_each(self._fit_copy, self.X, self.task.rows, train, targets, self.rng)
+
+    def _fit_copy(self, X: Features, rows: Rows, target: int, rng: np.random.Generator) -> Model:
+        is_weighted = np.ptp(self.task.rows.weights) > 0
+        weights = rows.weights / rows.weights.mean() if is_weighted else None
+        classes = self.task.classes[target]
+        return Probabilities(fit_member(self.estimator, X, rows.Y[:, 0], rng, classes, weights))

@@ -1,0 +1,96 @@
+"""Regression trees that split on a short code of the labels, and predict their one-hot form."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from sklearn import config_context
+from sklearn.tree import DecisionTreeRegressor
+
+from slem._core.types import Features, Matrix, Sparse
+from slem.tuning._layout import Layout
+from slem.tuning._rows import Rows
+
+_CODE_LENGTH = 8  # a tree's time and size grow with it, and each tree draws a code of its own
+_GRID = 4096  # sums of multiples of 1 / _GRID are exact, so rounding cannot break a tie of splits
+
+
+class Tree(NamedTuple):
+    """A fitted tree, and for each node the mean one-hot vector of the rows that end there.
+
+    The means are sparse: only leaves have one, and that of a few one-hot vectors is mostly zeros.
+    """
+
+    splits: DecisionTreeRegressor
+    means: Sparse
+    importances: Matrix
+
+
+def short_code(rows: Rows, width: int, rng: np.random.Generator) -> Matrix:
+    """Encode the first `width` one-hot columns in a few numbers, centred so that a gap is 0."""
+    fits = width <= _CODE_LENGTH
+    A = np.eye(width) if fits else rng.choice([-1.0, 1.0], (width, _CODE_LENGTH))
+    A = np.pad(A, [(0, rows.layout.width - width), (0, 0)])
+    mean_codes = rows.layout.sums(A.T * rows.prior).T  # one a target
+    mean_codes = np.round(_GRID * mean_codes) / _GRID
+    return np.asarray(rows.V @ A - (rows.Y >= 0) @ mean_codes)
+
+
+def fit_tree(
+    splits: DecisionTreeRegressor, X: Features, Z: Matrix, V: Sparse, weights: Matrix
+) -> Tree:
+    """Fit a tree to codes Z, and keep the weighted means of the one-hot V (m, s) in its leaves.
+
+    X is a float32 array or CSR matrix. A leaf that weighs less than one row has less of a say.
+    """
+    with config_context(skip_parameter_validation=True):  # the checks take longer than a small fit
+        by_column = X.tocsc() if sparse.issparse(X) else X
+        splits.fit(by_column, Z, sample_weight=weights, check_input=False)
+    leaf = splits.apply(X, check_input=False)
+    leaf_weights = np.bincount(leaf, weights).clip(min=1)
+    share_of_leaf = (weights / leaf_weights[leaf]).astype(np.float32)
+    one_a_column = np.arange(len(leaf) + 1)
+    shape = splits.tree_.node_count, len(leaf)
+    members = sparse.csc_matrix((share_of_leaf, leaf, one_a_column), shape=shape)
+    return Tree(splits, members.tocsr() @ V, error_removed(splits))
+
+
+def error_removed(splits: DecisionTreeRegressor) -> Matrix:
+    """Return how much of the mean squared error the splits on each feature removed.
+
+    This is `feature_importances_` before it is scaled, so a tree that found little counts little.
+    """
+    nodes = splits.tree_
+    error = nodes.weighted_n_node_samples * nodes.impurity
+    inner = nodes.children_left >= 0
+    removed = error[inner] - error[nodes.children_left[inner]] - error[nodes.children_right[inner]]
+    by_feature = np.bincount(nodes.feature[inner], removed, minlength=splits.n_features_in_)
+    return (by_feature / nodes.weighted_n_node_samples[0]).clip(min=0)
+
+
+def importances(trees: Iterable[Tree]) -> Matrix:
+    """Return how much of the trees' fit is owed to each feature, with the largest scaled to 1."""
+    total = np.sum([tree.importances for tree in trees], axis=0)
+    return total / total.max() if total.max() > 0 else np.ones_like(total)
+
+
+class Forest:
+    """The mean prediction of some trees. Where no leaf knows a target, its scores are NaN."""
+
+    def __init__(self, trees: Sequence[Tree], layout: Layout) -> None:
+        self.layout = layout
+        self.splits = [tree.splits for tree in trees]
+        self.means = sparse.vstack([tree.means for tree in trees], format="csr")
+        self.first_nodes = np.cumsum([0] + [tree.means.shape[0] for tree in trees[:-1]])
+
+    def __call__(self, X: Features) -> Matrix:
+        """Return the scores (n, s) of float32 rows X (n, d)."""
+        leaves = np.column_stack([splits.apply(X, check_input=False) for splits in self.splits])
+        leaves += self.first_nodes
+        n, n_trees = leaves.shape
+        parts = np.ones(leaves.size, np.float32), leaves.ravel(), n_trees * np.arange(n + 1)
+        visits = sparse.csr_matrix(parts, shape=(n, self.means.shape[0]))
+        sums = (visits @ self.means).toarray().astype(float)
+        with np.errstate(invalid="ignore"):
+            return np.asarray(sums / self.layout.spread(self.layout.sums(sums)))

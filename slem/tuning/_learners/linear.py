@@ -1,0 +1,114 @@
+"""Softmax regression, with a ridge weight for each target."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from slem._core.types import Codes, Features, Matrix
+from slem.tuning._descent import minimise
+from slem.tuning._folds import Fold, validation_rows
+from slem.tuning._layout import Layout
+from slem.tuning._learners.base import Learner, Model, Task
+from slem.tuning._rows import Rows
+from slem.tuning._scales import LinearScale, Scale
+
+_ALPHAS = 100 / 4.0 ** np.arange(9)  # ridge weights, from one that lets next to nothing through
+_CLEAR_GAIN = 0.995  # a step must lower the loss to this share, or the search stops
+_HEAVY_ALPHA = 5  # above this even a real signal gains little a step, so any gain will do
+_TOLERANCE = 2e-4  # of the loss; far below its noise
+_LEAST_VARIANCE = 1e-6  # for a target with one class
+
+
+@dataclass(frozen=True)
+class Softmax:
+    """A linear model's probabilities. The last row of W (d + 1, s) is the intercept."""
+
+    W: Matrix
+    layout: Layout
+
+    def log_p(self, X: Features) -> Matrix:
+        """Return the logarithms of the probabilities."""
+        return self.layout.log_softmax(X @ self.W[:-1] + self.W[-1])
+
+    def __call__(self, X: Features) -> Matrix:
+        return np.exp(self.log_p(X))
+
+
+def fit_softmax(X: Features, rows: Rows, alphas: Matrix, start: Matrix) -> Matrix:
+    """Minimise the log loss plus alpha ‖W‖² / 2, for all the targets as one problem.
+
+    The search begins at `start` (d + 1, s). The intercept has no penalty.
+    """
+    is_penalised = np.append(np.ones(X.shape[1]), 0)
+    ridge = np.outer(is_penalised, rows.layout.spread(alphas))
+
+    def objective(W: Matrix) -> tuple[float, Matrix]:
+        log_p = Softmax(W.astype(X.dtype), rows.layout).log_p(X)
+        by_score = rows.loss_gradient(log_p)
+        gradient = np.vstack([X.T @ by_score, by_score.sum(axis=0)])
+        pull = ridge * W
+        return rows.losses(log_p).sum() + np.vdot(pull, W) / 2, gradient + pull
+
+    squares = (X.power(2) if sparse.issparse(X) else X**2).T @ rows.weights
+    variance = rows.prior * (1 - rows.prior) / 2 + _LEAST_VARIANCE
+    curvature = np.outer(np.append(squares, rows.weights.sum()), variance) + ridge
+    return minimise(objective, start, curvature, tol=_TOLERANCE)
+
+
+class Linear(Learner):
+    """Lower each target's ridge weight for as long as its out-of-fold loss falls."""
+
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self.layout = task.rows.layout
+        self.alphas = np.full(len(self.layout.sizes), _ALPHAS[0])
+        self.fold_W = [self._prior_only(fold) for fold in task.folds]
+        self._search()
+
+    def scaled_features(self) -> tuple[Scale, Features]:
+        scale = LinearScale(self.task.columns, self.task.X)
+        return scale, scale(self.task.X).astype(np.float32)
+
+    def fit_fold(self, fold: Fold) -> Model:
+        return Softmax(self.fold_W[fold.number], self.layout)
+
+    def fit_all(self, weights: Matrix) -> Model:
+        W = fit_softmax(self.X, self.task.rows, self.alphas, start=self.fold_W[0])
+        return Softmax(W, self.layout)
+
+    def _prior_only(self, fold: Fold) -> Matrix:
+        slopes = np.zeros((self.X.shape[1], self.layout.width))
+        return np.vstack([slopes, np.log(self.task.rows[fold.train].prior)])
+
+    def _search(self) -> None:
+        """Keep each target's best ridge weight in `alphas`, and its fits in `fold_W`."""
+        least_loss = np.full(len(self.alphas), np.inf)
+        searching = np.arange(len(self.alphas))
+        for alpha in _ALPHAS:
+            tried_W, loss = self._try(alpha, searching)
+            is_better = loss < least_loss[searching]
+            is_clearly_better = loss < _CLEAR_GAIN * least_loss[searching]
+
+            improved = searching[is_better]
+            self.alphas[improved] = alpha
+            least_loss[improved] = loss[is_better]
+            improved_columns = np.repeat(is_better, self.layout.sizes[searching])
+            for W, tried in zip(self.fold_W, tried_W, strict=True):
+                W[:, self.layout.columns(improved)] = tried[:, improved_columns]
+
+            searching = searching[is_better if alpha > _HEAVY_ALPHA else is_clearly_better]
+            if len(searching) == 0:
+                break
+
+    def _try(self, alpha: float, targets: Codes) -> tuple[list[Matrix], Matrix]:
+        """Fit some targets in every fold. Return the fits, and each target's out-of-fold loss."""
+        rows = self.task.rows.only(targets)
+        alphas = np.full(len(targets), alpha)
+        fits, log_p = [], []
+        for fold in self.task.folds:
+            start = self.fold_W[fold.number][:, self.layout.columns(targets)]
+            fits.append(fit_softmax(self.X[fold.train], rows[fold.train], alphas, start))
+            log_p.append(Softmax(fits[-1], rows.layout).log_p(self.X[fold.validation]))
+        validation = rows[validation_rows(self.task.folds)]
+        return fits, validation.losses(np.vstack(log_p)).sum(axis=0)

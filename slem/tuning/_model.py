@@ -1,0 +1,69 @@
+"""A fitted blend and chain, and the questions that they answer together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from slem._checks.labels import GAP
+from slem._core.types import Codes, Features, Matrix
+from slem.metrics import SCORERS
+from slem.tuning._blend import Blend
+from slem.tuning._chain.chain import Chain
+from slem.tuning._chain.draws import draw
+from slem.tuning._chain.fitting import Trial
+from slem.tuning._chain.search import likeliest
+from slem.tuning._chain.sums import marginals
+from slem.tuning._rows import Rows
+
+
+@dataclass(frozen=True)
+class JointModel:
+    """Each question takes rows X and the labels that are given (n, q), and returns arrays."""
+
+    blend: Blend
+    chain: Chain
+    shares: Matrix  # (s,) a decision for one target divides its probabilities by these
+
+    def decide(self, X: Features, given: Codes, decoding: str) -> tuple[Codes]:
+        """Return one class vector a row."""
+        return (_decide(self.chain, self.blend(X), given, decoding, self.shares),)
+
+    def marginals(self, X: Features, given: Codes) -> tuple[Matrix, Matrix]:
+        """Return each class's probability (n, s), and the log probability of `given`."""
+        return marginals(self.chain, self.blend(X), given)
+
+    def likeliest(self, X: Features, given: Codes, k: int) -> tuple[Codes, Matrix]:
+        """Return the k likeliest vectors (n, k, q) and their probabilities."""
+        log_p = self.blend(X)
+        Y, logs = likeliest(self.chain, log_p, given, k)
+        if given.max() < 0:
+            return Y, np.exp(logs)
+        # P(given) may be an estimate, but it cannot be less than what we have already found.
+        _, log_given = marginals(self.chain, log_p, given)
+        log_given = np.maximum(log_given, np.logaddexp.reduce(logs, axis=1))
+        return Y, np.exp(logs - log_given[:, None])
+
+    def draw(self, X: Features, given: Codes, luck: Matrix) -> tuple[Codes]:
+        """Turn uniform numbers (n, w, q) into w random vectors a row."""
+        return (draw(self.chain, self.blend(X), given, luck),)
+
+
+def _decide(chain: Chain, log_p: Matrix, given: Codes, decoding: str, shares: Matrix) -> Codes:
+    """Take the likeliest class vector, or each target's likeliest class for its share."""
+    if decoding == "joint":
+        Y, _ = likeliest(chain, log_p, given, k=1)
+        return Y[:, 0]
+    p, _ = marginals(chain, log_p, given)
+    return np.column_stack([own.argmax(axis=1) for own in chain.layout.split(p / shares)])
+
+
+def validation_score(
+    trials: Sequence[Trial], validation: Rows, scoring: str, decoding: str, shares: Matrix
+) -> float:
+    """Score the validation rows, each by a blend and a chain that have not seen it."""
+    Y = np.full(validation.Y.shape, GAP)
+    for aside, chain, log_p in trials:
+        Y[aside] = _decide(chain, log_p, Y[aside], decoding, shares)
+    truth = np.where(validation.Y == GAP, np.nan, validation.Y)
+    return SCORERS[scoring].metric(truth, Y, sample_weight=validation.weights)

@@ -1,0 +1,155 @@
+"""Put features of any units and any tails on one scale."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import sparse
+
+from slem._core.types import Codes, Features, Matrix, Sparse
+
+Scale = Callable[[Features], Features]
+
+# A table with more columns than this, and a smaller share of its entries filled, stays sparse.
+_WIDE = 1000
+_THIN = 0.05
+_KNOTS = 256  # points of the line through a column's ranks; more would only enlarge the model
+_LINEAR_UNIT = 2  # standard deviations, which leaves an even 0/1 column as it is
+_LINEAR_REACH = 3  # units from the mean; one wild value must not decide a linear model's answer
+_MOSTLY = 0.5
+_MOST_COLUMNS_TO_TURN = 1000  # finding the principal axes takes the cube of their number
+
+
+class Columns:
+    """Keep the columns that vary, as an array or, if they are many and mostly zero, as CSR.
+
+    The choice rests on the training values and not on their container, so that an array and its
+    sparse copy give one model. Each column is divided by its largest size, to lie in [-1, 1].
+    """
+
+    def __init__(self, X: Features) -> None:
+        self.n_features = X.shape[1]
+        low = _flat(X.min(axis=0))
+        high = _flat(X.max(axis=0))
+        varies = low < high
+        self.kept = np.flatnonzero(varies) if varies.any() else np.zeros(1, np.intp)
+        self.low = low[self.kept]
+        self.high = high[self.kept]
+        size = np.maximum(-self.low, self.high)
+        self.size = np.where(size > 0, size, 1.0)
+        share_filled = _flat((X != 0).sum(axis=0))[self.kept].mean() / X.shape[0]
+        self.sparse = len(self.kept) > _WIDE and share_filled < _THIN
+
+    def __call__(self, X: Features) -> Features:
+        """Return a copy of the kept columns, with values beyond the training range at its ends."""
+        X = X[:, self.kept]
+        if not self.sparse:
+            X = X.toarray() if sparse.issparse(X) else X
+            return X.clip(self.low, self.high) / self.size
+        X = sparse.csr_matrix(X)
+        X.eliminate_zeros()
+        X.sort_indices()
+        at = X.indices
+        return _refilled(X, X.data.clip(self.low[at], self.high[at]) / self.size[at])
+
+    def widened(self, values: Matrix) -> Matrix:
+        """Return a value for every feature, from one for each kept column: 0 for the others."""
+        wide = np.zeros(self.n_features)
+        wide[self.kept] = values
+        return wide
+
+
+def _flat(values: Features) -> Matrix:
+    return np.asarray(values.toarray() if sparse.issparse(values) else values).ravel()
+
+
+def _refilled(X: Sparse, values: Matrix) -> Sparse:
+    """Return a CSR matrix like X with other values, in the types that scikit-learn's trees need."""
+    parts = values.astype(np.float32), X.indices.astype(np.int32), X.indptr.astype(np.int32)
+    return sparse.csr_matrix(parts, shape=X.shape)
+
+
+class RankScale:
+    """Map each feature to the mean of its rank and its place in the range, both from 0 to 1.
+
+    The rank keeps a few huge values from squeezing the rest together, and the range keeps wide gaps
+    wide. Columns that stay sparse are only divided by their largest size.
+    """
+
+    def __init__(self, columns: Columns, X: Features) -> None:
+        self.columns = columns
+        self.lines = [] if columns.sparse else [_rank_line(values) for values in columns(X).T]
+
+    def __call__(self, X: Features) -> Features:
+        """Return a scaled float32 copy of the columns that vary."""
+        X = self.columns(X)
+        if self.columns.sparse:
+            return X
+        scaled = np.empty(X.shape, dtype=np.float32)
+        for column, (knots, heights) in enumerate(self.lines):
+            scaled[:, column] = np.interp(X[:, column], knots, heights)
+        return scaled
+
+
+def _rank_line(values: Matrix) -> tuple[Matrix, Matrix]:
+    """Return some of a column's distinct values, and the height in [0, 1] of each."""
+    knots, counts = np.unique(values, return_counts=True)
+    ranks = np.cumsum(counts) - counts / 2
+    heights = (_from_0_to_1(ranks) + _from_0_to_1(knots)) / 2
+    kept = np.unique(np.linspace(0, len(knots) - 1, _KNOTS).round().astype(int))
+    return knots[kept], heights[kept]
+
+
+def _from_0_to_1(rising: Matrix) -> Matrix:
+    return (rising - rising[0]) / (np.ptp(rising) or 1.0)
+
+
+class LinearScale:
+    """Give the features like sizes and keep straight lines straight, for a linear model.
+
+    A column is centred and divided by a multiple of its standard deviation. One that is mostly zero
+    keeps its range of 1: a rare word or category should not be blown up. Last, the axes are turned
+    to the principal ones. That changes no ridge fit, and makes it quicker to find.
+    """
+
+    def __init__(self, columns: Columns, X: Features) -> None:
+        self.columns = columns
+        if columns.sparse:
+            return
+        X = columns(X)
+        self.mean = X.mean(axis=0)
+        usual_unit = _LINEAR_UNIT * X.std(axis=0)
+        mostly_zero = np.mean(X == 0, axis=0) > _MOSTLY
+        self.unit = np.where(mostly_zero, np.maximum(usual_unit, np.ptp(X, axis=0)), usual_unit)
+        self.unit[self.unit == 0] = 1
+        self.axes = None
+        if X.shape[1] <= min(_MOST_COLUMNS_TO_TURN, len(X)):
+            X = self._standardised(X)
+            _, self.axes = np.linalg.eigh(X.T @ X)
+
+    def _standardised(self, X: Matrix) -> Matrix:
+        return np.clip((X - self.mean) / self.unit, -_LINEAR_REACH, _LINEAR_REACH)
+
+    def __call__(self, X: Features) -> Features:
+        """Return a scaled copy of the columns that vary."""
+        X = self.columns(X)
+        if self.columns.sparse:
+            return X
+        X = self._standardised(X)
+        return X if self.axes is None else X @ self.axes
+
+
+def unscaled(X: Features) -> Features:
+    """Return the features as they came."""
+    return X
+
+
+def weigh_columns(X: Features, weights: Matrix) -> Features:
+    """Multiply each column of X, an array or a CSR matrix, by its weight."""
+    if sparse.issparse(X):
+        return _refilled(X, X.data * weights[X.indices])
+    return X * weights.astype(X.dtype)
+
+
+def dense_columns(X: Features, columns: Codes) -> Matrix:
+    """Return some columns of an array or a CSR matrix, as an array."""
+    return X[:, columns].toarray() if sparse.issparse(X) else X.take(columns, axis=1)
