@@ -21,6 +21,7 @@ from slem.tuning._chain.fitting import Trial, fit_chain
 from slem.tuning._folds import MOST_VALIDATION_ROWS, deal_folds, validation_rows
 from slem.tuning._learners import BY_NAME, learner_makers
 from slem.tuning._learners.base import Learner, Task
+from slem.tuning._learners.each_target import SEEDS
 from slem.tuning._learners.kernel_setting import tune_kernel
 from slem.tuning._model import JointModel, validation_score
 from slem.tuning._repeats import find_copies
@@ -125,7 +126,8 @@ class SLEMClassifierCV(MultiTargetClassifier):
         folds = deal_folds(rows, rng)
         vectors = list_vectors(rows)
         classes = self._targets.classes
-        task = Task(X, with_vector_target(rows, vectors), folds, classes, rng, self.n_jobs)
+        seed = int(rng.integers(SEEDS))
+        task = Task(X, with_vector_target(rows, vectors), folds, classes, seed, self.n_jobs)
 
         learners, scores = [], []
         for make in tqdm(learner_makers(self.learners), disable=not self.verbose):

@@ -150,6 +150,13 @@ def test_units_threads_and_containers_do_not_change_the_model():
     assert_allclose(np.hstack(fit(rescaled, Y, n_jobs=2).predict_proba(rescaled)), expected)
 
 
+def test_the_order_of_the_learners_does_not_change_the_model():
+    X, Y = make_mdc(100, n_features=3, n_classes=(3, 2), random_state=0)
+    listed = ["trees", KNeighborsClassifier(), "kernel", LogisticRegression(), "linear"]
+    forwards, backwards = fit(X, Y, learners=listed), fit(X, Y, learners=listed[::-1])
+    assert_array_equal(np.hstack(forwards.predict_proba(X)), np.hstack(backwards.predict_proba(X)))
+
+
 def test_empty_columns_add_next_to_nothing_to_the_stored_model():
     X, Y = make_mdc(100, random_state=0)
     wide = sparse.hstack([sparse.csr_array(X), sparse.csr_array((100, 2**17))], format="csr")

@@ -26,11 +26,8 @@ BY_NAME: dict[str, list[type[Learner]]] = {
 
 
 def learner_makers(listed: str | Sequence[str | BaseEstimator]) -> list[Callable[[Task], Learner]]:
-    """List what sets up each learner that the option `learners` asks for."""
-    makers: list[Callable[[Task], Learner]] = []
-    for entry in BY_NAME if isinstance(listed, str) else listed:
-        if isinstance(entry, str):
-            makers += BY_NAME[entry]
-        else:
-            makers.append(partial(ListedClassifier, estimator=entry))
-    return makers
+    """List what sets up each learner that the option `learners` asks for, in a fixed order."""
+    entries = list(BY_NAME if isinstance(listed, str) else listed)
+    built_in = [kind for name, kinds in BY_NAME.items() if name in entries for kind in kinds]
+    classifiers = sorted((entry for entry in entries if not isinstance(entry, str)), key=repr)
+    return [*built_in, *(partial(ListedClassifier, estimator=each) for each in classifiers)]

@@ -1,5 +1,6 @@
 """What a learner is handed, and what it must do."""
 
+import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -28,7 +29,7 @@ class Task:
     rows: Rows
     folds: list[Fold]
     classes: list[NDArray]  # the labels of the user's targets, which come first in `rows`
-    rng: np.random.Generator
+    seed: int
     n_jobs: int | None = 1
     _parts: dict[object, object] = field(default_factory=dict)
 
@@ -47,6 +48,10 @@ class Task:
         """X on that scale."""
         return self.rank_scale(self.X)
 
+    def stream(self, name: str) -> np.random.Generator:
+        """Return the random stream of that name, so that no learner's draws move another's."""
+        return np.random.default_rng([self.seed, zlib.crc32(name.encode())])
+
     def shared(self, make: Callable[["Task"], _Part]) -> _Part:
         """Return `make(task)`, which is made only once however many learners ask for it."""
         if make not in self._parts:
@@ -62,7 +67,7 @@ class Learner(ABC):
 
     def __init__(self, task: Task) -> None:
         self.task = task
-        self.rng = task.rng
+        self.rng = task.stream(type(self).__name__)
         self.scale, self.X = self.scaled_features()
 
     def scaled_features(self) -> tuple[Scale, Features]:

@@ -25,8 +25,9 @@ _ALPHAS = np.logspace(-3, 2, 11)
 def tune_kernel(task: Task) -> KernelSetting:
     """Weigh the features as the trees do, then search a grid of bandwidths and ridge weights."""
     feature_weights = importances(tree for trees in task.shared(fold_trees) for tree in trees)
-    train = task.rng.permutation(task.folds[0].train)[:_TRAINING_ROWS]
-    validation = task.rng.permutation(task.folds[0].validation)[:_VALIDATION_ROWS]
+    rng = task.stream("kernel setting")
+    train = rng.permutation(task.folds[0].train)[:_TRAINING_ROWS]
+    validation = rng.permutation(task.folds[0].validation)[:_VALIDATION_ROWS]
     sample = np.append(train, validation)
     X = weigh_columns(task.ranked[sample], feature_weights)
     rows = task.rows[sample].only(slice(len(task.classes)))

@@ -37,7 +37,8 @@ class SharedForest(Learner):
 
 def fold_trees(task: Task) -> list[list[Tree]]:
     """Grow some trees for each fold. The kernels also ask them which features matter."""
-    return [_grow(task, fold.train, _FOLD_TREES, task.rng) for fold in task.folds]
+    rng = task.stream("fold trees")
+    return [_grow(task, fold.train, _FOLD_TREES, rng) for fold in task.folds]
 
 
 def _grow(task: Task, train: Codes, n_trees: int, rng: np.random.Generator) -> list[Tree]:
