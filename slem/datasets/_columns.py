@@ -8,11 +8,10 @@ import numpy as np
 import pandas as pd
 
 from slem._cells.numbers import readings
-from slem.datasets._table import MANY, UNKNOWN, listing, simplify
+from slem.datasets._table import DATE, MANY, UNKNOWN, listing, simplify
 
 WHOLE = re.compile(r"(0|-?[1-9]\d{0,17})(?:[.,]0{1,2})?", re.ASCII)
 TOTAL = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
-DATE = re.compile(r"\d{1,4}([-/.])\w{1,3}\1\d{2,4}\b")
 
 
 def as_labels(column: pd.Series, categorical: bool) -> pd.Series:
@@ -72,7 +71,7 @@ def doubts_about(X: pd.DataFrame, Y: pd.DataFrame, vouched: Collection[str]) -> 
                     f"pass missing_values={unknown}; if not, categorical=[{name!r}] ends this "
                     "warning."
                 )
-        elif mostly_differ and not is_prose and not all(map(DATE.match, values)):
+        elif mostly_differ and not is_prose and not _are_dates(values):
             yield (
                 f"column {name!r} is text with {len(values)} different values, such as "
                 f"{values[0][:40]!r}. If these are names or identifiers, drop the column from "
@@ -83,6 +82,10 @@ def doubts_about(X: pd.DataFrame, Y: pd.DataFrame, vouched: Collection[str]) -> 
 def _is_prose(values: list[str]) -> bool:
     """Say whether a column is free text: many different values, of several words on average."""
     return len(values) > MANY and sum(value.count(" ") for value in values) >= 2 * len(values)
+
+
+def _are_dates(values: list[str]) -> bool:
+    return sum(bool(DATE.match(value)) for value in values) > len(values) / 2
 
 
 def _look_alikes(values: list[str]) -> list[str]:

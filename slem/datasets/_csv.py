@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from statistics import mode
 
 import numpy as np
@@ -17,8 +18,8 @@ from slem.datasets._table import Table, listing, repeated
 BLANKS = ["", "?", "NaN", "nan", "<NA>", "#N/A"]
 
 
-def read_csv(text: str, targets: Sequence[str]) -> Table:
-    """Read the rows below the header as strings, with None for a blank."""
+def read_csv(text: str, targets: Sequence[str], skip_rows: int) -> Table:
+    """Read the rows below the header and the skipped ones as strings, with None for a blank."""
     cut_off = not text.endswith("\n")
     n_lines = text.count("\n") + cut_off
     require_table(n_lines, round(max(map(text.count, SEPARATORS)) / n_lines) + 1, PER_TEXT_CELL)
@@ -30,6 +31,9 @@ def read_csv(text: str, targets: Sequence[str]) -> Table:
         raise ValueError(f"line {header_line} has a stray quote where the column names should be.")
     if not rows:
         raise ValueError("the table is empty: it has a header and no rows.")
+    if skip_rows >= len(rows):
+        raise ValueError(f"skip_rows={skip_rows} leaves none of the table's {len(rows)} row(s).")
+    rows = dict(islice(rows.items(), skip_rows, None))
     if len(header) == 1 and targets:
         raise ValueError(
             f"line {header_line} has a single column, {header[0][:80]!r}. Columns must be "
@@ -69,7 +73,7 @@ def _common_width(header: list[str], rows: Rows, header_line: int, cut_off: bool
     names = [name for name in header if name]
     for line, row in rows.items():
         if names[0] in row and list(filter(None, row)) == names:
-            raise ValueError(f"line {line} repeats the header. Remove it.")
+            raise ValueError(f"line {line} repeats the header: {_leave_out(line, rows)}.")
         if len(row) == width:
             continue
         if len(row) > width:
@@ -81,12 +85,16 @@ def _common_width(header: list[str], rows: Rows, header_line: int, cut_off: bool
                 else ("The file is truncated, or ends in a note that must be removed.")
             )
         else:
-            advice = "Complete the row, or remove it if it is a note."
+            advice = f"Complete the row, or if it is a note, {_leave_out(line, rows)}."
         raise ValueError(
             f"line {line} ({listing(row, 4)[:120]}) has {len(row)} cell(s), but the table that "
             f"starts on line {header_line} has {width}. {advice}"
         )
     return width
+
+
+def _leave_out(line: int, rows: Rows) -> str:
+    return "count it in skip_rows" if line == min(rows) else "remove it"
 
 
 def _name_columns(table: Table, header: list[str], header_line: int) -> None:

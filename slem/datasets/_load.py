@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterable
+from numbers import Integral
 from pathlib import Path
 from typing import Literal
 
@@ -16,6 +17,7 @@ from slem.datasets._columns import as_labels, doubts_about, refuse_infinity
 from slem.datasets._csv import read_csv
 from slem.datasets._files import decode, read_bytes
 from slem.datasets._gaps import Gaps, rows_to_keep
+from slem.datasets._headings import count_headings, describe_headings
 from slem.datasets._limits import long_cells
 from slem.datasets._mat import is_mat, read_mat
 from slem.datasets._numeric_columns import parse_numbers
@@ -31,6 +33,7 @@ def load(
     categorical: str | Iterable[str] = (),
     decimal: Literal[".", ","] | None = None,
     encoding: str | None = None,
+    skip_rows: int = 0,
 ) -> Bunch:
     """Read a CSV, TSV, ARFF or MATLAB file, gzipped or not.
 
@@ -58,13 +61,16 @@ def load(
         The decimal mark of a CSV or TSV file. The other mark then separates thousands.
     encoding : str, optional
         The encoding of a text file, if it is not UTF-8, UTF-16, UTF-32 or Windows-1252.
+    skip_rows : int, default=0
+        How many rows under the header of a CSV or TSV file are not data, such as the question
+        text and import codes of a survey tool. Blank rows are not counted.
 
     Returns
     -------
     Bunch
         ``data`` : DataFrame of shape (n_samples, n_features)
             Floats, text and (from ARFF) categories, with NaN where a value is missing. The
-            index counts the file's rows from 0, so dropped rows leave gaps. Numbers that share
+            index counts the rows of data from 0, so dropped rows leave gaps. Numbers that share
             a unit lose it: ``$1,200.00`` is 1200, ``(810)`` is -810 and ``6%`` is 0.06.
             ``data.attrs["units"]`` then holds each such column's unit.
             ``data.attrs["notation"]`` is for ``make_preprocessor``, which compares files by it.
@@ -101,6 +107,8 @@ def load(
         )
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.', ',' or None; got {decimal!r}.")
+    if isinstance(skip_rows, bool) or not isinstance(skip_rows, Integral) or skip_rows < 0:
+        raise ValueError(f"skip_rows must be a number of rows, 0 or more; got {skip_rows!r}.")
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"path must be the path of a file; got a {type(path).__name__}.")
     # Path.expanduser would raise on a file called ~draft.csv.
@@ -111,8 +119,8 @@ def load(
 
     try:
         with long_cells():
-            table = _read(path, names, gaps, decimal, encoding)
-        bunch = _assemble(table, names, missing_targets, gaps, categorical, decimal)
+            table = _read(path, names, gaps, decimal, encoding, skip_rows)
+        bunch = _assemble(table, names, missing_targets, gaps, categorical, decimal, skip_rows)
     except ValueError as error:
         raise ValueError(f"{path.name}: {error}") from error.__cause__
     for doubt in table.doubts:
@@ -130,20 +138,27 @@ def _as_names(value: str | Iterable[str], argument: str) -> list[str]:
 
 
 def _read(
-    path: Path, targets: list[str] | None, gaps: Gaps, decimal: str | None, encoding: str | None
+    path: Path,
+    targets: list[str] | None,
+    gaps: Gaps,
+    decimal: str | None,
+    encoding: str | None,
+    skip_rows: int,
 ) -> Table:
     content = read_bytes(path)
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if is_mat(content) or suffix == ".mat":
-        if encoding or decimal:
-            raise ValueError("encoding and decimal do not apply to a .mat file.")
+        if encoding or decimal or skip_rows:
+            raise ValueError("encoding, decimal and skip_rows do not apply to a .mat file.")
         return read_mat(content, needs_targets=targets != [])
     text = decode(content, encoding)
     if is_arff(text) or suffix == ".arff":
         if decimal == ",":
             raise ValueError("decimal=',' does not apply to ARFF, which always has a point.")
+        if skip_rows:
+            raise ValueError("skip_rows does not apply to ARFF, in which @data marks the start.")
         return read_arff(text, gaps.spellings)
-    return read_csv(text, targets or [])
+    return read_csv(text, targets or [], skip_rows)
 
 
 def _assemble(
@@ -153,6 +168,7 @@ def _assemble(
     gaps: Gaps,
     categorical: list[str],
     decimal: str | None,
+    skip_rows: int,
 ) -> Bunch:
     columns = list(table.cells)
     names = table.targets if names is None else names
@@ -168,23 +184,19 @@ def _assemble(
 
     # Rows go first, so that a dropped line of units or totals has no say in the columns' types.
     table.cells = gaps.mark(table.cells)
-    keep = rows_to_keep(table, targets, missing_targets)
-    cells = table.cells if keep.all() else table.cells[keep]
-    # In new rows, the targets that the file declares are placeholders, not features.
-    X = cells.drop(columns=targets or table.targets or [])
-    if table.separator:
-        X = parse_numbers(
-            X,
-            categorical,
-            decimal,
-            table.separator,
-            gaps.numbers,
-            table.doubts,
-            new_rows=not targets,
-        )
-    else:
-        X = X.astype({name: "category" for name in categorical if name in X})
-        record(X, dict.fromkeys(X.select_dtypes("number"), Notation()))
+    n_headings = count_headings(table.cells) if table.separator else 0
+    try:
+        keep = rows_to_keep(table, targets, missing_targets)
+        cells = table.cells if keep.all() else table.cells[keep]
+        # In new rows, the targets that the file declares are placeholders, not features.
+        X = cells.drop(columns=targets or table.targets or [])
+        X = _typed(X, table, categorical, decimal, gaps, new_rows=not targets)
+    except ValueError as error:
+        if n_headings:  # the likelier cause of a gap in a target, or of a word among numbers
+            raise ValueError(describe_headings(table.cells.head(n_headings), skip_rows)) from error
+        raise
+    if keep[:n_headings].any():
+        table.doubts.append(describe_headings(table.cells.head(n_headings), skip_rows))
     refuse_infinity(X, table.unit)
     refuse_infinity(cells[targets], table.unit)
     declared = {*categorical, *table.strings}
@@ -198,3 +210,21 @@ def _assemble(
         (position[train[keep[train]]], position[test[keep[test]]]) for train, test in table.folds
     ]
     return Bunch(data=X, target=Y, folds=folds)
+
+
+def _typed(
+    X: pd.DataFrame,
+    table: Table,
+    categorical: list[str],
+    decimal: str | None,
+    gaps: Gaps,
+    new_rows: bool,
+) -> pd.DataFrame:
+    """Give each feature its type. Only delimited text has yet to be read as numbers."""
+    if table.separator:
+        return parse_numbers(
+            X, categorical, decimal, table.separator, gaps.numbers, table.doubts, new_rows
+        )
+    X = X.astype({name: "category" for name in categorical if name in X})
+    record(X, dict.fromkeys(X.select_dtypes("number"), Notation()))
+    return X

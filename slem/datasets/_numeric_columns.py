@@ -20,6 +20,7 @@ from slem._cells.numbers import (
     to_floats,
 )
 from slem.datasets._table import MANY, UNKNOWN, listing
+from slem.datasets._ticks import count_tick_lists
 
 SIMPLE = re.compile(r"-?[0-9]++[.,]?[0-9]*+")
 # These search a whole column at once, and match at the line break before a number.
@@ -83,6 +84,10 @@ def parse_numbers(
         else:
             notations[column.name] = Notation(stray=column.cells[column.stray])
     proven = {name: column.search_marks(ONE_READING) for name, column in numeric.items()}
+    if not decimal and (doubt := _doubt_ticks(numeric, proven, separator)):
+        if not new_rows:
+            raise ValueError(doubt)
+        doubts.append(f"{doubt} It is read as a number.")  # which a preprocessor can undo
     in_file = set().union(*proven.values())
     if not in_file and separator == ",":
         in_file = {"plain"}
@@ -119,6 +124,26 @@ def parse_numbers(
     return X
 
 
+def _doubt_ticks(
+    numeric: dict[str, _Column], proven: dict[str, dict[str, int]], separator: str
+) -> str | None:
+    """Describe the columns in which 1,3 may be two ticks, unless the file has decimal commas."""
+    ticks = [
+        name
+        for name, column in numeric.items()
+        if "," in proven[name] and count_tick_lists(set(column.cells) - set(column.gaps))
+    ]
+    marks = {mark for name in numeric if name not in ticks for mark in proven[name]}
+    # A spreadsheet separates by semicolons where the comma is the decimal mark.
+    if not ticks or "," in marks or (separator == ";" and not marks):
+        return None
+    first = ticks[0]
+    return (
+        f"{numeric[first].locate(proven[first][','])}, which may be a decimal or a list of ticked "
+        f"options. Pass decimal=',' for a decimal, or categorical={ticks} for a list."
+    )
+
+
 def _as_numeric(series: pd.Series, doubts: list[str], new_rows: bool) -> _Column | None:
     """Take a column of numbers apart. Return None for a column of categories."""
     codes, cells = pd.factorize(series.to_numpy())
@@ -146,6 +171,8 @@ def _as_numeric(series: pd.Series, doubts: list[str], new_rows: bool) -> _Column
             _report_mixed_units(column, quantities, doubts)
         quantities = {i: quantity for i, quantity in quantities.items() if not quantity.unit}
     if words := [i for i in filled if i not in quantities]:
+        if count_tick_lists(set(cells) - gaps) > 1:  # and one of them, such as 1,2,4, is no number
+            return None
         if _are_choices(column, quantities) or not _are_strays(column, words, list(quantities)):
             return None
         if not new_rows:
@@ -240,5 +267,6 @@ def _choose_mark(
         return mark
     raise ValueError(
         f"{column.locate(min(unclear.values()))}, where the mark may separate decimals or "
-        "thousands. Name the file's decimal mark with decimal='.' or decimal=','."
+        "thousands. Name the file's decimal mark with decimal='.' or decimal=',', or "
+        f"{column.way_out}"
     )

@@ -14,6 +14,12 @@ Folds = list[tuple[NDArray[np.intp], NDArray[np.intp]]]
 
 MANY = 20  # distinct values, above which a column stops looking like a list of classes
 UNKNOWN = re.compile(r"n/?a|null|-|#[a-z/0]+[!?]", re.IGNORECASE)  # the last is #REF! and its kin
+# Roughly, how a date or a time begins. Reading it is left to make_preprocessor.
+DATE = re.compile(
+    r"\d{1,4}([-/.])\w{1,9}\1\d{1,4}|\d{4}(-\d\d$|年)|\d\d?:\d\d"
+    r"|\d*[- ]?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-. ]*\d\d",
+    re.IGNORECASE,
+)
 
 
 @dataclass
