@@ -66,7 +66,9 @@ def lab(tmp_path_factory):
             assert server.poll() is None and time.monotonic() < deadline, Path(log.name).read_text()
             time.sleep(0.2)
         (details,) = home.glob("jpserver-*.json")
-        yield {**json.loads(details.read_text()), "opened": opened.read_text().strip(), "at": copy}
+        printed = re.findall(r"http://127\.0\.0\.1\S+", Path(log.name).read_text())[-1]
+        addresses = {"opened": opened.read_text().strip(), "printed": printed}
+        yield {**json.loads(details.read_text()), **addresses, "at": copy}
     finally:
         if server.poll() is None:
             os.killpg(server.pid, signal.SIGTERM)
@@ -135,8 +137,9 @@ def test_opening_and_saving_a_chapter_changes_neither_half(lab, name):
     assert pair(lab["at"], name) == before
 
 
-def test_make_lab_opens_chapter_0_as_a_notebook(lab, page):
-    page.goto(lab["opened"], wait_until="commit")
+@pytest.mark.parametrize("address", ["printed", "opened"])
+def test_make_lab_leads_to_chapter_0_as_a_notebook(lab, page, address):
+    page.goto(lab[address], wait_until="commit")
     title = page.locator(f"{NOTEBOOK} .jp-RenderedMarkdown h1").first
     assert "Start here" in title.inner_text()
     page.locator(f"{NOTEBOOK} .jp-CodeCell").first.wait_for(state="attached")
@@ -150,6 +153,14 @@ def test_a_quick_question_unfolds_and_a_term_opens_its_glossary_entry(lab, page)
     assert not choice.locator("p").first.is_visible()
     choice.locator("summary").click()
     assert choice.locator("p").first.inner_text().startswith(("Right.", "Wrong."))
+
+    choice.locator("p").first.dblclick()
+    source = page.locator(f"{NOTEBOOK} .jp-MarkdownCell:not(.jp-mod-rendered) .jp-InputArea-editor")
+    assert "Shift+Enter" in source.evaluate(
+        "source => getComputedStyle(source, '::before').content"
+    )
+    page.keyboard.press("Shift+Enter")
+    expect(source).to_have_count(0, timeout=PATIENCE * 1000)
 
     link = scroll_to(page, "a[href*='glossary.md']")
     anchor = link.get_attribute("href").partition("#")[2]
