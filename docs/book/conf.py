@@ -35,7 +35,7 @@ html_theme_options = {
 }
 html_static_path = ["static"]
 html_css_files = ["book.css"]
-html_js_files = ["search.js"]
+html_js_files = ["drawers.js", "search.js"]
 html_context = {"default_mode": "light"}  # the figures are drawn for a white page
 html_copy_source = False
 # A centred formula is padded by its number's width on both sides, which a phone cannot spare.

@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
+from playwright.sync_api import expect
 
 import slem
 from tests.chromium import browser_page, needs_chromium
@@ -120,6 +121,14 @@ def test_the_reference_has_every_public_name(book):
     }
 
 
+@pytest.mark.parametrize("name", ["slem.SLEMClassifier", "slem.baselines.BinaryRelevance"])
+def test_the_reference_has_the_attributes_of_every_classifier(book, name):
+    entry = parse(book / "reference.html").find(id=name).find_next_sibling("dd")
+    shown = [field.text for field in entry.select("strong, .attribute .sig-name")]
+    for attribute in ("classes_", "n_features_in_", "feature_names_in_"):
+        assert shown.count(attribute) == 1
+
+
 def test_the_reference_spells_names_and_defaults_as_the_docstrings_do(book):
     reference = parse(book / "reference.html")
     checked = set()
@@ -160,8 +169,29 @@ def test_a_page_is_typeset_offline_and_fits_a_laptop_and_a_phone(book, page, nam
     phone = page.evaluate(LAYOUT)
     assert (laptop["cut"], phone["cut"]) == ([], [])
     assert not laptop["pageScrolls"] and not phone["pageScrolls"]
-    if name.startswith("notebooks/"):  # the manual has some wide tables
+    if name.startswith("notebooks/") or name == "docs/results":  # others have some wide tables
         assert laptop["scrolling"] == []
+
+
+@needs_chromium
+def test_on_a_phone_the_contents_show_the_current_page_and_get_out_of_the_way(book, page):
+    page.set_viewport_size(PHONE)
+    page.goto((book / "notebooks" / f"{CHAPTERS[-1]}.html").as_uri())
+    drawer = page.locator("dialog[open]")
+    page.locator("button.primary-toggle:visible").first.click()
+    expect(drawer.locator("a.current")).to_be_in_viewport()
+    drawer.get_by_role("button", name="Close").click()
+    page.locator("button.secondary-toggle:visible").first.click()
+    drawer.get_by_role("link", name="Exercises").click()
+    expect(drawer).to_have_count(0)
+    expect(page.locator("#exercises h2")).to_be_in_viewport()
+
+
+@needs_chromium
+def test_search_from_a_file_says_why_it_has_no_excerpts(book, page):
+    page.goto(f"{(book / 'search.html').as_uri()}?q=isometry")
+    page.locator("ul.search a[href*='04_sparse_encoding']").first.wait_for()
+    assert page.get_by_text("excerpts only when").is_visible()
 
 
 def test_no_formula_is_left_as_text(book):

@@ -14,15 +14,7 @@ from tools.chapters import chapters
 from tools.common import write_atomically
 
 # The parts of the course, by their first chapter.
-PARTS = {
-    "00": "The problem",
-    "02": "Encoding",
-    "05": "Training and decoding",
-    "08": "The whole method",
-    "10": "The evidence",
-    "15": "Beyond the paper",
-    "19": "In practice",
-}
+PARTS = {"00": "Part one: the paper", "15": "Part two: beyond the paper"}
 # The manual's pages in reading order. Any others follow by name, and contributing.md comes last.
 MANUAL_ORDER = ["api", "data", "tuning", "evaluation", "results", "performance", "teaching", "book"]
 TITLES = {"README.md": "Installation and overview", "data/README.md": "Data credits"}

@@ -2,6 +2,10 @@
 // words: no menus, no styles, and no LaTeX.
 document.addEventListener("DOMContentLoaded", () => {
   if (typeof Search === "undefined") return;
+  if (location.protocol === "file:") {
+    const note = "Results have excerpts only when the book is read from a web server.";
+    document.getElementById("search-results")?.insertAdjacentHTML("beforebegin", `<p>${note}</p>`);
+  }
   Search.htmlToText = (html, anchor) => {
     const page = new DOMParser().parseFromString(html, "text/html");
     const unseen = ".headerlink, script, style, .slem-slider";
