@@ -234,6 +234,7 @@ def hamming_score(Y_true: Labels, Y_pred: Labels, *, sample_weight: Any = None) 
     return float(np.sum(w * r) / np.sum(w * q))
 
 
+# %% tags=["export"]
 def exact_match(Y_true: Labels, Y_pred: Labels, *, sample_weight: Any = None) -> float:
     """Return the share of rows with every known label right (equations 1.3 and 1.5).
 

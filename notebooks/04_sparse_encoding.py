@@ -196,13 +196,28 @@ tried["Unicode"].rename_axis("code length").round(2)
 
 # %% [markdown]
 # On the characters the idea pays. A code of 32 numbers scores as well as all 121, from a forest
-# about a third of the size, grown in about half the time. Only two of a row's 121 entries are
+# about a third of the size, which is quicker to grow. Only two of a row's 121 entries are
 # non-zero, and it does not take 121 numbers to say which two. This is
 # [**compressed sensing**](glossary.md#compressed-sensing), and it is the case for a random matrix.
 #
 # On Adult every code costs accuracy. The forest is unsure there, and a short code packs the code
 # words so close that its errors carry a prediction to a neighbour. So a code pays when the classes
 # are many and the predictions good. It buys a smaller model, and not a better one.
+#
+# Is it smaller than what you would have tried first, a forest for each target?
+
+# %% tags=["nbval-ignore-output"]
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.multioutput import MultiOutputClassifier
+
+X_train, X_test, Y_train, Y_test = train_test_split(words, properties.astype(str), random_state=0)
+separate = MultiOutputClassifier(RandomForestClassifier(10, random_state=0)).fit(X_train, Y_train)
+megabytes = len(pickle.dumps(separate)) / 1e6
+print(f"exact match {separate.score(X_test, Y_test):.2f} from {megabytes:.1f} megabytes")
+
+# %% [markdown]
+# A little. Four forests, each with one target's classes to store, do as well in not much more room.
+# The large saving is against one model of all the classes together.
 #
 # ## The restricted isometry property
 #
@@ -412,7 +427,7 @@ for kind, n in (("gaussian", s - 1), ("bernoulli", s - 1), ("orthogonal", s)):
 # ## What you learned
 #
 # - A code is a sum of $k$ columns of $A$, one from each group.
-# - A short code saves time and memory when the classes are many and easy to predict.
+# - A short code makes one model of all the classes smaller, if they are many and easy to predict.
 # - $\delta_k$ is the worst eigenvalue error over all sets of $k$ columns.
 # - Telling labels apart calls for $\delta_{2k} < 1$, and small random matrices seldom achieve that.
 # - An orthogonal matrix with $s' = s$ has $\delta_k = 0$ for every $k$.
