@@ -79,7 +79,7 @@ expect(
     "The curve of a perfect prediction",
     tolerance_curve(truth, truth),
     [1, 1, 1, 1],
-    "It has q + 1 entries even when no row has q targets wrong.",
+    "The curve has q + 1 entries even when no row has q targets wrong.",
 )
 
 # %% check="tolerance_curve-hidden" points=2

@@ -275,7 +275,7 @@ expect(
     "After 200 steps, the absolute Gram matrix of three columns in a plane",
     np.abs(B.T @ B).round(2),
     [[1, 0.5, 0.5], [0.5, 1, 0.5], [0.5, 0.5, 1]],
-    "Their lines should end 60 degrees apart. Did you keep the largest eigenvalues?",
+    "The columns' lines should end 60 degrees apart. Did you keep the largest eigenvalues?",
 )
 
 # %% check="spread-hidden" points=3

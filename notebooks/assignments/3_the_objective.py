@@ -143,7 +143,7 @@ expect(
         ([[0.92, 1.8]], "Visit the columns from first to last."),
     ],
 )
-expect("`Delta` after the call", start, [[0, 0]], "Work on a copy of it.")
+expect("`Delta` after the call", start, [[0, 0]], "Work on a copy of Delta.")
 expect("`E` after the call", E_small, [[2.5, 1]], "Keep the residuals in an array of their own.")
 expect(
     "A second sweep",

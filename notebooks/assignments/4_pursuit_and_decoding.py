@@ -286,7 +286,7 @@ expect(
     "With 0.45 on (1, 1, 1), 0.2 on (0, 0, 0) and (0, 0, 1), and 0.15 on (0, 1, 0), the best vector",
     sub_exact_decode(P_small),
     (0, 1, 1),
-    "It is within one target of three of the four, which gives it 0.8.",
+    "The best vector is within one target of three of the four, which gives it 0.8.",
     [
         (
             (1, 1, 1),

@@ -20,4 +20,4 @@ def expect(what, got, wanted, hint, mistakes=()):
     for wrong, cause in mistakes:
         if same(got, wrong):
             hint = cause
-    raise AssertionError(f"{what} should be\n{wanted}\nbut is\n{got}\n{hint}")
+    raise AssertionError(f"{hint}\n\n{what} should be\n{wanted}\nbut is\n{got}")

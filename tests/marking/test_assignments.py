@@ -8,6 +8,7 @@ from symtable import symtable
 
 import numpy as np
 import pytest
+from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
 from tests.marking.classroom import (
@@ -167,6 +168,40 @@ def test_a_student_may_take_every_name_that_a_check_binds_or_reads(course, assig
     for source in sources:
         exec(source, namespace)
     assert [name for name in namespace if namespace[name] is not before.get(name)] == []
+
+
+@pytest.mark.parametrize("assignment", [name for name in MISTAKES if name[0] != "5"])
+def test_a_student_may_take_every_name_of_an_experiment(course, assignment, capsys):
+    master = built(course, "source", assignment)
+    experiment = cell_named(master, "experiment").source
+    taken = names_in([experiment]) - {*MISTAKES[assignment], "_slem_scope", "_slem_cell"}
+    mine = dict.fromkeys(taken, object())
+    namespace = session(master, assignment).copy() | mine
+    exec(experiment, namespace)
+    assert {name: namespace[name] for name in taken} == mine
+    assert len(capsys.readouterr().out.splitlines()) > 3  # its table
+
+
+def test_an_experiment_offers_its_free_names_and_renews_them(course):
+    master = built(course, "source", FIRST)
+    namespace = session(master, FIRST)
+    exec(cell_named(master, "experiment").source, namespace)
+    namespace["grouping_cost"] = lambda *_: (1, "changed")
+    exec(cell_named(master, "experiment").source, namespace)
+    assert namespace["table"][0][-1] == "changed"
+
+
+def test_jupyter_shows_a_failed_checks_hint_first_and_a_crash_in_full(course):
+    notebook = solved(course, FIRST)
+    answer = cell_named(notebook, "tolerance_curve")
+    answer.source = answer.source.replace("wrong <= t", "wrong == t")
+    cell_named(notebook, "balanced_hamming").source = "def balanced_hamming(*_):\n    return 1 / 0"
+    NotebookClient(notebook, allow_errors=True, timeout=300).execute()
+    (failure,) = cell_named(notebook, "tolerance_curve-visible").outputs
+    assert failure.traceback[0] == "These are the shares with exactly t wrong, not at most t."
+    assert len(failure.traceback) == 6
+    (crash,) = cell_named(notebook, "balanced_hamming-visible").outputs
+    assert "balanced_hamming" in "".join(crash.traceback)
 
 
 def test_a_result_may_take_the_name_of_its_function_once_that_is_checked(course):

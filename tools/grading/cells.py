@@ -36,6 +36,14 @@ class Cell:
     def digest(self) -> str:
         return digest(self.source.replace("\r\n", "\n").strip())[:12]
 
+    @property
+    def functions(self) -> list[str]:
+        return re.findall(r"(?m)^def +(\w+)", self.source)
+
+    @property
+    def words(self) -> set[str]:
+        return set(re.findall(r"\w+", self.source))
+
 
 def digest(content: str | bytes) -> str:
     return hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tools.common import ROOT
 from tools.grading.cells import Cell, digest, read_cells
-from tools.grading.scope import is_isolated, isolate
+from tools.grading.scope import isolate
 
 COURSE = ROOT / "build" / "assignments"
 RECORD = "handed_out.json"
@@ -25,6 +25,15 @@ class Assignment:
     def points(self, role: str) -> dict[str, float]:
         """Return the marks on offer in each "check" or each "written" cell."""
         return {name: cell.points for name, cell in self.cells.items() if cell.role == role}
+
+    @property
+    def out_of(self) -> float:
+        return sum(cell.points for cell in self.cells.values())
+
+    def functions(self) -> dict[str, str]:
+        """Map each function that a student must write to the name of its cell."""
+        answers = [cell for cell in self.cells.values() if cell.role == "answer"]
+        return {name: cell.name for cell in answers for name in cell.functions}
 
     def evidence(self, text: str) -> tuple[int, bool, int]:
         """Count the signs of this assignment in a notebook's file, which may be cut short."""
@@ -75,7 +84,7 @@ def read_course(course: Path) -> list[Assignment]:
         cells = _read(path)
         title = cells[0].source.splitlines()[0].lstrip("# ")
         try:
-            cells = cells if is_isolated(cells) else isolate(cells)
+            cells = isolate(cells)
         except ValueError as error:
             raise ValueError(f"{path}: {error}.") from None
         named = {cell.name: cell for cell in cells if cell.name}
