@@ -9,6 +9,7 @@ import nbformat
 from bs4 import BeautifulSoup
 
 from tools.assignments import build
+from tools.grade import grade
 from tools.grading.masters import SOURCES
 
 SEED = 86420135
@@ -118,6 +119,10 @@ assert double(2) == 4, "Twice 2 is 4."
 assert double(777123) == 1554246, "Large numbers go wrong."
 # END HIDDEN TESTS
 
+# %% given="experiment"
+distances = [double(x) for x in (1, 2)]
+sum(distances)
+
 # %% answer="square{n}"
 def square(x):
     # BEGIN SOLUTION
@@ -155,6 +160,13 @@ def attempt(course, double="return 2 * x", why=None, n=1):
     return notebook
 
 
+def with_stub_below(course):
+    """Solve a copy of the first answer cell, and leave the original under it."""
+    notebook = attempt(course)
+    notebook.cells.insert(3, cell_named(built(course, "release", "1_sums"), "double1"))
+    return notebook
+
+
 def write_files(folder, files):
     """Write notebooks, text and bytes by their paths. A dict is a zip of such files."""
     for name, content in files.items():
@@ -173,6 +185,37 @@ def as_bytes(content):
         for name, member in content.items():
             archive.writestr(name, as_bytes(member))
     return packed.getvalue()
+
+
+class Desk:
+    """An instructor's folders. The tests share their stored runs, and so start few kernels."""
+
+    def __init__(self, course, folder):
+        self.course, self.inbox, self.output = course, folder / "in", folder / "out"
+        self.sheet = self.output / "written.csv"
+        (course / "runs").mkdir(exist_ok=True)
+        shutil.copytree(course / "runs", self.output / "runs")
+
+    def mark(self, files=None, **options):
+        """Mark these files in place of any earlier ones. Return marks.csv by student."""
+        if files:
+            shutil.rmtree(self.inbox, ignore_errors=True)
+            write_files(self.inbox, files)
+        grade(self.inbox, self.course, self.output, **options)
+        shutil.copytree(self.output / "runs", self.course / "runs", dirs_exist_ok=True)
+        return {row["student"]: row for row in read_rows(self.output / "marks.csv")}
+
+    def enter(self, **cells):
+        """Fill in the sheet's last row."""
+        *rows, last = read_rows(self.sheet)
+        write_rows(self.sheet, [*rows, last | cells])
+
+    def add(self, line):
+        self.sheet.write_bytes(self.sheet.read_bytes() + f"{line}\r\n".encode())
+
+
+def outcome(row):
+    return row["total"] and float(row["total"]), row["status"]
 
 
 def page_of(output, name):

@@ -10,17 +10,12 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from tests.marking.classroom import attempt, hand_in, read_rows, small_course, write_files
+from tests.marking.classroom import attempt, hand_in, read_rows, write_files
 from tests.marking.classroom import cell_named as named
 from tools.common import ROOT
 from tools.grade import default_output, grade
 
 TIMEOUT = 5
-
-
-@pytest.fixture(scope="module")
-def course(tmp_path_factory):
-    return small_course(tmp_path_factory.mktemp("course"))
 
 
 def snapshot(folder):

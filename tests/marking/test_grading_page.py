@@ -14,16 +14,16 @@ from tests.marking.classroom import (
     attempt,
     page_of,
     read_rows,
-    small_course,
     write_files,
     write_rows,
 )
 from tools.grade import grade
 from tools.grading.markup import markdown
 
+COMMENT = f"Good.\nBut a <b> c. See https://example.org/{'a' * 200}"
 WIDE = " + ".join(f"x_{{{n}}}" for n in range(40))
 ANSWER = rf"""
-Let $ x $ be **small**.
+Let $ x $ be **small**. {"w" * 200}
 
 \begin{{align}}
 a &= b \\
@@ -39,6 +39,7 @@ a &= b \\
 [Link](javascript:alert(1)) $\href{{javascript:alert(1)}}{{y}}$
 </div></section><iframe src="nowhere.html"></iframe>
 """
+MONDAY, FRIDAY = "attempt_2026-10-05-11-00-00", "attempt_2026-10-09-11-00-00"
 OUTPUTS = """
 import pandas as pd
 from IPython.display import Markdown, display
@@ -78,17 +79,55 @@ def test_a_picture_that_stayed_at_home_is_named():
     assert "proof.png was not handed in" in rendered("![](proof.png)").get_text()
 
 
+@pytest.mark.parametrize(
+    ("notebook", "picture"),
+    [
+        ("ada_1003_50003_hw.ipynb", "ada_1003_50004_my proof.png"),
+        ("ada_1003_50003_hw-1.ipynb", "ada_LATE_1003_50004_My+proof-1.png"),
+        ("team_1_1003_50003_hw.ipynb", "team_1_1003_50004_my proof.png"),
+        ("A_21_assignsubmission_file_hw.ipynb", "A_21_assignsubmission_file_my proof.png"),
+        (f"W_al1_{MONDAY}_hw.ipynb", f"W_al1_{MONDAY}_my proof.png"),
+        ("Ada_1_sums.ipynb", "Ada_my proof.png"),
+    ],
+)
+def test_a_picture_is_found_under_the_name_that_its_student_gave_it(
+    course, desk, notebook, picture
+):
+    work = attempt(course, why="![](my%20proof.png)")
+    (row,) = desk.mark({notebook: work, picture: b"abc"}).values()
+    page = page_of(desk.output, row["page"].removesuffix(".html"))
+    assert [image["src"] for image in page.select(".written img")] == ["data:image/png;base64,YWJj"]
+    assert "not handed in" not in page.get_text()
+
+
+@pytest.mark.parametrize(("second", "shown"), [("return 2 * x", "bmV3"), ("return 0", "b2xk")])
+def test_a_page_says_what_is_from_an_earlier_attempt(course, desk, second, shown):
+    files = {
+        f"W_al1_{MONDAY}_hw.ipynb": attempt(course, why="![](p.png)"),
+        f"W_al1_{MONDAY}_p.png": b"old",
+        f"W_al1_{MONDAY}.txt": "Name: Ada (al1)\nComments:\nFirst thoughts.\nFiles:",
+        f"W_al1_{FRIDAY}_hw.ipynb": attempt(course, second, why="![](p.png)"),
+        f"W_al1_{FRIDAY}_p.png": b"new",
+    }
+    desk.mark(files)
+    page = page_of(desk.output, "Ada_al1")
+    assert page.select_one(".written img")["src"] == f"data:image/png;base64,{shown}"
+    assert f"{MONDAY}.txt, from an earlier attempt" in page.get_text()
+    is_earlier = f"File: W_al1_{MONDAY}_hw.ipynb, from an earlier attempt" in page.get_text()
+    assert is_earlier == (second == "return 0")
+
+
 @pytest.fixture(scope="module")
-def output(tmp_path_factory):
-    course, inbox, output = (tmp_path_factory.mktemp(name) for name in ("course", "in", "out"))
-    notebook, picture = attempt(small_course(course), why=ANSWER), io.BytesIO()
+def output(course, tmp_path_factory):
+    inbox, output = (tmp_path_factory.mktemp(name) for name in ("in", "out"))
+    notebook, picture = attempt(course, why=ANSWER), io.BytesIO()
     matplotlib.image.imsave(picture, np.ones((20, 2000)))
     pasted = base64.b64encode(picture.getvalue()).decode()
     notebook.cells[-1].attachments = {"my proof.png": {"image/png": pasted}}
     notebook.cells.append(new_code_cell(OUTPUTS))
     grade(write_files(inbox, {"ada.ipynb": notebook}), course, output)
     (row,) = read_rows(output / "written.csv")
-    write_rows(output / "written.csv", [row | {"mark": "2", "comment": "Good.\nBut a <b> c."}])
+    write_rows(output / "written.csv", [row | {"mark": "2", "comment": COMMENT}])
     grade(inbox, course, output)
     return output
 
@@ -115,4 +154,4 @@ def test_the_page_in_a_browser(output, width):
         assert page.locator("strong").all_inner_texts() == ["small", "large"]
         colour = "cell => getComputedStyle(cell).backgroundColor"
         assert page.locator(".work td").last.evaluate(colour) == "rgb(255, 255, 0)"
-        assert page.locator(".comment").inner_text() == "Good.\nBut a <b> c."
+        assert page.locator(".comment").inner_text() == COMMENT

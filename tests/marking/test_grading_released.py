@@ -15,7 +15,7 @@ from tools.common import ROOT
 from tools.grade import grade
 from tools.grading.course import handed_out
 
-FIRST = "1_metrics_and_grouping"
+FIRST, FOURTH = "1_metrics_and_grouping", "4_pursuit_and_decoding"
 BUILDS = pytest.mark.parametrize("as_built_today", [False, True], ids=["old build", "new build"])
 
 
@@ -134,6 +134,38 @@ def test_a_class_of_format_2_keeps_its_marks(format_2, today, as_built_today, tm
     sheet = (output / "written.csv").read_text(encoding="utf-8-sig")
     assert sheet.startswith((format_2.output / "written.csv").read_text(encoding="utf-8-sig"))
     assert "From before." in page_of(output, "dev_1006").get_text()
+
+
+@pytest.mark.parametrize("when", ["at once", "later"])
+def test_a_mark_of_format_2_is_asked_for_again_if_its_pdf_changes(format_2, today, when, tmp_path):
+    inbox = shutil.copytree(format_2.inbox, tmp_path / "in")
+    output = shutil.copytree(format_2.output, tmp_path / "out")
+    if when == "later":
+        grade(inbox, today, output, 300)
+    grade(write_files(inbox, {"dev_1006_50008_proof.pdf": "%PDF, changed"}), today, output, 300)
+    (row,) = [row for row in read_rows(output / "marks.csv") if row["student"] == "dev"]
+    if when == "later":
+        assert row["status"] == "awaiting written marks"
+    else:  # the old key does not cover the PDF, so the marker can only say that
+        assert "from a release that saw no change" in row["notes"]
+
+
+@pytest.mark.parametrize("release", ["format_1", "format_2"])
+def test_no_cell_of_a_release_takes_a_students_name(request, release, tmp_path):
+    course = request.getfixturevalue(release).course
+    notebook = solved(course, FOURTH)
+    # The first name is also bound by the cell `small`, and the others by `experiment`.
+    notebook.cells.insert(2, new_code_cell("def z_small(x): return x"))
+    cell_named(notebook, "residual").source += "\ndef distances(x): return x\ntable = distances"
+    answer = cell_named(notebook, "sub_exact_decode")
+    answer.source = answer.source.replace(
+        "expected.argmax()", "z_small(table(distances(expected))).argmax()"
+    )
+    cell_named(notebook, "experiment").source += "\ndistances.shape"
+    notebook.cells.append(new_code_cell("print('Code words:', len(every_v))"))
+    grade(write_files(tmp_path / "in", {"ada.ipynb": notebook}), course, tmp_path / "out", 300)
+    assert read_rows(tmp_path / "out" / "marks.csv")[0]["checks"] == "15"
+    assert "Code words: 625" in page_of(tmp_path / "out", "ada").get_text()
 
 
 @pytest.mark.parametrize(("release", "n_assignments"), [("format_1", 5), ("format_2", 6)])

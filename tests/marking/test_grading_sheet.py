@@ -1,61 +1,11 @@
 """Marking a class more than once: what is due, which notebook counts, and the sheet."""
 
 import os
-import shutil
 
 import pytest
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from tests.marking.classroom import (
-    attempt,
-    page_of,
-    read_rows,
-    small_course,
-    write_files,
-    write_rows,
-)
-from tools.grade import grade
-
-
-@pytest.fixture(scope="module")
-def course(tmp_path_factory):
-    return small_course(tmp_path_factory.mktemp("course"))
-
-
-class Desk:
-    """An instructor's folders. The tests share their stored runs, and so start few kernels."""
-
-    def __init__(self, course, folder):
-        self.course, self.inbox, self.output = course, folder / "in", folder / "out"
-        self.sheet = self.output / "written.csv"
-        (course / "runs").mkdir(exist_ok=True)
-        shutil.copytree(course / "runs", self.output / "runs")
-
-    def mark(self, files=None, **options):
-        """Mark these files in place of any earlier ones. Return marks.csv by student."""
-        if files:
-            shutil.rmtree(self.inbox, ignore_errors=True)
-            write_files(self.inbox, files)
-        grade(self.inbox, self.course, self.output, **options)
-        shutil.copytree(self.output / "runs", self.course / "runs", dirs_exist_ok=True)
-        return {row["student"]: row for row in read_rows(self.output / "marks.csv")}
-
-    def enter(self, **cells):
-        """Fill in the sheet's last row."""
-        *rows, last = read_rows(self.sheet)
-        write_rows(self.sheet, [*rows, last | cells])
-
-    def add(self, line):
-        self.sheet.write_bytes(self.sheet.read_bytes() + f"{line}\r\n".encode())
-
-
-@pytest.fixture
-def desk(course, tmp_path):
-    return Desk(course, tmp_path)
-
-
-def outcome(row):
-    return row["total"] and float(row["total"]), row["status"]
+from tests.marking.classroom import attempt, outcome, page_of, read_rows, write_files, write_rows
 
 
 def test_a_resubmission_on_canvas_keeps_its_written_marks_and_its_page(course, desk):
@@ -140,7 +90,7 @@ def test_every_mark_can_be_corrected_and_stays_so(course, desk):
     rows = desk.mark(files)
     assert [*map(outcome, rows.values())] == [(4, "marked"), ("", "unreadable"), ("", "missing")]
     sheet = read_rows(desk.sheet)
-    assert [row["mark"] for row in sheet] == ["0", "", ""]
+    assert [row["mark"] for row in sheet] == ["0", "", "", "", ""]
     write_rows(desk.sheet, [row | {"mark": "1.5"} for row in sheet])
     desk.add("ada,1,double1-hidden,,2,The idea is right.")
     desk.add("cy,1_sums,checks,,6")
@@ -215,3 +165,97 @@ def test_a_faulty_row_is_refused_by_its_line(course, desk, line, message):
     with pytest.raises(ValueError, match=message):
         desk.mark()
     assert desk.sheet.read_bytes() == before
+
+
+def pointing(course, *added):
+    notebook = attempt(course, why="See what I added.")
+    notebook.cells += added
+    return notebook
+
+
+# Places in which an answer may stand, each as a student's files.
+ELSEWHERE = {
+    "added text": lambda c, text: {"a/hw.ipynb": pointing(c, new_markdown_cell(text))},
+    "added code": lambda c, text: {"a/hw.ipynb": pointing(c, new_code_cell(f"print({text!r})"))},
+    "a PDF": lambda c, text: {"a/hw.ipynb": pointing(c), "a/proof.pdf": text},
+    "a picture": lambda c, text: {"a/hw.ipynb": pointing(c), "a/proof.png": text},
+    "a PDF alone": lambda c, text: {"a/all.pdf": text},
+    "a damaged notebook": lambda c, text: {"a/1_sums.ipynb": text},
+    "a second notebook": lambda c, text: {
+        "a/final.ipynb": pointing(c),
+        "a/draft.ipynb": attempt(c, why=text),
+    },
+    "the platform's form": lambda c, text: {
+        "a_21_assignsubmission_file/hw.ipynb": pointing(c),
+        "a_21_assignsubmission_onlinetext/onlinetext.html": text,
+    },
+}
+
+
+@pytest.mark.parametrize("place", ELSEWHERE)
+def test_an_answer_that_changes_anywhere_is_asked_for_again(course, desk, place):
+    desk.mark(ELSEWHERE[place](course, "One reason."), assignment="1")
+    write_rows(desk.sheet, [row | {"mark": row["out_of"]} for row in read_rows(desk.sheet)])
+    assert outcome(desk.mark(assignment="1")["a"]) == (10, "marked")
+    row = desk.mark(ELSEWHERE[place](course, "Another reason."), assignment="1")["a"]
+    assert row["status"] != "marked" and "why1 has changed" in row["notes"]
+    assert read_rows(desk.sheet)[-1]["mark"] == ""
+
+
+def test_a_mended_helper_costs_no_written_mark(course, desk):
+    desk.mark({"a.ipynb": pointing(course, new_code_cell("def helper():\n    return 1"))})
+    desk.enter(mark="3")
+    rows = desk.mark({"a.ipynb": pointing(course, new_code_cell("def helper():\n    return 2"))})
+    assert outcome(rows["a"]) == (10, "marked")
+
+
+def test_the_wrong_weeks_notebook_gets_rows_that_close_it(course, desk):
+    desk.mark({"ada.ipynb": attempt(course), "ben.ipynb": attempt(course, n=2)}, assignment="1")
+    write_rows(desk.sheet, [row | {"mark": "0"} for row in read_rows(desk.sheet)])
+    assert outcome(desk.mark(assignment="1")["ben"]) == (0, "marked")
+
+
+@pytest.mark.parametrize(("first", "second"), [(1, 3), (1, 2), (0, 2)])
+def test_keys_that_were_left_behind_in_a_sort_are_refused(course, desk, first, second):
+    files = {"ada_1_sums.ipynb": attempt(course), "ada_2_sums.ipynb": attempt(course, n=2)}
+    desk.mark(files | {"ben.ipynb": "{"}, assignment="1,2")
+    rows = read_rows(desk.sheet)
+    rows[first]["key"], rows[second]["key"] = rows[second]["key"], rows[first]["key"]
+    write_rows(desk.sheet, rows)
+    with pytest.raises(ValueError, match=f"line {first + 2}, has a key that was not made for ada"):
+        desk.mark(assignment="1,2")
+
+
+def test_rows_that_were_sorted_above_the_header_count(course, desk):
+    desk.mark({"ada.ipynb": attempt(course, why="Because.")})
+    desk.enter(mark="3")
+    header, row = desk.sheet.read_text(encoding="utf-8").splitlines()
+    desk.sheet.write_text(f"Week 1\n{row}\nada,1,checks,,5\n{header}\n", encoding="utf-8")
+    assert outcome(desk.mark()["ada"]) == (8, "marked")
+
+
+@pytest.mark.parametrize(
+    ("lines", "total", "reason"),
+    [
+        (["ada,2,why1,,1"], 7, "assignment 2 is not being marked"),
+        (["ada,1,double1-hidden,,1", "ada,1,checks,,5"], 5, "line 4 sets all the checks together"),
+        (["ada,1,checks,,1", "ada,1,checks,,2"], 2, "line 4 takes its place"),
+    ],
+)
+def test_a_mark_that_does_not_count_is_reported(course, desk, capsys, lines, total, reason):
+    desk.mark({"ada.ipynb": attempt(course)})
+    for line in lines:
+        desk.add(line)
+    row = desk.mark()["ada"]
+    assert outcome(row) == (total, "marked")
+    assert f"line 3 of the sheet does not count: {reason}" in row["notes"]
+    (report,) = [line for line in capsys.readouterr().out.splitlines() if "not count" in line]
+    assert report.startswith("written.csv, line 3: ") and reason in report
+    assert "of the sheet" not in page_of(desk.output, "ada").get_text()
+
+
+def test_the_mark_of_a_student_who_is_gone_is_reported(course, desk, capsys):
+    desk.mark({"ada.ipynb": attempt(course, why="Because.")})
+    desk.enter(mark="3")
+    desk.mark({"ben.ipynb": attempt(course)})
+    assert "line 2: The mark for ada in why1 does not count" in capsys.readouterr().out

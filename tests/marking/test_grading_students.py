@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.marking.classroom import as_bytes, attempt, small_course, write_files
+from tests.marking.classroom import as_bytes, attempt, write_files
 from tools.grading.course import read_course
 from tools.grading.students import find_students
 from tools.grading.uploads import read_uploads
@@ -54,6 +54,42 @@ EXPORTS = {
         {"anon_aB3dE_50003_hw.ipynb": None, "LATE_anon_Zz9Yy_50004_hw.ipynb": None},
         [("anon_aB3dE", "anon_aB3dE", 1), ("anon_Zz9Yy", "anon_Zz9Yy", 1)],
     ),
+    "canvas, groups": (
+        {
+            "team_1_1003_50003_hw.ipynb": None,
+            "team_1_1003_50004_2026_notes.pdf": "%PDF",
+            "team_2_LATE_1004_50005_1_sums.ipynb": None,
+            "team_3_1005_text.html": "<p>See our e-mail.</p>",
+            "group_101_12_34_1_sums.ipynb": None,
+            "owls_4_1006_50006_1_sums.ipynb": None,
+            "red_team_1007_50007_20261234_hw.ipynb": None,
+        },
+        [
+            ("group_101", "12", 1),
+            ("owls_4", "1006", 1),
+            ("red_team", "1007", 1),
+            ("team_1", "1003", 2),
+            ("team_2", "1004", 1),
+            ("team_3", "1005", 1),
+        ],
+    ),
+    "canvas, newly installed": (
+        {
+            "ada_7_1_1_sums.ipynb": None,
+            "ben_8_42_hw.ipynb": None,
+            "ben_8_143_20261001_notes.pdf": "%PDF",
+            "cleo_1003_57_hw.ipynb": None,
+        },
+        [("ada", "7", 1), ("ben", "8", 2), ("cleo", "1003", 1)],
+    ),
+    "moodle, teams": (
+        {
+            "Team 1_17_assignsubmission_file/hw.ipynb": None,
+            "Default group_assignsubmission_file/hw.ipynb": None,
+            "Default group_assignsubmission_onlinetext/onlinetext.html": "<p>Our proof.</p>",
+        },
+        [("Default group", "Default group", 2), ("Team 1", "17", 1)],
+    ),
     "moodle": (
         {
             "Ada L_2001_assignsubmission_file_/hw.ipynb": None,
@@ -99,9 +135,8 @@ EXPORTS = {
 
 
 @pytest.fixture(scope="module")
-def find(tmp_path_factory):
+def find(course, tmp_path_factory):
     """Return a function that writes some files, and finds the students in them."""
-    course = small_course(tmp_path_factory.mktemp("course"))
     assignments = read_course(course)
 
     def filled(name, content):
@@ -149,9 +184,22 @@ def test_a_class_of_one_keeps_its_student(find):
     assert (student.name, student.doubt) == ("Ada", "")
 
 
-def test_numbers_in_a_name_are_not_taken_for_an_id(find):
-    students = find({"Ada_1_2026_hw.ipynb": None, "Ben_1_2026_hw.ipynb": None})
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Ada_1_2026_hw", "Ben_1_2026_hw"),
+        ("Ada_2026_10_31", "Ben_2026_11_1"),
+        ("Ada_20261234_1_sums", "Ben_20265678_1_sums"),
+    ],
+)
+def test_numbers_in_a_name_are_not_taken_for_an_id(find, names):
+    students = find({f"{name}.ipynb": None for name in names})
     assert [student.id for student in students] == ["", ""]
+
+
+def test_a_canvas_name_that_can_be_read_in_two_ways_is_doubted(find):
+    (student,) = find({"owls_1_1003_57_hw.ipynb": None})
+    assert "taken to be 1, but may be 1003" in student.doubt
 
 
 @pytest.mark.parametrize("groups", [("Monday", "Friday"), ("lab_1_2026", "lab_2_2026")])

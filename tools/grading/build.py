@@ -53,13 +53,16 @@ def release(course: Path, name: str) -> None:
     if not path.startswith(scripts + os.pathsep):
         os.environ["PATH"] = scripts + os.pathsep + path
     errors = io.StringIO()
-    log = logging.Logger("nbgrader", logging.ERROR)
-    log.addHandler(logging.StreamHandler(errors))
+    log = logging.getLogger(__name__)
+    log.setLevel(logging.ERROR)
+    log.addHandler(handler := logging.StreamHandler(errors))
     directory = CourseDirectory(root=str(course.resolve()), assignment_id=name)
     try:
         GenerateAssignment(coursedir=directory, force=True, log=log).start()
     except NbGraderException as error:
         raise ValueError(f"nbgrader cannot build {name}:\n{errors.getvalue() or error}") from None
+    finally:
+        log.removeHandler(handler)
 
 
 def build(course: Path, seed: int | None = None, sources: Path = SOURCES) -> list[str]:

@@ -2,6 +2,7 @@
 
 import ast
 import base64
+import re
 from html import escape
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from tools.grading.cells import HIDDEN, Cell
 from tools.grading.results import ALL_CHECKS, Result
 from tools.grading.runner import Outcome
 from tools.grading.students import Student
-from tools.grading.uploads import PICTURES
+from tools.grading.uploads import PICTURES, Upload
 
 # The page holds a student's text and the instructor opens it, so it may run and fetch nothing.
 HEAD = f"""<!doctype html>
@@ -30,6 +31,28 @@ def _hidden_verdict(cell: Cell, outcome: Outcome) -> str:
     if outcome.error == "Stopped" or outcome.message in advice:
         return outcome.message
     return f"The check ended with {outcome.error}."
+
+
+def _caption(upload: Upload | None) -> str:
+    return f"{upload}, from an earlier attempt" if upload and upload.is_earlier else str(upload)
+
+
+def _as_picture(upload: Upload) -> str:
+    """Return a file as a data URL, if it is a picture."""
+    kind = None if upload.fault else PICTURES.get(upload.path.suffix.lower())
+    return f"data:image/{kind};base64,{base64.b64encode(upload.content).decode()}" if kind else ""
+
+
+def _pictures_beside(work: Upload | None, student: Student) -> dict[str, str]:
+    """Return the pictures that were handed in with a file, by the names that it may call them."""
+    named, renamed = {}, {}
+    for upload in sorted(student.uploads, key=lambda upload: upload.order):
+        if work and upload.came_with(work) and (picture := _as_picture(upload)):
+            named[upload.name] = picture
+            # Canvas turns a second proof.png into proof-1.png, and people into Ada_proof.png.
+            affix = r"-\d+(?=\.\w+$)" if student.platform else rf"^{re.escape(student.name)}[-_]"
+            renamed[re.sub(affix, "", upload.name)] = picture
+    return renamed | named
 
 
 def _wrapped(text: str) -> str:
@@ -104,16 +127,19 @@ def _cell(cell: Cell, outcome: Outcome, result: Result, pictures: dict[str, str]
 def _summary(result: Result) -> list[str]:
     """List the marks, each with its comment."""
     written = result.assignment.points("written")
-    rows = {ALL_CHECKS: _score(result.checks, result.out_of - sum(written.values()))}
+    rows = {ALL_CHECKS: _score(result.checks, result.parts[ALL_CHECKS])}
     rows |= {part: _score(result.marks.get(part), out_of) for part, out_of in written.items()}
     cells = [f"<tr><td>{escape(p)}<td>{score}{_comment(result, p)}" for p, score in rows.items()]
     return ["<table><tr><th>Part<th>Marks", *cells, "</table>"]
 
 
-def _result(result: Result, pictures: dict[str, str]) -> list[str]:
+def _result(result: Result, student: Student) -> list[str]:
+    pictures = _pictures_beside(result.upload, student)
     score = result.status if result.total is None else _score(result.total, result.out_of)
     so_far = "" if result.total is None or result.status == "marked" else " so far"
-    facts = [f"File: {result.upload}."] * bool(result.upload) + [f"Status: {result.status}."]
+    facts = [f"File: {_caption(result.upload)}."] * bool(result.upload) + [
+        f"Status: {result.status}."
+    ]
     parts = [f"<h2>{escape(result.assignment.title)}: {score}{so_far}</h2>"]
     parts += [f"<p>{escape(fact)}</p>" for fact in (" ".join(facts), *result.notes)]
     if result.cells or result.marks or result.comments:
@@ -121,28 +147,24 @@ def _result(result: Result, pictures: dict[str, str]) -> list[str]:
     outcomes = result.outcomes or [Outcome() for _ in result.cells]
     parts += [_cell(*ran, result, pictures) for ran in zip(result.cells, outcomes, strict=True)]
     for rival in result.rivals:
+        pictures = _pictures_beside(rival.upload, student)
         for question in result.differs_from(rival):
             work = "".join(_work(cell, pictures) for cell in rival.answer(question))
-            label = escape(f"{question}, as answered in {rival.upload}")
+            label = escape(f"{question}, as answered in {_caption(rival.upload)}")
             parts.append(f"<details><summary>{label}</summary>{work}</details>")
     return parts
 
 
 def feedback_page(student: Student, results: list[Result]) -> str:
     """Return one self-contained page with all of a student's results."""
-    pictures = {
-        upload.path.name: f"data:image/{kind};base64,{base64.b64encode(upload.content).decode()}"
-        for upload in student.uploads
-        if (kind := PICTURES.get(upload.path.suffix.lower())) and not upload.fault
-    }
     title = f"Feedback for {escape(student.name)}"
     parts = [HEAD, f"<title>{title}</title>", f"<h1>{title}</h1>"]
-    parts += [part for result in results for part in _result(result, pictures)]
+    parts += [part for result in results for part in _result(result, student)]
     page = "\n".join(parts)
     for upload in student.uploads:
-        picture = pictures.get(upload.path.name, "")
+        picture = _as_picture(upload)
         if upload.typed or (picture and picture not in page):
             html = upload.typed or f'<img alt="A picture that was handed in" src="{picture}">'
-            page += f"\n<h2>Also handed in</h2><p>{escape(str(upload))}</p>"
-            page += markup.clean(html, pictures)
+            page += f"\n<h2>Also handed in</h2><p>{escape(_caption(upload))}</p>"
+            page += markup.clean(html, _pictures_beside(upload, student))
     return page

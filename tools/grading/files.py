@@ -34,9 +34,8 @@ def as_csv(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
     return text.getvalue()
 
 
-def write_table(path: Path, text: str, encoding: str = "utf-8-sig") -> None:
-    """Write a table, and keep the one that it replaces. Excel needs the byte order mark."""
-    content = text.encode(encoding, "replace")
+def write_table(path: Path, content: bytes) -> None:
+    """Write a table, and keep the one that it replaces."""
     if path.exists():
         if path.read_bytes() == content:
             return

@@ -55,7 +55,7 @@ def _roll_call(submissions: Path, assignments: list[Assignment]) -> list[Student
 
 def _row(student: Student, result: Result) -> list[object]:
     marks = ["" if (mark := getattr(result, name)) is None else round(mark, 6) for name in MARKS]
-    words = [result.status, " ".join(result.notes), student.id, student.page]
+    words = [result.status, " ".join(result.notes + result.asides), student.id, student.page]
     return [as_text(student.name), result.assignment.name, *marks, *map(as_text, words)]
 
 
@@ -71,16 +71,41 @@ def _write_pages(results: dict[Student, list[Result]], output: Path) -> None:
         write_atomically(output / "feedback" / student.page, page_text)
 
 
-def _report(results: list[Result], output: Path) -> None:
+def _write_marks(results: dict[Student, list[Result]], output: Path) -> None:
+    rows = [_row(student, result) for student, theirs in results.items() for result in theirs]
+    # Excel needs the byte order mark.
+    write_table(output / "marks.csv", as_csv([COLUMNS, *rows]).encode("utf-8-sig", "replace"))
+
+
+def _report(results: list[Result], sheet: Sheet, output: Path) -> None:
+    for row, reason in sorted(sheet.unused.items(), key=lambda item: item[0].line):
+        mark = f"The mark for {row.student} in {row.question}"
+        print(f"{sheet.path.name}, line {row.line}: {mark} does not count: {reason}.")
     statuses = Counter(result.status for result in results)
     print(f"Marks: {output / 'marks.csv'}\nFeedback: {output / 'feedback'}")
     print(f"Rows: {', '.join(f'{n} {status}' for status, n in statuses.most_common())}.")
-    if noted := sum(bool(result.notes) for result in results):
+    if noted := sum(bool(result.notes or result.asides) for result in results):
         print(f"Rows with a note to read: {noted} of {len(results)}.")
     if statuses["not run"] and not any(result.outcomes for result in results):
         raise ValueError(next(r.notes[0] for r in results if r.status == "not run"))
-    if statuses.keys() - {"marked", "missing"}:
+    if statuses.keys() - {"marked"}:
         print(f"Fill in the empty marks in {output / 'written.csv'}, then run this again.")
+
+
+def _settle_due(students: list[Student], named: list[Assignment]) -> list[Assignment]:
+    """Return what is due, and print it."""
+    uploads = [upload for student in students for upload in student.uploads]
+    due = named or what_is_due(students)
+    if not due:
+        files = some_of([f"{upload} {upload.fault}".strip() for upload in uploads])
+        raise ValueError(f"No file is recognised as an assignment: {files}. Set ASSIGNMENT=number.")
+    found = {upload.assignment.name for upload in uploads if upload.assignment}
+    if found and not found & {a.name for a in due}:
+        numbers = ", ".join(a.name.partition("_")[0] for a in due)
+        raise ValueError(f"Nobody handed in {numbers}, but there is {', '.join(sorted(found))}.")
+    how = "" if named else " (going by what most handed in; ASSIGNMENT=number overrides this)"
+    print(f"Due: {', '.join(sorted(a.name for a in due))}{how}.")
+    return due
 
 
 def grade(
@@ -94,16 +119,7 @@ def grade(
     assignments = read_course(course)
     named = select(assignments, assignment)
     students = _roll_call(submissions, assignments)
-    uploads = [upload for student in students for upload in student.uploads]
-    due = named or what_is_due(students)
-    if not due:
-        files = some_of([f"{upload} {upload.fault}".strip() for upload in uploads])
-        raise ValueError(f"No file is recognised as an assignment: {files}. Set ASSIGNMENT=number.")
-    found = {upload.assignment.name for upload in uploads if upload.assignment}
-    if found and not found & {a.name for a in due}:
-        raise ValueError(f"Nobody handed in {assignment}, but there is {', '.join(sorted(found))}.")
-    how = "" if named else " (going by what most handed in; ASSIGNMENT=number overrides this)"
-    print(f"Due: {', '.join(sorted(a.name for a in due))}{how}.")
+    due = _settle_due(students, named)
 
     Sheet(output / "written.csv")  # a damaged sheet is reported now, not after the long part
     write_atomically(output / "origin.txt", os.fsencode(_origin(submissions)))
@@ -113,9 +129,8 @@ def grade(
     sheet.fill(results, not_due=[a.name for a in assignments if a not in marked])
     sheet.save()
     _write_pages(results, output)
-    rows = [_row(student, result) for student, theirs in results.items() for result in theirs]
-    write_table(output / "marks.csv", as_csv([COLUMNS, *rows]))
-    _report([result for theirs in results.values() for result in theirs], output)
+    _write_marks(results, output)
+    _report([result for theirs in results.values() for result in theirs], sheet, output)
 
 
 @command

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tools.grading.console import some_of
 from tools.grading.course import Assignment
-from tools.grading.restore import restore
+from tools.grading.restore import is_new_cell, restore
 from tools.grading.results import Result
 from tools.grading.runs import run_all
 from tools.grading.students import Student
@@ -70,6 +70,15 @@ def _choose(attempts: dict[Upload, Result]) -> Result:
     return best
 
 
+def _has_unchecked_version(result: Result, function: str, place: int) -> bool:
+    """Tell whether the student wrote a version of a function besides the one in force here."""
+    cells = result.cells
+    versions = [i for i, cell in enumerate(cells) for name in cell.functions if name == function]
+    if run := [i for i in versions if i < place and cells[i].is_code]:
+        versions.remove(run[-1])
+    return any(is_new_cell(cells[i], result.assignment) for i in versions)
+
+
 def _remark_on_run(result: Result) -> None:
     ran = list(zip(result.cells, result.outcomes, strict=False))
     if stopped := [cell.name or "an added cell" for cell, o in ran if o.error == "Stopped"]:
@@ -81,6 +90,10 @@ def _remark_on_run(result: Result) -> None:
             f"Checks failed with or after {' and '.join(causes)}. The notebook may need a package "
             "or a file that is not here, or its cells in another order."
         )
+    for function, task in result.assignment.functions().items():
+        checks = [i for i in failed if function in result.cells[i].words]
+        if any(_has_unchecked_version(result, function, place) for place in checks):
+            result.doubt(f"A check failed, and did not try every version of the cell {task}.")
     if result.upload and result.upload.by_name_only and not result.fault:
         result.doubt(f"Only the name of {result.upload} suggests this assignment.")
 
@@ -112,6 +125,7 @@ def _remarks(student: Student, due: list[Assignment]) -> list[str]:
     kinds = {
         "Not an assignment": [u for u in others if u.is_notebook and not u.fault],
         "Not a notebook, and left for a person to read": [u for u in others if not u.may_be_work],
+        "From an earlier attempt": [u for u in student.uploads if u.is_earlier],
     }
     notes = [f"{kind}: {some_of([*map(str, files)])}." for kind, files in kinds.items() if files]
     return notes + [

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from html import escape
 from pathlib import PurePosixPath
+from unicodedata import normalize
 from urllib.parse import unquote
 
 import mistune
@@ -65,17 +66,23 @@ def _inline_styles(soup: BeautifulSoup) -> None:
                     element["style"] = f"{element.get('style', '')};{style}"
 
 
+def _plain(name: str) -> str:
+    """Spell a file's name one way, whatever a platform or a file system made of it."""
+    return re.sub("[+_]", " ", normalize("NFC", name).casefold())
+
+
 def clean(html: str, pictures: Mapping[str, str]) -> str:
     """Keep the harmless part of some HTML, with the `pictures` that it names put in."""
     soup = BeautifulSoup(f"<div>{html}</div>", "html.parser")
     _inline_styles(soup)
+    named = {_plain(name): picture for name, picture in pictures.items()}
     for image in soup("img"):
         address = str(image.get("src", ""))
         name = PurePosixPath(unquote(address).removeprefix("attachment:")).name
-        if name in pictures:
-            image["src"] = pictures[name]
+        if picture := pictures.get(name) or named.get(_plain(name)):
+            image["src"] = picture
         elif not address.startswith("data:image/"):
-            image.replace_with(f"[The picture {address} was not handed in.]")
+            image.replace_with(f"[The picture {address} was not handed in with this.]")
     return f'<div class="work">{CLEANER.clean(str(soup))}</div>'
 
 

@@ -17,6 +17,7 @@ class Result:
 
     `marks` and `comments` come from the sheet, by the name of a question or a check, or under
     `ALL_CHECKS`. While `in_doubt`, the checks' marks wait for a person to confirm them.
+    `notes` go on the student's page, and `asides` are for the instructor alone.
     """
 
     assignment: Assignment
@@ -26,6 +27,7 @@ class Result:
     outcomes: list[Outcome] = field(default_factory=list)
     rivals: list["Result"] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    asides: list[str] = field(default_factory=list)
     in_doubt: bool = False
     marks: dict[str, float] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
@@ -37,15 +39,21 @@ class Result:
     def answer(self, question: str) -> list[Cell]:
         return answer_cells(self.cells, self.assignment, question)
 
-    def answer_text(self, question: str, with_pictures: bool = True) -> str:
+    def answer_text(self, question: str) -> str:
         cells = self.answer(question)
         pictures = [picture for cell in cells for picture in cell.pictures.values()]
-        return "\n\n".join([cell.source for cell in cells] + (pictures if with_pictures else []))
+        return "\n\n".join([cell.source for cell in cells] + pictures)
 
     def differs_from(self, rival: "Result") -> list[str]:
         """List the questions that a rival answers otherwise."""
         questions = self.assignment.points("written")
         return [q for q in questions if rival.answer_text(q) not in ("", self.answer_text(q))]
+
+    @property
+    def parts(self) -> dict[str, float]:
+        """Everything that can be given a mark, and the most that it can get."""
+        checks = self.assignment.points("check")
+        return {**self.assignment.points("written"), **checks, ALL_CHECKS: sum(checks.values())}
 
     @property
     def earned(self) -> dict[str, float]:
@@ -71,7 +79,7 @@ class Result:
 
     @property
     def out_of(self) -> float:
-        return sum(sum(self.assignment.points(role).values()) for role in ("check", "written"))
+        return self.assignment.out_of
 
     @property
     def status(self) -> str:

@@ -6,6 +6,7 @@ a cell ends. This one limits time, memory and output. It is no sandbox.
 
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import dataclass, field
@@ -91,7 +92,8 @@ class Kernel:
         except RuntimeError:
             self.close()
             raise
-        self.run(LIMIT_MEMORY, 120)  # Windows has no such limit, and there this fails harmlessly
+        if sys.platform == "linux":
+            self.run(LIMIT_MEMORY, 120)
 
     def run(self, code: str, timeout: float) -> Outcome:
         """Run one cell for at most `timeout` seconds."""

@@ -1,21 +1,22 @@
 """The sheet in which a person gives and corrects marks. Rows are appended, and never altered."""
 
-import codecs
-import csv
-import io
 import json
 import re
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from tools.grading.cells import digest
+from tools.common import write_atomically
 from tools.grading.files import as_csv, as_text, write_table
+from tools.grading.keys import KEY, NOTHING, agrees, earlier_whats, what, who, work_for
 from tools.grading.platforms import names_file_of
 from tools.grading.results import ALL_CHECKS, Result
 from tools.grading.students import Student
+from tools.grading.tables import BOM, Record, Table
 
 COLUMNS = ["student", "assignment", "question", "out_of", "mark", "comment", "key"]
-KEY = re.compile(r"k[0-9a-f]{12}-[0-9a-f]{8}")
+MARK = re.compile(r"\d+[.,]?\d*|[.,]\d+")
+UNTIED = "Line {} of the sheet is from a release that saw no change in added cells and other files."
 
 
 class Row(NamedTuple):
@@ -28,133 +29,128 @@ class Row(NamedTuple):
     key: str
     line: int = 0
 
-
-# A key is `who-what`, in a form that no spreadsheet takes for a number or a date.
-def _who(student: str, assignment: str, question: str) -> str:
-    return f"k{digest(json.dumps([student, assignment, question]))[:12]}"
-
-
-def _what(answer: str) -> str:
-    return digest(answer)[:8]
-
-
-def _parts(result: Result) -> dict[str, float]:
-    """Return everything that can be given a mark, and the most that it can get."""
-    checks = result.assignment.points("check")
-    return {**result.assignment.points("written"), **checks, ALL_CHECKS: sum(checks.values())}
-
-
-def _subjects(student: Student, result: Result, part: str) -> list[str]:
-    """Return the text that a mark is given for, and any other form in which a row may hold it."""
-    if part == ALL_CHECKS:
-        code = [cell.source for cell in result.cells if cell.role in ("answer", "own")]
-        return [json.dumps([result.fault, code, result.earned])]
-    if text := result.answer_text(part):
-        return [text, result.answer_text(part, with_pictures=False)]
-    elsewhere = [upload.digest or str(upload) for upload in student.other_files]
-    elsewhere += [rival.answer_text(part) or rival.fault for rival in result.rivals]
-    return ["".join(sorted(elsewhere)) + result.fault + "?" * result.in_doubt]
+    @property
+    def is_marked(self) -> bool:
+        """Whether a person gave a mark here. The 0 for no answer is the marker's own."""
+        return bool(self.mark) and (self.mark, self.key[-8:]) != ("0", NOTHING)
 
 
 class Sheet:
-    """`written.csv`, as a spreadsheet may have saved it."""
+    """`written.csv`. `unused` holds each row whose mark does not count, and the reason."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self.encoding, self.delimiter = path, "utf-8-sig", ","
+        self.path, self.encoding, self.delimiter = path, "utf-8", ","
         self.text, self.columns = as_csv([COLUMNS]), COLUMNS
-        self.rows: dict[str, list[Row]] = {}  # by the first half of their key
+        self.rows: dict[str, list[Row]] = defaultdict(list)  # by the first half of their key
         self.corrections: list[Row] = []  # the rows that a person added, which have no key
         self.new_rows: list[Row] = []
+        self.counted: dict[tuple[Result, str], Row] = {}
+        self.unused: dict[Row, str] = {}
+        # An earlier release's key is tied to all the work that stood beside it when first seen.
+        self.ties_path = path.with_name("earlier_keys.json")
+        self.ties = json.loads(self.ties_path.read_bytes()) if self.ties_path.exists() else {}
         if path.exists():
-            self._read()
+            self._read(Table(path, "out_of"))
 
     def _refusal(self, line: int, problem: str) -> ValueError:
         return ValueError(f"{self.path}, line {line}, {problem}")
 
-    def _read(self) -> None:
-        content = self.path.read_bytes()
-        if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            self.encoding = "utf-16"
-        try:
-            self.text = content.decode(self.encoding)
-        except UnicodeDecodeError:
-            raise ValueError(f'{self.path} is not UTF-8. Save it as "CSV UTF-8".') from None
-        lines = list(io.StringIO(self.text, newline=""))
-        start = next((n for n, line in enumerate(lines) if "out_of" in line.lower()), 0)
-        self.delimiter = max(",;\t", key="".join(lines[start : start + 1]).count)
-        reader = csv.reader(lines[start:], delimiter=self.delimiter, strict=True)
-        try:
-            self.columns = [column.strip().lower() for column in next(reader, [])]
-            if unclear := [column for column in COLUMNS if self.columns.count(column) != 1]:
-                raise ValueError(f"{self.path} needs exactly one column {', '.join(unclear)}.")
-            for cells in reader:
-                self._take(cells, start + reader.line_num)
-        except csv.Error as error:
-            raise self._refusal(start + reader.line_num, f"has a stray quote: {error}.") from None
+    def _read(self, table: Table) -> None:
+        self.text, self.encoding, self.delimiter = table.text, table.encoding, table.delimiter
+        header = next((r for r in table.records if "out_of" in r.text.lower()), Record(0, (), ""))
+        self.columns = [column.strip().lower() for column in header.cells]
+        if unclear := [column for column in COLUMNS if self.columns.count(column) != 1]:
+            raise ValueError(f"{self.path} needs exactly one column {', '.join(unclear)}.")
+        for line, cells, _ in table.records:
+            named = defaultdict(str, zip(self.columns, cells, strict=False))
+            row = Row._make([*(named[column].strip() for column in COLUMNS), line])
+            has_key = any(KEY.fullmatch(cell.strip()) for cell in cells)
+            # Above the header stands a title, or rows that were sorted together with the header.
+            if line <= header.line and not has_key and not MARK.fullmatch(row.mark):
+                continue
+            if KEY.fullmatch(row.key):
+                self._take(row, named["student"])
+            elif row.key or has_key:
+                raise self._refusal(line, "has no key in its place. Put quotes round a comment.")
+            elif row.mark or (row.student and row.comment):
+                self.corrections.append(row)
+            if row.mark:
+                self.unused[row] = "its student or its assignment is not being marked"
 
-    def _take(self, cells: list[str], line: int) -> None:
-        named = dict(zip(self.columns, cells, strict=False))
-        row = Row._make([*(named.get(column, "").strip() for column in COLUMNS), line])
-        if KEY.fullmatch(row.key):
-            rows = self.rows.setdefault(row.key.partition("-")[0], [])
-            if any(row.key == other.key for other in rows):
-                raise self._refusal(line, "repeats a key. In a row that you add, leave it empty.")
-            rows.append(row)
-        elif row.key or any(KEY.fullmatch(cell.strip()) for cell in cells):
-            raise self._refusal(line, "has no key in its place. Put quotes round a comment.")
-        elif row.mark or (row.student and row.comment):
-            self.corrections.append(row)
+    def _take(self, row: Row, label: str) -> None:
+        rows = self.rows[row.key.partition("-")[0]]
+        if any(row.key == other.key for other in rows):
+            raise self._refusal(row.line, "repeats a key. In a row that you add, leave it empty.")
+        if not agrees(row.key, label, row.assignment, row.question):
+            raise self._refusal(
+                row.line,
+                f"has a key that was not made for {row.student}, {row.assignment}, {row.question}. "
+                "Were the rows sorted without the column key, or did one of these cells change?",
+            )
+        rows.append(row)
+
+    def _pass_over(self, row: Row, result: Result, reason: str) -> None:
+        self.unused[row] = reason
+        result.asides.append(f"The mark in line {row.line} of the sheet does not count: {reason}.")
 
     def _enter(self, row: Row, result: Result, part: str) -> None:
         if row.comment:
             result.comments[part] = row.comment
         if not row.mark:
             return
-        out_of = _parts(result)[part]
-        is_number = re.fullmatch(r"\d+[.,]?\d*|[.,]\d+", row.mark)
-        if not is_number or (mark := float(row.mark.replace(",", "."))) > out_of:
+        out_of = result.parts[part]
+        if not MARK.fullmatch(row.mark) or (mark := float(row.mark.replace(",", "."))) > out_of:
             raise self._refusal(
                 row.line,
                 f"gives {row.student} the mark {row.mark!r} for {part} in {row.assignment}. "
                 f"It must be a number from 0 to {out_of:g}.",
             )
-        result.marks[part] = mark
+        if before := self.counted.get((result, part)):
+            self._pass_over(before, result, f"line {row.line} takes its place")
+        self.unused.pop(row, None)
+        self.counted[result, part], result.marks[part] = row, mark
 
     def _rows_under(self, names: set[str], assignment: str, part: str) -> list[Row]:
-        rows = [row for name in names for row in self.rows.get(_who(name, assignment, part), [])]
+        rows = [row for name in names for row in self.rows.get(who(name, assignment, part), [])]
         return sorted(rows, key=lambda row: row.line)
 
     def _fill_part(self, student: Student, names: set[str], result: Result, part: str) -> None:
         """Copy the mark of one part into a result, or add a row for it."""
-        assignment, subjects = result.assignment.name, _subjects(student, result, part)
+        assignment, work = result.assignment.name, work_for(student, result, part)
         history = self._rows_under(names, assignment, part)
         others = [r for r in self._rows_under(student.aliases - names, assignment, part) if r.mark]
-        rows = [r for r in others + history if r.key[-8:] in map(_what, subjects)]
-        is_blank = not subjects[0]
+        earlier, now = earlier_whats(student, result, part), what(work)
+        is_blank = now == NOTHING
+        candidates = history if is_blank else others + history
+        for row in candidates:
+            if row.key[-8:] in earlier and row.key not in self.ties:
+                self.ties[row.key] = now
+                if row.mark and work[1:]:
+                    result.asides.append(UNTIED.format(row.line))
+        rows = [row for row in candidates if self.ties.get(row.key, row.key[-8:]) == now]
+        stale = [row for row in history if row.mark and row not in rows]
+        self.unused |= dict.fromkeys(stale, "the work has changed since")
         if is_blank:
-            result.marks[part], rows = 0, [row for row in rows if row in history]
+            result.marks[part] = 0
         for row in rows:
             self._enter(row, result, part)
-        if len({row.mark for row in rows if row.mark}) > 1:
-            result.notes.append(f"The sheet has several marks for {part}. The last one counts.")
-        is_wanted = part != ALL_CHECKS or result.in_doubt or result.fault
-        if not rows and is_wanted and result.fault != "missing":
-            key = f"{_who(student.key, assignment, part)}-{_what(subjects[0])}"
-            out_of, mark = f"{_parts(result)[part]:g}", "0" * is_blank
-            self.new_rows.append(
-                Row(as_text(str(student)), assignment, part, out_of, mark, "", key)
-            )
-        given = [r for r in history if r.mark and (r.mark, r.key[-8:]) != ("0", _what(""))]
-        if (
-            given
-            and not any(row in rows for row in given)
-            and (is_blank or part not in result.marks)
-        ):
+        if not rows and (part != ALL_CHECKS or result.in_doubt or result.fault):
+            key = f"{who(student.key, assignment, part)}-{now}"
+            out_of, mark = f"{result.parts[part]:g}", "0" * is_blank
+            label = as_text(str(student))
+            self.new_rows.append(Row(label, assignment, part, out_of, mark, "", key))
+        if any(row.is_marked for row in stale) and not any(row.is_marked for row in rows):
             result.notes.append(f"The work for {part} has changed since it was marked.")
 
-    def _correct(self, row: Row, results: dict[Student, list[Result]]) -> None:
+    def _correct(self, row: Row, results: dict[Student, list[Result]], not_due: list[str]) -> None:
         """Apply a row that a person added."""
-        meant = [s for s in results if row.student.lstrip("'") in (str(s), s.name, s.id or None)]
+        label = row.student.lstrip("'")
+        meant = [s for s in results if label in (str(s), s.name, s.id or None)]
+        meant = meant or [s for s in results if label in s.aliases]
+        if any(row.assignment in (name, name.partition("_")[0]) for name in not_due):
+            for result in (result for student in meant for result in results[student]):
+                self._pass_over(row, result, f"assignment {row.assignment} is not being marked")
+            return
         if len(meant) != 1:
             count = "several students" if meant else "no student"
             raise self._refusal(row.line, f"names {count}. Copy the name from one of their rows.")
@@ -162,8 +158,8 @@ class Sheet:
             name = result.assignment.name
             if row.assignment not in (name, name.partition("_")[0]):
                 continue
-            if row.question not in _parts(result):
-                parts = ", ".join(_parts(result))
+            if row.question not in result.parts:
+                parts = ", ".join(result.parts)
                 raise self._refusal(row.line, f"needs one of these as its question: {parts}.")
             self._enter(row, result, row.question)
             if row.mark:
@@ -181,15 +177,20 @@ class Sheet:
             for result in theirs:
                 for part in (*result.assignment.points("written"), ALL_CHECKS):
                     self._fill_part(student, names, result, part)
-        elsewhere = {*not_due, *(name.partition("_")[0] for name in not_due)}
         for row in self.corrections:
-            if row.assignment not in elsewhere:
-                self._correct(row, results)
+            self._correct(row, results, not_due)
+        for (result, part), row in self.counted.items():
+            if part in result.earned and (whole := self.counted.get((result, ALL_CHECKS))):
+                self._pass_over(row, result, f"line {whole.line} sets all the checks together")
+                del result.marks[part]
 
     def save(self) -> None:
         """Append the new rows, if there are any."""
+        if self.ties:
+            write_atomically(self.ties_path, json.dumps(self.ties, indent=0))
         if self.new_rows:
             named = [dict(zip(COLUMNS, row, strict=False)) for row in self.new_rows]
             rows = [[row.get(column, "") for column in self.columns] for row in named]
             ending = "" if self.text.endswith(("\n", "\r")) else "\r\n"
-            write_table(self.path, self.text + ending + as_csv(rows, self.delimiter), self.encoding)
+            text = BOM + self.text.removeprefix(BOM) + ending + as_csv(rows, self.delimiter)
+            write_table(self.path, text.encode(self.encoding, "replace"))

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from tools.grading.cells import digest
 from tools.grading.console import some_of
 from tools.grading.folders import Entries, by_owner, looks_like_a_class, unwrap
-from tools.grading.platforms import Claim, claim
+from tools.grading.platforms import CANVAS, Claim, claim
 from tools.grading.uploads import EMPTY, Upload
 
 SEVERAL = "This folder seems to hold the work of several students."
@@ -20,8 +20,8 @@ RESERVED = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\..*)?")
 class Student:
     """One student. `doubt` says why these files may not be the work of just one.
 
-    `key` stands for the student in `written.csv`, and outlasts a resubmission. In a sheet from the
-    first release, which knew no platforms, one of `aliases` does.
+    `key` stands for the student in `written.csv`, and outlasts a resubmission. In a sheet from an
+    earlier release, which read the files' names otherwise, one of `aliases` may.
     """
 
     name: str
@@ -43,15 +43,20 @@ class Student:
         return [upload for upload in self.uploads if upload.assignment is None]
 
     def add(self, upload: Upload, assignments: list[str]) -> None:
-        """Take a file, unless it is the copy of another."""
+        """Take a file, unless it is the copy of another. Then the later of the two stays."""
         names = "|".join(map(re.escape, assignments))
         for part in upload.path.parts:
             stem = PurePosixPath(part).stem
             self.aliases |= {part, re.sub(rf"[-_ ]+({names}).*", "", stem) or stem}
-        twin = next((u for u in self.uploads if u.digest and u.digest == upload.digest), None)
-        if twin and twin.is_notebook == upload.is_notebook:
-            twin.order = max(twin.order, upload.order)
-        elif upload.path.name != EMPTY:
+            if match := CANVAS.fullmatch(part):  # a group's number was once taken for the ID
+                self.aliases |= {f"Canvas {match['id']}", f"Canvas {match['id']} {match['name']}"}
+        for twin in self.uploads:
+            is_same_file = twin.name == upload.name and twin.came_with(upload)
+            are_notebooks = twin.is_notebook and upload.is_notebook
+            if twin.digest and twin.digest == upload.digest and (is_same_file or are_notebooks):
+                self.uploads[self.uploads.index(twin)] = max(twin, upload, key=lambda u: u.order)
+                return
+        if upload.path.name != EMPTY:
             self.uploads.append(upload)
 
 
@@ -70,6 +75,7 @@ def _from_platforms(claims: dict[Upload, Claim], assignments: list[str]) -> list
         is_shared = len(names[whose.platform, whose.id]) > 1
         key += f" {name}" if is_shared else ""
         student = students.setdefault(key, Student(name, key, whose.platform, whose.id))
+        student.doubt = student.doubt or whose.doubt
         if is_shared:
             student.doubt = f"The ID {whose.id} also stands with another name."
         if whose.is_late:
@@ -109,7 +115,7 @@ def find_students(
     uploads: list[Upload], assignments: list[str]
 ) -> tuple[list[Student], list[Upload]]:
     """Return the students, and the files that belong to none of them."""
-    claims = claim(uploads)
+    claims = claim(uploads, assignments)
     exports = {upload.path.parts[: whose.depth] for upload, whose in claims.items()}
     around = {export[:depth] for export in exports for depth in range(len(export) + 1)}
     entries = {}

@@ -18,7 +18,8 @@ from tools.grading.cells import Cell, digest, read_cells
 from tools.grading.course import Assignment
 
 MAX_BYTES, MAX_NESTING = 200 * 2**20, 3
-PICTURES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
+PICTURES = {f".{kind}": kind for kind in ("png", "jpeg", "gif", "webp")}
+PICTURES |= {".jpg": "jpeg", ".svg": "svg+xml"}
 EMPTY = "(empty folder)"
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, OSError)
 
@@ -35,9 +36,20 @@ class Upload:
     cells: list[Cell] = field(default_factory=list)
     assignment: Assignment | None = None
     by_name_only: bool = False
-    # From a learning platform: the file's place in time, and text that was typed into a form.
+    # From a learning platform: the file's place in time, whether a later attempt followed, the
+    # name that the student gave it, and text that was typed into a form.
     order: int = 0
+    is_earlier: bool = False
+    given_name: str = ""
     typed: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.given_name or self.path.name
+
+    def came_with(self, other: "Upload") -> bool:
+        """Tell whether two files belong to one attempt."""
+        return self.order == other.order or not (self.is_earlier or other.is_earlier)
 
     @property
     def is_notebook(self) -> bool:

@@ -1,0 +1,70 @@
+"""The key of a row in the sheet: `who-what`, a hash of whose mark it is and one of their work."""
+
+import json
+import re
+
+from tools.grading.cells import Cell, digest
+from tools.grading.restore import added_cells
+from tools.grading.results import ALL_CHECKS, Result
+from tools.grading.students import Student
+
+KEY = re.compile(r"k[0-9a-f]{12}-[0-9a-f]{8}")  # no spreadsheet takes it for a number or a date
+NOTHING = digest("")[:8]
+MOST_DIGITS = 15  # that a spreadsheet keeps
+# At the margin, a cell of helpers has only these.
+DEFINITION = re.compile(r"def |import |from |[\s@)]|$")
+
+
+def who(student: str, assignment: str, question: str) -> str:
+    return f"k{digest(json.dumps([student, assignment, question]))[:12]}"
+
+
+def what(work: list[str]) -> str:
+    return digest(json.dumps(work))[:8] if any(work) else NOTHING
+
+
+def agrees(key: str, label: str, assignment: str, question: str) -> bool:
+    """Tell whether a key was made for the student, assignment and question that stand beside it."""
+    students = {label, label.strip(), label.removeprefix("'")}
+    students |= {label.zfill(n) for n in range(MOST_DIGITS + 1)}  # a spreadsheet turns 007 into 7
+    match = re.fullmatch(r"'?(.*) \((.+)\)", label.strip())
+    name, id = match.groups() if match else (label.strip(), label.strip())
+    for platform in ("Canvas", "Moodle", "Blackboard"):
+        students |= {f"{platform} {id}", f"{platform} {id} {name}"}
+    return any(key.startswith(who(student, assignment, question)) for student in students)
+
+
+def _is_helper(cell: Cell) -> bool:
+    return cell.is_code and all(map(DEFINITION.match, cell.source.splitlines()))
+
+
+def work_for(student: Student, result: Result, part: str) -> list[str]:
+    """Return what a mark is given for: the answer, then all else in which more of it may stand."""
+    unread = [u for u in student.uploads if not (result.cells and u.assignment and u.cells)]
+    more = {upload.typed or upload.digest or str(upload) for upload in unread}
+    if part == ALL_CHECKS:
+        code = [cell.source for cell in result.cells if cell.role in ("answer", "own", "edited")]
+        return [json.dumps([result.fault, code, result.earned]), *sorted(more)]
+    is_prose = not result.assignment.cells[part].is_code
+    for version in (result, *result.rivals):
+        more.add(version.answer_text(part))
+        for cell in added_cells(version.cells, result.assignment):
+            if not (is_prose and _is_helper(cell)):
+                more |= {cell.source, *cell.pictures.values()}
+    answer = result.answer_text(part) if result.cells else result.fault
+    return [answer, *sorted(more - {answer, ""})]
+
+
+def earlier_whats(student: Student, result: Result, part: str) -> set[str]:
+    """Return the hashes that earlier releases made of this work. They covered less of it."""
+    if part == ALL_CHECKS:
+        code = [cell.source for cell in result.cells if cell.role in ("answer", "own")]
+        texts = [json.dumps([result.fault, code, result.earned])]
+    elif answer := result.answer_text(part):
+        texts = [answer, "\n\n".join(cell.source for cell in result.answer(part))]
+    else:
+        files = {upload.digest or str(upload) for upload in student.other_files}
+        rivals = [rival.answer_text(part) or rival.fault for rival in result.rivals]
+        elsewhere = "".join(sorted([*files, *rivals])) + result.fault
+        texts = [elsewhere, f"{elsewhere}?"]
+    return {digest(text)[:8] for text in texts if text}
