@@ -34,9 +34,10 @@ experiments: .venv/has-course  ## rerun the experiments on the bundled sets and 
 assignments: .venv/has-teach  ## build the student versions of the assignments; SEED=n sets the seed
 	$(BIN)/python -m tools.assignments $(if $(SEED),--seed "$(SEED)")
 
-grade: .venv/has-teach  ## mark SUBMISSIONS=zip or folder; ASSIGNMENT, OUTPUT and TIMEOUT are optional
+grade: .venv/has-teach  ## mark SUBMISSIONS=zip or folder; docs/teaching.md lists the options
 	$(BIN)/python -m tools.grade "$(SUBMISSIONS)" $(if $(OUTPUT),--output "$(OUTPUT)") \
-		$(if $(ASSIGNMENT),--assignment "$(ASSIGNMENT)") $(if $(TIMEOUT),--timeout "$(TIMEOUT)")
+		$(if $(ASSIGNMENT),--assignment "$(ASSIGNMENT)") $(if $(TIMEOUT),--timeout "$(TIMEOUT)") \
+		$(if $(GRADEBOOK),--gradebook "$(GRADEBOOK)") $(if $(COLUMN),--column "$(COLUMN)")
 
 book: .venv/has-book  ## build the static site in build/book
 	$(BIN)/python -m tools.book

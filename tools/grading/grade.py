@@ -11,6 +11,8 @@ from tools.grading.console import command, some_of
 from tools.grading.course import COURSE, Assignment, read_course, select
 from tools.grading.feedback import feedback_page
 from tools.grading.files import as_csv, as_text, set_aside, write_table
+from tools.grading.gradebooks import GradeBook
+from tools.grading.hand_back import STEM, hand_back, withdraw
 from tools.grading.marking import mark_class, what_is_due
 from tools.grading.results import Result
 from tools.grading.sheet import Sheet
@@ -108,10 +110,37 @@ def _settle_due(students: list[Student], named: list[Assignment]) -> list[Assign
     return due
 
 
+def _open_book(
+    path: Path, column: str, due: list[Assignment], students: list[Student], output: Path
+) -> GradeBook:
+    if len(due) > 1:
+        raise ValueError("A grade book takes one assignment at a time. Set ASSIGNMENT=number.")
+    if path.resolve() == (output / f"{STEM}{path.suffix}").resolve():
+        raise ValueError(f"{path} is where the copy goes. Give the file that you downloaded.")
+    book = GradeBook(path, due[0], column)
+    if not any(map(book.entries_of, students)):
+        raise ValueError(
+            f"None of these students is in {path}. The submissions and the file must both come "
+            f"from the same assignment on {book.platform}."
+        )
+    return book
+
+
 def grade(
-    submissions: Path, course: Path, output: Path, timeout: float = 60, assignment: str = ""
+    submissions: Path,
+    course: Path,
+    output: Path,
+    timeout: float = 60,
+    assignment: str = "",
+    gradebook: Path | None = None,
+    column: str = "",
 ) -> None:
-    """Mark a folder or a zip, which is only read. `assignment` lists what is due."""
+    """Mark a folder or a zip, which is only read. `assignment` lists what is due.
+
+    A platform's `gradebook` is copied to the output, with the final totals in its `column`.
+    """
+    if column and not gradebook:
+        raise ValueError("COLUMN names a column of the grade book. Set GRADEBOOK=file too.")
     if output.resolve().is_relative_to(submissions.resolve()):
         raise ValueError(f"The output, {output}, may not lie inside the submissions' folder.")
     if not timeout > 0:
@@ -120,6 +149,7 @@ def grade(
     named = select(assignments, assignment)
     students = _roll_call(submissions, assignments)
     due = _settle_due(students, named)
+    book = _open_book(gradebook, column, due, students, output) if gradebook else None
 
     Sheet(output / "written.csv")  # a damaged sheet is reported now, not after the long part
     write_atomically(output / "origin.txt", os.fsencode(_origin(submissions)))
@@ -131,6 +161,11 @@ def grade(
     _write_pages(results, output)
     _write_marks(results, output)
     _report([result for theirs in results.values() for result in theirs], sheet, output)
+    if book:
+        final = {s: r for s, theirs in results.items() for r in theirs if r.assignment in due}
+        hand_back(book, final, output)
+    else:
+        withdraw(output)
 
 
 @command
@@ -141,9 +176,13 @@ def main() -> None:
     parser.add_argument("--course", type=Path, default=COURSE, help="the built assignments")
     parser.add_argument("--output", type=Path, help="default: build/grades/ and the folder's name")
     parser.add_argument("--timeout", type=float, default=60, help="seconds for each cell")
+    parser.add_argument("--gradebook", type=Path, help="the platform's file, to copy with marks in")
+    parser.add_argument("--column", default="", help="the grade book's column, by title or number")
     options = parser.parse_args()
     if not options.submissions:
         raise ValueError("Name the zip or folder to mark: make grade SUBMISSIONS=week1.zip")
     submissions = Path(options.submissions).expanduser()
     output = options.output.expanduser() if options.output else default_output(submissions)
-    grade(submissions, options.course, output, options.timeout, options.assignment)
+    book = options.gradebook and options.gradebook.expanduser()
+    course, column = options.course, options.column
+    grade(submissions, course, output, options.timeout, options.assignment, book, column)
