@@ -23,38 +23,44 @@
 # **After this chapter you can**
 #
 # - learn from rows that lack some labels, and say what that assumes;
-# - correct a skewed sample with weights, and keep a repeated subject from judging itself;
+# - correct a skewed sample with weights, and hold out a repeated subject's rows together;
 # - find the classes that a model never predicts, and decide whether to change that;
 # - turn free text, dates and empty cells into features.
 #
-# The sections stand alone, so read the ones that your table needs. We add to `slem.evaluation`:
+# Run every cell, and read the sections that your table needs. We add to `slem.evaluation`:
 
 # %% [markdown] tags=["synopsis"]
 # `report` and `plot_confusion` show how each class of each target fares, which a single score
 # hides.
 
 # %% tags=["export"]
-from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from slem._checks.labels import GAP, aligned_targets, class_index
-from slem._checks.rows import check_weights
+from slem._checks.labels import class_index
 from slem._core.types import Labels
+from slem._protocol.confusion import confusion_tables
+
+# %% [markdown]
+# Our model is chapter 18's `SLEMClassifierCV`. We mostly give it just its linear learner, which is quick.
 
 # %%
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 
 from figures import real_tables as draw
-from slem import SLEMClassifierCV, exact_match, hamming_score, make_preprocessor
+from figures.notices import printed_warnings
+from figures.slider import slider
+from slem import SLEMClassifierCV, hamming_score, make_preprocessor
 from slem.datasets import load_adult, load_penguins
 
 
-def pipeline(**options):
-    return make_pipeline(make_preprocessor(), SLEMClassifierCV(random_state=0, **options))
+def pipeline(learners=("linear",), **options):
+    classifier = SLEMClassifierCV(learners=learners, random_state=0, **options)
+    return make_pipeline(make_preprocessor(), classifier)
 
 
 # %% [markdown]
@@ -73,69 +79,34 @@ def show_gaps(share):
 
 
 show_gaps(0.05)
-print(f"expected share of complete rows: {0.95**8:.2f}")
 
 # %% [markdown]
 # Each strip of eight squares is one person, and so one row of the table. It is complete only if all eight
-# answers are there, which has probability $0.95^8$. So a few [gaps](glossary.md#gap) take a third of the
-# table with them. Every grey square is a good label thrown away. How many gaps does it take to lose
-# nearly everybody?
+# answers are there, which has probability $0.95^8 = 0.66$. So a few [gaps](glossary.md#gap) take a third
+# of the table with them. Every grey square is a good label thrown away. How many gaps does it take to
+# lose nearly everybody?
 
 # %% tags=["slider", "nbval-ignore-output"]
-from figures.slider import slider
-
 slider(show_gaps, "chance of a gap", [0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4], start=0.05)
 
 # %% [markdown]
-# There is no need to lose them. Chapter 16's learners estimate each target's probabilities, and a
-# target can learn from every row in which *it* is known. `missing_targets="keep"` asks for that.
-#
-# To see what it is worth, we hide half of the labels of 100 training penguins, and test on the
-# others with all their labels. We repeat this three times, and average.
+# There is no need to lose them. A target can learn from every row in which *it* is known, and
+# `missing_targets="keep"` asks for that. To see what it is worth, we hide half of the labels of 100
+# training penguins, and test on the others.
 
 # %%
 X, Y = load_penguins(return_X_y=True)
-runs = []
-for seed in range(3):
-    X_train, X_test, Y_train, Y_test = train_test_split(X, Y, train_size=100, random_state=seed)
-    holed = Y_train.mask(np.random.default_rng(seed).random(Y_train.shape) < 0.5)
-    complete = holed.notna().all(axis=1)
-    ways = {
-        "drop rows with a gap": (X_train[complete], holed[complete]),
-        "keep them": (X_train, holed),
-        "nothing hidden": (X_train, Y_train),
-    }
-    for way, (features, labels) in ways.items():
-        predicted = pipeline(missing_targets="keep").fit(features, labels).predict(X_test)
-        scores = hamming_score(Y_test, predicted), exact_match(Y_test, predicted)
-        runs.append((way, labels.count().sum(), *scores))
-
-runs = pd.DataFrame(runs, columns=["way", "labels used", "Hamming score", "exact match"])
-runs.groupby("way", sort=False).mean().round(2).astype({"labels used": int})
+X_train, X_test, Y_train, Y_test = train_test_split(X, Y, train_size=100, random_state=0)
+holed = Y_train.mask(np.random.default_rng(0).random(Y_train.shape) < 0.5)
+ways = {"drop rows with a gap": holed.dropna(), "keep them": holed, "nothing hidden": Y_train}
+for way, labels in ways.items():
+    model = pipeline(missing_targets="keep").fit(X.loc[labels.index], labels)
+    score = hamming_score(Y_test, model.predict(X_test))
+    print(f"{way:21} {labels.count().sum():3} labels, Hamming score {score:.2f}")
 
 # %% [markdown]
-# Keeping the rows wins back much of what dropping them lost.
-#
-# The real study has gaps too. Until now `load_penguins` has left out the birds whose sex was not
-# recorded. We bring them back, and let the model fill the gaps in. With `given=`, chapter 17's joint
-# distribution answers for the unknown labels in the light of the known ones, which come back unchanged.
-
-# %%
-X_all, Y_all = load_penguins(return_X_y=True, missing_targets="keep")
-unknown = Y_all["sex"].isna()
-print(f"{unknown.sum()} of {len(Y_all)} birds have no recorded sex")
-
-model = pipeline(missing_targets="keep").fit(X_all, Y_all)
-filled = model.predict(X_all[unknown], given=Y_all[unknown])
-sexes = model.predict_proba(X_all[unknown], given=Y_all[unknown])[2]
-filled.assign(p_male=sexes[:, 1].round(1), mass=X_all["body_mass_g"])
-
-# %% [markdown]
-# A filled label is a prediction, so keep its probability beside it. Two of these birds have no mass,
-# because they were never measured at all. Their sex is a guess, whatever number stands beside it: no
-# training bird of known sex was like them.
-#
-# All of this rests on an assumption about *why* labels are missing. We break it in "Where it fails".
+# Keeping the rows wins back most or all of what dropping them lost. This rests on an assumption about *why*
+# labels are missing, which we break in "Where it fails". Chapter 20 fills the gaps in.
 #
 # ## Weights
 #
@@ -156,21 +127,13 @@ filled.assign(p_male=sexes[:, 1].round(1), mass=X_all["body_mass_g"])
 adelie = Y["species"] == "Adelie"
 mass, sex = X.loc[adelie, ["body_mass_g"]], Y.loc[adelie, "sex"]
 caught = (sex == "female") | (sex.groupby(sex).cumcount() % 5 == 0)
-weights = np.where(sex[caught] == "male", 5, 1)
-
-
-def fit_weighted(w):
-    return pipeline().fit(mass[caught], sex[caught], slemclassifiercv__sample_weight=w)
-
+weights = {"slemclassifiercv__sample_weight": np.where(sex[caught] == "male", 5, 1)}
 
 models = {
     "all the birds": pipeline().fit(mass, sex),
     "one male in five": pipeline().fit(mass[caught], sex[caught]),
-    "one male in five, weighted": fit_weighted(weights),
+    "one male in five, weighted": pipeline().fit(mass[caught], sex[caught], **weights),
 }
-for name, fitted in models.items():
-    print(f"{name:27} expects {fitted.predict_proba(mass)[:, 1].mean():.0%} of them to be male")
-
 grams = pd.DataFrame({"body_mass_g": np.linspace(2900, 4700, 60)})
 draw.chance_of_male(grams, {name: m.predict_proba(grams)[:, 1] for name, m in models.items()})
 
@@ -179,20 +142,8 @@ draw.chance_of_male(grams, {name: m.predict_proba(grams)[:, 1] for name, m in mo
 # back, though not exactly: five copies of one male say less than five different males.
 #
 # A pipeline passes `step__argument` to the step of that name, hence `slemclassifiercv__sample_weight`.
-# Only the ratios of the weights matter, so their unit does not. And a weight of 0 is the same as dropping
-# the row.
-
-
-# %%
-def same(first, second):
-    return np.allclose(first.predict_proba(mass), second.predict_proba(mass))
-
-
-assert same(fit_weighted(weights), fit_weighted(1000 * weights))
-zeros = SLEMClassifierCV(random_state=0).fit(mass, sex, sample_weight=caught * 1.0)
-assert same(zeros, SLEMClassifierCV(random_state=0).fit(mass[caught], sex[caught]))
-
-# %% [markdown]
+# Only the ratios of the weights matter, and a weight of 0 is the same as dropping the row.
+#
 # ## Repeated subjects
 #
 # Now suppose that each bird is measured on four visits, so that it has four rows. We want to know how
@@ -202,58 +153,36 @@ assert same(zeros, SLEMClassifierCV(random_state=0).fit(mass[caught], sex[caught
 draw.two_ways_to_hold_out()
 
 # %% [markdown]
-# On the left, every row that judges has the same bird among the rows that train. A model can pass that
-# test by recognising the bird. This is a [leak](glossary.md#leakage), and leave-one-out has it too.
-# On the right, a bird's rows stay together, as one *group* of rows. (These have nothing to do with
-# chapter 2's groups of targets.)
+# On the left, every held-out row has the same bird among the training rows. A model can pass that test by
+# recognising the bird, which is a [leak](glossary.md#leakage). On the right, a bird's rows stay together,
+# as one *group* of rows. (These have nothing to do with chapter 2's groups of targets.)
 #
-# Chapter 15 removed the leak for exact copies of a row. Repeated measurements differ a little, so only
-# you can say which belong together. We make up four visits for each of 100 birds by adding a little
-# noise, and compare the score that the model claims with what it gets on other birds. We also ask how
-# sure it is of its answers for those birds.
+# `SLEMClassifierCV` holds out rows inside `fit`, so it needs to know the groups. We make up four visits for
+# each training bird by adding a little noise, and use trees, which can remember a bird. Then we compare
+# the score that the model claims with what it gets on other birds.
 
 # %%
-X_train, X_test, Y_train, Y_test = train_test_split(X, Y, train_size=100, random_state=0)
 bird = X_train.index.repeat(4)
 noise = np.random.default_rng(0).normal(size=(len(bird), 4)) * 0.05 * X.std().to_numpy()
 X_visits, Y_visits = X.loc[bird] + noise, Y.loc[bird]
 
-claims = {}
 for name, groups in (("without groups", None), ("with groups", bird)):
-    model = pipeline().fit(X_visits, Y_visits, slemclassifiercv__groups=groups)
-    _, sure = model[-1].predict_top(model[0].transform(X_test), k=1)
-    claims[name] = {
-        "exact match claimed by best_score_": model[-1].best_score_,
-        "exact match on new birds": model.score(X_test, Y_test),
-        "mean probability of its answers": sure.mean(),
-    }
-pd.DataFrame(claims).round(2)
+    with printed_warnings():
+        model = pipeline(["trees"]).fit(X_visits, Y_visits, slemclassifiercv__groups=groups)
+    claimed, true = model[-1].best_score_, model.score(X_test, Y_test)
+    print(f"{name:15} claims an exact match of {claimed:.2f}, and gets {true:.2f}")
 
 # %% [markdown]
-# Without `groups` the claim is fantasy. The same leak guided every choice inside `fit`, so the model
-# has learned to be far surer than it deserves. With `groups`, the three numbers lie much closer together.
-# The answers themselves are no better on this table. What we have gained is a claim that can be believed.
+# Without `groups` the claim is fantasy. With them the answers are much the same, but the claim can be
+# believed. Only you know for certain which rows belong together, so do not wait for a warning. Your own
+# cross-validation needs the groups too: use `GroupKFold`, and see
+# [Model selection](../docs/api.md#model-selection) for how to pass them to both.
 #
-# Your own cross-validation needs the groups as well, for its `GroupKFold`. scikit-learn's *metadata
-# routing* sends one argument to every step that has asked for it. Weights travel the same way.
-
-# %%
-import sklearn
-from sklearn.model_selection import GroupKFold, cross_val_score
-
-with sklearn.config_context(enable_metadata_routing=True):
-    model = pipeline()
-    model[-1].set_fit_request(groups=True)
-    scores = cross_val_score(model, X_visits, Y_visits, cv=GroupKFold(3), params={"groups": bird})
-print(f"cross-validated by bird: {scores.mean():.2f}")
-
-
-# %% [markdown]
 # ## Rare classes
 #
-# Ten people: eight are married, and two are widowed. A model calls seven of the married ones married,
-# and one of the widowed ones widowed. Its [confusion matrix](glossary.md#confusion-matrix) counts the
-# rows of true class $c$ that were given class $c'$:
+# Ten people: eight are married, and two are widowed. A model gets one of each kind wrong. Its
+# [confusion matrix](glossary.md#confusion-matrix) counts the rows of true class $c$ that were given class
+# $c'$:
 #
 # | | called married | called widowed |
 # |---|---|---|
@@ -269,29 +198,13 @@ print(f"cross-validated by bird: {scores.mean():.2f}")
 # $$ \mathrm{recall}(c) = \frac{\mathrm{count}_j(c, c)}{\sum_{c'} \mathrm{count}_j(c, c')}, \qquad \mathrm{precision}(c) = \frac{\mathrm{count}_j(c, c)}{\sum_{c'} \mathrm{count}_j(c', c)} \tag{19.3} $$
 #
 # The row's total is called the class's *support*. The *F1 score* divides by the mean of the two totals,
-# so it is high only if both shares are.
+# so it is high only if both shares are. Below, `confusion_tables` counts equation 19.2 for each target.
 
 
 # %% tags=["export"]
-def _confusion(Y_true: Labels, Y_pred: Labels, weights: Any = None) -> dict[Hashable, pd.DataFrame]:
-    """Count each target's pairs of a true and a predicted class (equation 19.2)."""
-    tables = {}
-    for target, true, predicted, classes in aligned_targets(Y_true, Y_pred, gaps=True):
-        w = check_weights(weights, len(true))
-        if weights is not None:
-            w = np.asarray(weights, dtype=float).ravel()  # a support is in the user's unit
-        counts, known = np.zeros((len(classes), len(classes))), true != GAP
-        np.add.at(counts, (true[known], predicted[known]), w[known])
-        present = np.flatnonzero(counts.any(axis=0) | counts.any(axis=1))
-        if order := sorted(present, key=classes.__getitem__):
-            names = [classes[c] for c in order]
-            tables[target] = pd.DataFrame(counts[np.ix_(order, order)], names, names)
-    if not tables:
-        raise ValueError("Y_true has no known label in any row that counts.")
-    return tables
-
-
-def report(Y_true: Labels, Y_pred: Labels, *, sample_weight: Any = None) -> pd.DataFrame:
+def report(
+    Y_true: Labels, Y_pred: Labels, *, sample_weight: ArrayLike | None = None
+) -> pd.DataFrame:
     """Tabulate how well each class of each target is predicted (equation 19.3).
 
     Parameters
@@ -305,10 +218,11 @@ def report(Y_true: Labels, Y_pred: Labels, *, sample_weight: Any = None) -> pd.D
     -------
     DataFrame
         Indexed by (target, class), with the columns precision, recall, f1 and support.
+        An ordered categorical's classes keep their order, and others are sorted.
         A share of nothing, such as the precision of a class never predicted, is 0.
     """
     parts = {}
-    for target, counts in _confusion(Y_true, Y_pred, sample_weight).items():
+    for target, counts in confusion_tables(Y_true, Y_pred, sample_weight).items():
         right, support, called = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)
         parts[target] = pd.DataFrame(
             {
@@ -321,6 +235,7 @@ def report(Y_true: Labels, Y_pred: Labels, *, sample_weight: Any = None) -> pd.D
     return pd.concat(parts.values()).set_axis(class_index({t: p.index for t, p in parts.items()}))
 
 
+# %% tags=["export"]
 def plot_confusion(Y_true: Labels, Y_pred: Labels) -> Any:
     """Draw each target's confusion matrix, and return the matplotlib Figure.
 
@@ -332,7 +247,7 @@ def plot_confusion(Y_true: Labels, Y_pred: Labels) -> Any:
         from slem._protocol.plots import confusion_figure
     except ImportError as error:
         raise ImportError("plot_confusion needs matplotlib: pip install matplotlib") from error
-    return confusion_figure(_confusion(Y_true, Y_pred))
+    return confusion_figure(confusion_tables(Y_true, Y_pred))
 
 
 # %% [markdown]
@@ -344,39 +259,33 @@ from sklearn.metrics import precision_recall_fscore_support
 
 true = pd.Series(["married"] * 8 + ["widowed"] * 2, name="status")
 called = ["married"] * 7 + ["widowed", "married", "widowed"]
-assert np.allclose(report(true, called).T, precision_recall_fscore_support(true, called))
+theirs = precision_recall_fscore_support(true, called, average=None)
+assert np.allclose(report(true, called).T, theirs)
 report(true, called)
 
 # %% [markdown]
-# Now a real table: the class of work and the marital status of people in Adult.
-
-# %%
-adult = load_adult()
-X_train, X_test, Y_train, Y_test = train_test_split(
-    adult.data, adult.target[["workclass", "marital-status"]], train_size=1500, random_state=0
-)
-predicted = pipeline().fit(X_train, Y_train).predict(X_test)
-plain = report(Y_test, predicted)
-print(f"Hamming score {hamming_score(Y_test, predicted):.2f}")
-plain.loc["marital-status"].round(1)
-
-# %% [markdown]
-# The Hamming score gave no hint that some classes are hardly ever found. Where do those people go?
+# Now a real target: the marital status of people in Adult. We give the model this one target, so that
+# its answer is simply the likeliest class.
 
 # %%
 import matplotlib.pyplot as plt
 
 from figures.style import describe
 
-figure = plot_confusion(Y_test[["marital-status"]], predicted[["marital-status"]])
-describe(figure, "A confusion matrix. The rare classes' rows are darkest off the diagonal.")
+adult = load_adult()
+people, new_people, status, new_status = train_test_split(
+    adult.data, adult.target["marital-status"], train_size=1500, random_state=0
+)
+likeliest = pipeline().fit(people, status).predict(new_people)
+
+figure = plot_confusion(new_status, likeliest)
+describe(figure, "A confusion matrix. The rarest classes' rows are darkest off the diagonal.")
 plt.show()
 
 # %% [markdown]
-# Read along a row. The rare classes are absorbed by commoner ones that resemble them, and some columns
-# are almost empty. This is no fault in the model. If a person has a 30% chance of being separated and a
-# 40% chance of being divorced, "divorced" is the answer most often right, even if 30% is far above
-# the usual chance of being separated.
+# Read along a row. Most of the separated are called something commoner. That need be no fault in
+# the model. If a person has a 30% chance of being separated and a 40% chance of being divorced, "divorced"
+# is the answer most often right, even if 30% is far above the usual chance of being separated.
 #
 # If every class matters equally to you, however small it is, ask another question: which class is
 # likeliest *compared with how common it is*? For one target, that is
@@ -384,21 +293,20 @@ plt.show()
 # $$ \hat y_j = \arg\max_c \frac{p_j(c \mid x)}{P(y_j = c)} . \tag{19.4} $$
 #
 # With 10% of people separated and 20% divorced, our example becomes 3 against 2, and the answer
-# changes. This rule gives the best mean recall (exercise 19.3). `class_weight="balanced"` applies it. It
-# changes what `predict` decides, and leaves the probabilities as they were.
+# changes. With true probabilities this rule gives the best mean recall (exercise 19.2).
+# `class_weight="balanced"` applies it to `predict`, and leaves the probabilities as they were.
 
 # %%
-rebalanced = pipeline(class_weight="balanced").fit(X_train, Y_train).predict(X_test)
-balanced = report(Y_test, rebalanced)
-draw.rare_class_trade(plain.loc["marital-status"], balanced.loc["marital-status"])
+balanced = pipeline(class_weight="balanced").fit(people, status).predict(new_people)
+draw.rare_class_trade(report(new_status, likeliest), report(new_status, balanced))
 
-for name, answer, table in (("default", predicted, plain), ("balanced", rebalanced, balanced)):
-    score, recall = hamming_score(Y_test, answer), table["recall"].mean()
-    print(f"{name:9} Hamming score {score:.2f}, mean recall {recall:.2f}")
+for name, answers in (("default", likeliest), ("balanced", balanced)):
+    accuracy, recall = np.mean(new_status == answers), report(new_status, answers)["recall"].mean()
+    print(f"{name:9} accuracy {accuracy:.2f}, mean recall {recall:.2f}")
 
 # %% [markdown]
-# The rare classes are found more often, the common ones less, and the Hamming score falls. Look at the
-# right panel too: most of those who are now given a rare class do not belong to it. Balancing moves
+# The rarest classes are found more often, the commonest less, and the accuracy falls. Look at the right
+# panel too: most of those who are given one of the two rarest classes do not belong to it. Balancing moves
 # the mistakes, and you must know which ones you can better afford.
 #
 # ## Text, dates and empty cells
@@ -406,29 +314,9 @@ for name, answer, table in (("default", predicted, plain), ("balanced", rebalanc
 # A column of sentences cannot be one-hot encoded. Nearly every sentence occurs once, so a new row would
 # match no category and become all zeros. What sentences share is *words*, so give each word a column.
 #
-# Here are three notes: "nest on rock", "nest on ice", "nest by rock". The word "nest" is in all of them,
-# and tells none apart. [TF-IDF](glossary.md#tf-idf) therefore multiplies a weight that grows with a
-# word's count in this note, $\mathrm{tf}$, by one that shrinks with the number $\mathrm{df}$ of the $m$
-# notes that hold it:
-#
-# $$ (1 + \ln \mathrm{tf}) \left(1 + \ln \frac{1 + m}{1 + \mathrm{df}}\right) . \tag{19.5} $$
-#
-# An absent word gets 0. Each row is then scaled to length 1, so that a long note does not outshout a
-# short one. In the second note, "nest" gets 1, "on" gets $1 + \ln \frac43$, and "ice" gets $1 + \ln 2$.
-
-# %%
-from sklearn.feature_extraction.text import TfidfVectorizer
-
-by_hand = np.array([1, 1 + np.log(4 / 3), 1 + np.log(2)])
-print("nest, on, ice:", (by_hand / np.linalg.norm(by_hand)).round(2))
-
-notes = ["nest on rock", "nest on ice", "nest by rock"]
-words = TfidfVectorizer(sublinear_tf=True).fit(notes)
-pd.DataFrame(words.transform(notes).toarray(), notes, words.get_feature_names_out()).round(2)
-
-# %% [markdown]
-# `make_preprocessor` does this to any column whose values have several words and seldom repeat. It adds
-# pairs of neighbouring words, and leaves out whatever occurs in one note only.
+# Of the notes "nest on rock" and "nest on ice", only the last words tell the two apart. So
+# [TF-IDF](glossary.md#tf-idf) gives a word more weight the fewer notes hold it. `make_preprocessor` applies it
+# to any column whose values have several words and seldom repeat.
 #
 # The penguins come without notes, so we invent some. Each has three words of chatter, and usually one
 # that hints at the island. Marking the column as categorical shows what one-hot encoding would do.
@@ -460,19 +348,14 @@ for name, table in tables.items():
 # median would erase that.
 
 # %%
-log = pd.DataFrame(
-    {
-        "seen": ["2007-12-31", "2008-07-01", "2009-01-01"],
-        "mass": [3000, None, 5000],
-    }
-)
+log = pd.DataFrame({"seen": ["2007-12-31", "2008-07-01", "2009-01-01"], "mass": [3000, None, 5000]})
 make_preprocessor().fit_transform(log).set_axis(log["seen"]).T.round(2)
 
 # %% [markdown]
-# Each column here is one row of the log. The date has become the time elapsed, and a point on a circle
-# for the year and another for the week. So 31 December and 1 January have almost the same place in the
-# year, though they are the furthest apart in time. The missing mass is filled in, and the last row
-# remembers that it was.
+# Each column here is one row of the log, with every feature scaled to lie between 0 and 1. The date has become
+# the time elapsed, and a point on a circle for the year and another for the week. So 31 December and 1 January
+# have almost the same place in the year, though they are the furthest apart in time. The missing mass is
+# filled in, and the last row remembers that it was.
 #
 # ## Where it fails: why is the label missing?
 #
@@ -487,16 +370,12 @@ make_preprocessor().fit_transform(log).set_axis(log["seen"]).T.round(2)
 # %%
 heavy = mass["body_mass_g"] > mass["body_mass_g"].median()
 unlucky = np.random.default_rng(0).random(len(sex)) < 0.8
-shares = {}
+print(f"In truth, {np.mean(sex == 'male'):.0%} are male.")
 for name, lost in (("heavy birds", heavy), ("males", sex == "male")):
     holed = sex.mask(lost & unlucky)
-    believed = pipeline(missing_targets="keep").fit(mass, holed).predict_proba(mass)[:, 1]
-    shares[f"gaps among {name}"] = {
-        "males among the known labels": (holed.dropna() == "male").mean(),
-        "males that the model expects": believed.mean(),
-        "males in truth": (sex == "male").mean(),
-    }
-pd.DataFrame(shares).round(2)
+    known = np.mean(holed.dropna() == "male")
+    expected = pipeline(missing_targets="keep").fit(mass, holed).predict_proba(mass)[:, 1].mean()
+    print(f"Gaps among {name}: {known:.0%} of the known labels; the model expects {expected:.0%}.")
 
 # %% [markdown]
 # Both times the known labels are short of males. When mass decides the gaps, the model is not fooled: the
@@ -509,8 +388,8 @@ pd.DataFrame(shares).round(2)
 #
 # ## What you learned
 #
-# - Dropping rows with gaps wastes labels. `missing_targets="keep"` uses them all, and `given=` fills the
-#   gaps in. Both assume that a label is not missing because of its own value.
+# - Dropping rows with gaps wastes labels. `missing_targets="keep"` uses them all, and assumes that
+#   a label is not missing because of its own value.
 # - `sample_weight` makes a skewed sample stand for its population.
 # - When a subject has several rows, pass `groups`, to the model and to the cross-validation.
 # - `report` and `plot_confusion` show the classes that a score hides. `class_weight="balanced"` finds
@@ -580,26 +459,6 @@ pd.DataFrame(shares).round(2)
 #
 # </details>
 #
-# **Q19.4** What does `class_weight="balanced"` usually do to the Hamming score?
-#
-# <details class="choice"><summary>It raises it, since the rare classes are learned better</summary>
-#
-# **Wrong.** Nothing new is learned. The probabilities are the same, and only the decision moves.
-#
-# </details>
-#
-# <details class="choice"><summary>Nothing, since the probabilities do not change</summary>
-#
-# **Wrong.** The score judges the decisions, and those do change.
-#
-# </details>
-#
-# <details class="choice"><summary>It lowers it</summary>
-#
-# **Right.** It gives up the most probable class in some rows, to find more of the rare ones.
-#
-# </details>
-#
 # ## Exercises
 #
 # **19.1** A survey has 20 questions, and each answer is missing with probability 0.1, independently. What
@@ -617,17 +476,7 @@ pd.DataFrame(shares).round(2)
 #
 # </details>
 #
-# **19.2** Why not use whole-number weights by copying each row that many times?
-#
-# <details><summary>Answer</summary>
-#
-# For a loss or a metric the two are the same. But copies look like more evidence than there is, and a
-# cross-validation puts a row's copies on both sides of a split, which is the leak of repeated subjects.
-# A weighted row is held out whole.
-#
-# </details>
-#
-# **19.3** Show that equation 19.4 gives the largest expected sum of the classes' recalls.
+# **19.2** Show that equation 19.4 gives the largest expected sum of the classes' recalls.
 #
 # <details><summary>Answer</summary>
 #
@@ -644,10 +493,8 @@ pd.DataFrame(shares).round(2)
 #   ignored.
 # - D. R. Roberts and others, "Cross-validation strategies for data with temporal, spatial, hierarchical,
 #   or phylogenetic structure", *Ecography* 40, 2017. Repeated subjects, and the leaks that resemble them.
-# - K. Spärck Jones, "A statistical interpretation of term specificity and its application in retrieval",
-#   *Journal of Documentation* 28, 1972. Why a rare word should weigh more.
 #
 # ## Next
 #
-# You have every tool now. [Chapter 21](21_your_own_data.ipynb) takes an untidy file all the way to
-# predictions, and is a template for a file of your own.
+# `class_weight` was our first answer that is not the likeliest one. [Chapter 20](20_decisions.ipynb) asks
+# what else a person may want from the probabilities.

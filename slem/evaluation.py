@@ -16,7 +16,7 @@ notebooks/14_results_for_a_paper.py, notebooks/19_real_tables.py: edit those cha
 """
 
 import os
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations, product
 from typing import Any, Self
 
@@ -27,11 +27,11 @@ from scipy import sparse, stats
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import check_array
 
-from slem._checks.labels import GAP, aligned_targets, class_index
+from slem._checks.labels import class_index
 from slem._checks.options import generator
-from slem._checks.rows import check_weights
 from slem._core.types import Codes, Features, Labels, Matrix, Seed
 from slem._preprocessing import make_preprocessor
+from slem._protocol.confusion import confusion_tables
 from slem._protocol.fitting import fit_and_predict, with_seed
 from slem._protocol.latex import MEAN_RANK, Best, PaperTable
 from slem._protocol.problems import as_problems, check_models, take
@@ -449,25 +449,9 @@ def rank_tests(results: pd.DataFrame, metric: str, *, alpha: float = 0.05) -> pd
     return table.assign(reason=reason)
 
 
-def _confusion(Y_true: Labels, Y_pred: Labels, weights: Any = None) -> dict[Hashable, pd.DataFrame]:
-    """Count each target's pairs of a true and a predicted class (equation 19.2)."""
-    tables = {}
-    for target, true, predicted, classes in aligned_targets(Y_true, Y_pred, gaps=True):
-        w = check_weights(weights, len(true))
-        if weights is not None:
-            w = np.asarray(weights, dtype=float).ravel()  # a support is in the user's unit
-        counts, known = np.zeros((len(classes), len(classes))), true != GAP
-        np.add.at(counts, (true[known], predicted[known]), w[known])
-        present = np.flatnonzero(counts.any(axis=0) | counts.any(axis=1))
-        if order := sorted(present, key=classes.__getitem__):
-            names = [classes[c] for c in order]
-            tables[target] = pd.DataFrame(counts[np.ix_(order, order)], names, names)
-    if not tables:
-        raise ValueError("Y_true has no known label in any row that counts.")
-    return tables
-
-
-def report(Y_true: Labels, Y_pred: Labels, *, sample_weight: Any = None) -> pd.DataFrame:
+def report(
+    Y_true: Labels, Y_pred: Labels, *, sample_weight: ArrayLike | None = None
+) -> pd.DataFrame:
     """Tabulate how well each class of each target is predicted (equation 19.3).
 
     Parameters
@@ -481,10 +465,11 @@ def report(Y_true: Labels, Y_pred: Labels, *, sample_weight: Any = None) -> pd.D
     -------
     DataFrame
         Indexed by (target, class), with the columns precision, recall, f1 and support.
+        An ordered categorical's classes keep their order, and others are sorted.
         A share of nothing, such as the precision of a class never predicted, is 0.
     """
     parts = {}
-    for target, counts in _confusion(Y_true, Y_pred, sample_weight).items():
+    for target, counts in confusion_tables(Y_true, Y_pred, sample_weight).items():
         right, support, called = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)
         parts[target] = pd.DataFrame(
             {
@@ -508,4 +493,4 @@ def plot_confusion(Y_true: Labels, Y_pred: Labels) -> Any:
         from slem._protocol.plots import confusion_figure
     except ImportError as error:
         raise ImportError("plot_confusion needs matplotlib: pip install matplotlib") from error
-    return confusion_figure(_confusion(Y_true, Y_pred))
+    return confusion_figure(confusion_tables(Y_true, Y_pred))

@@ -69,13 +69,14 @@ def two_ways_to_hold_out() -> None:
         ax.tick_params(length=0)
         ax.spines[:].set_visible(False)
     axes[0].set_ylabel("visit")
-    handles = [Patch(color=SKY, label="trains"), Patch(color=ORANGE, label="judges")]
+    handles = [Patch(color=SKY, label="training"), Patch(color=ORANGE, label="held out")]
     figure.legend(handles=handles, loc="outside right center")
     plt.show()
 
 
 def rare_class_trade(plain: pd.DataFrame, balanced: pd.DataFrame) -> None:
     """Draw how each class's recall and precision move from one target's report to another."""
+    plain, balanced = plain.droplevel("target"), balanced.droplevel("target")
     order = plain.sort_values("support").index
     figure, axes = panels(
         2,

@@ -2,5 +2,6 @@
 
 `problems` and `scoring` check the arguments of `compare`, `fitting` fits any library's model, and
 `run` runs the folds under the eye of `watch`. `results` reads the table that comes out, and `latex`
-typesets a summary of it. `cache` keeps finished folds, and `plots` draws confusion matrices.
+typesets a summary of it. `cache` keeps finished folds, `confusion` counts confusion matrices, and
+`plots` draws them.
 """

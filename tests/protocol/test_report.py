@@ -41,6 +41,7 @@ def test_the_report_agrees_with_scikit_learn_on_the_known_labels(weighted):
             true[name][known],
             predicted[name][known],
             sample_weight=weights[known] if weighted else None,
+            average=None,
             zero_division=0,
         )
         np.testing.assert_allclose(table.loc[name].T, expected)
@@ -90,3 +91,26 @@ def test_a_boolean_target_does_not_respell_another_targets_numbers():
         "False",
         "True",
     ]
+
+
+SCALE = pd.CategoricalDtype(["never", "seldom", "often", "always"], ordered=True)
+
+
+@pytest.mark.parametrize("declared", ["true", "predicted"])
+def test_an_ordered_categorical_keeps_its_order(declared):
+    labels = {
+        "true": pd.DataFrame({"a": ["often", "always", "never", "never"], "b": list("yxxx")}),
+        "predicted": pd.DataFrame({"b": list("yxxx"), "a": ["often", "often", "never", "always"]}),
+    }
+    labels[declared] = labels[declared].astype({"a": SCALE, "b": pd.CategoricalDtype(["y", "x"])})
+    table = report(*labels.values())
+    assert table.index.get_level_values("class").tolist() == ["never", "often", "always", "x", "y"]
+    assert table.loc["a", "recall"].tolist() == [0.5, 1, 0]
+    ax = plot_confusion(*labels.values()).axes[0]
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["never", "often", "always"]
+    assert written(ax).tolist() == [[1, 0, 1], [0, 1, 0], [0, 1, 0]]
+
+
+def test_classes_outside_the_declared_order_come_last():
+    table = report(pd.Series(["always", "never"], dtype=SCALE, name="a"), ["daily", "annually"])
+    assert table.loc["a"].index.tolist() == ["never", "always", "annually", "daily"]
