@@ -145,6 +145,7 @@ overview.pipeline(model, X_test.iloc[[10]], Y_test.iloc[[10]])
 # | [17. The joint distribution](17_the_joint_distribution.ipynb) | How probable is a whole class vector? |
 # | [18. Beyond the paper](18_beyond_the_paper.ipynb) | What does it take to beat a random forest? |
 # | [19. Real tables](19_real_tables.ipynb) | What about gaps, text and rare classes? |
+# | [20. From probabilities to decisions](20_decisions.ipynb) | Which answers can I accept unread? |
 # | [21. Your own data](21_your_own_data.ipynb) | How do I run this on my spreadsheet? |
 #
 # When a cell is tagged `export`, that very text becomes part of the package `slem`. The stages of

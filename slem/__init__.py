@@ -1,10 +1,10 @@
 """Predict several multi-class targets at once by sparse label encoding (SLEM).
 
-The public API is `__all__`, here and in `slem.datasets`, `slem.baselines` and `slem.evaluation`.
-The other modules are the course's working parts.
+The public API is `__all__`, here and in `slem.datasets`, `slem.baselines`, `slem.evaluation` and
+`slem.decisions`. The other modules are the course's working parts.
 """
 
-from slem import _released, baselines, datasets, evaluation
+from slem import _released, baselines, datasets, decisions, evaluation
 from slem._preprocessing import make_preprocessor
 from slem.decoding import SparseLabelEncoder
 from slem.estimator import SLEMClassifier
@@ -23,6 +23,7 @@ __all__ = [
     "SparseLabelEncoder",
     "baselines",
     "datasets",
+    "decisions",
     "evaluation",
     "exact_match",
     "hamming_score",

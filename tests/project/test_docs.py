@@ -35,7 +35,9 @@ def test_the_api_pages_examples_make_models_that_fit(example):
     assert eval(expression, namespace).fit(X, Y).predict(X).shape == Y.shape
 
 
-@pytest.mark.parametrize("module", [slem, slem.datasets, slem.baselines, slem.evaluation])
+@pytest.mark.parametrize(
+    "module", [slem, slem.datasets, slem.baselines, slem.evaluation, slem.decisions]
+)
 def test_the_api_page_names_everything_public(module):
     words = set(re.findall(r"\w+", (ROOT / "docs/api.md").read_text(encoding="utf-8")))
     assert set(module.__all__) <= words

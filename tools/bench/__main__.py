@@ -4,7 +4,7 @@ import argparse
 import os
 import platform
 
-from tools.bench import course, grading, published, tuned
+from tools.bench import course, decisions, grading, published, tuned
 
 # Each benchmark is a function that yields `Figure`s.
 BENCHMARKS = {
@@ -16,6 +16,8 @@ BENCHMARKS = {
     "wide": tuned.wide,
     "text": tuned.text,
     "growth": tuned.growth,
+    "triage": decisions.triage,
+    "jobs": decisions.jobs,
     "course": course.course,
     "grading": grading.grading,
 }

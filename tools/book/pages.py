@@ -16,7 +16,17 @@ from tools.common import write_atomically
 # The parts of the course, by their first chapter.
 PARTS = {"00": "Part one: the paper", "15": "Part two: beyond the paper"}
 # The manual's pages in reading order. Any others follow by name, and contributing.md comes last.
-MANUAL_ORDER = ["api", "data", "tuning", "evaluation", "results", "performance", "teaching", "book"]
+MANUAL_ORDER = [
+    "api",
+    "data",
+    "tuning",
+    "decisions",
+    "evaluation",
+    "results",
+    "performance",
+    "teaching",
+    "book",
+]
 TITLES = {"README.md": "Installation and overview", "data/README.md": "Data credits"}
 
 SliderSource = Callable[[Path], list[list]]

@@ -5,7 +5,7 @@ import inspect
 
 from slem._core.base import MultiTargetClassifier
 
-PUBLIC_MODULES = ["slem", "slem.datasets", "slem.baselines", "slem.evaluation"]
+PUBLIC_MODULES = ["slem", "slem.datasets", "slem.baselines", "slem.evaluation", "slem.decisions"]
 
 # The methods that a user calls. scikit-learn's base classes add many that are documented there.
 METHODS = [

@@ -28,6 +28,7 @@ MODULES = {
     "13": "evaluation",
     "14": "evaluation",
     "19": "evaluation",
+    "20": "decisions",
 }
 
 

@@ -1,0 +1,103 @@
+"""Ask any fitted classifier for probabilities, and give labels back in the form of its own."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import NotFittedError
+
+from slem._checks.frames import is_polars
+from slem._checks.labels import GAP, Targets
+from slem._core.types import Codes, Features, Labels, Matrix
+
+_SUM_TOLERANCE = 1e-3  # loose enough for single precision
+
+
+def _last_step(model: BaseEstimator) -> BaseEstimator:
+    """Find the classifier inside pipelines and searches."""
+    if hasattr(model, "best_estimator_"):
+        return _last_step(model.best_estimator_)
+    if hasattr(model, "steps"):
+        return _last_step(model.steps[-1][1])
+    return model
+
+
+def _targets_with(classes: list[NDArray[np.generic]], *, flat: bool) -> Targets:
+    """Describe the targets of a model that answers in arrays, from labels that hold each class."""
+    if len({one.dtype.kind for one in classes}) > 1:
+        classes = [one.astype(object) for one in classes]
+    n_rows = max(map(len, classes))
+    labels = np.column_stack([np.resize(one, n_rows) for one in classes])
+    return Targets(labels[:, 0] if flat else labels)
+
+
+def _nullable(column: pd.Series) -> pd.Series:
+    """Let whole numbers and booleans hold a gap without turning into floats or objects."""
+    is_plain = isinstance(column.dtype, np.dtype) and column.dtype.kind in "iub"
+    return column.convert_dtypes() if is_plain else column
+
+
+class FittedModel:
+    """A fitted classifier or pipeline, slem's or not, with each target's classes numbered."""
+
+    def __init__(self, model: BaseEstimator) -> None:
+        self.model = getattr(model, "best_estimator_", model)  # a search passes on no `given`
+        classifier = _last_step(model)
+        self.name = type(classifier).__name__
+        if not hasattr(model, "predict_proba"):
+            raise TypeError(
+                f"{self.name} has no predict_proba, and a decision needs probabilities. "
+                "SLEMClassifierCV gives them."
+            )
+        if not hasattr(model, "classes_"):
+            raise NotFittedError(f"{self.name} has no classes_. Fit the model first.")
+        flat = not isinstance(model.classes_, list | tuple) or np.ndim(model.classes_[0]) == 0
+        classes = [np.asarray(one) for one in ([model.classes_] if flat else model.classes_)]
+        self._sorting = [np.argsort(one) for one in classes]
+        # Only slem's classifiers remember their targets' names, types and order.
+        own: Targets | None = getattr(classifier, "_targets", None)
+        self.takes_given = own is not None
+        self.targets = own or _targets_with(classes, flat=flat)
+
+    def probabilities(self, X: Features, given: Labels = None) -> list[Matrix]:
+        """Return an array (n, K) for each target, whose columns are its classes in sorted order."""
+        if given is not None and not self.takes_given:
+            raise TypeError(f"{self.name} cannot use given labels. SLEMClassifierCV can.")
+        answer = self.model.predict_proba(X, **({} if given is None else {"given": given}))
+        parts = answer if isinstance(answer, list | tuple) else [answer]
+        arrays = [np.asarray(part, dtype=float) for part in parts]
+        widths = [p.shape[1:] for p in arrays]
+        expected = [(count,) for count in self.targets.class_counts]
+        if widths != expected or not all(map(_rows_sum_to_one, arrays)):
+            raise ValueError(
+                f"{self.name}.predict_proba must give one array a target, with a column for each "
+                "class and rows that sum to 1. For several targets, wrap a classifier of one in "
+                "sklearn.multioutput.MultiOutputClassifier."
+            )
+        return [p[:, order] for p, order in zip(arrays, self._sorting, strict=True)]
+
+    def labels(self, Y: Codes, X: Features, given: Labels = None) -> Labels:
+        """Return class numbers (n, q) as `predict` would for X, with `given` labels unchanged."""
+        if given is not None:
+            known = self.targets.encode_partial(given, len(Y))
+            Y = np.where(known == GAP, Y, known)
+        return self.targets.decode(Y, like=X)
+
+    def labels_where(self, accepted: NDArray[np.bool_], Y: Codes, X: Features) -> Labels:
+        """Return labels with a gap wherever `accepted`, (n, q) or (n, 1), is False."""
+        labels, gaps = self.labels(Y, X), np.broadcast_to(~accepted, Y.shape)
+        if is_polars(labels):
+            columns = zip(labels.get_columns(), gaps.T, strict=True)
+            return labels.with_columns(c.scatter(np.flatnonzero(at), None) for c, at in columns)
+        if isinstance(labels, pd.DataFrame):
+            for (name, column), at in zip(labels.items(), gaps.T, strict=True):
+                labels[name] = _nullable(column).mask(at)
+            return labels
+        labels = labels.astype(object)
+        labels[gaps.reshape(labels.shape)] = None
+        return labels
+
+
+def _rows_sum_to_one(p: Matrix) -> bool:
+    totals = p @ np.ones(p.shape[1])
+    return bool((np.abs(totals - 1) <= _SUM_TOLERANCE).all())

@@ -1,0 +1,104 @@
+"""Benchmarks of slem.decisions: what Triage adds to a prediction, and two jobs on real tables."""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import train_test_split
+from sklearn.pipeline import make_pipeline
+
+from slem import SLEMClassifierCV, make_preprocessor
+from slem.datasets import load, load_adult
+from slem.decisions import Triage, least_cost
+from tools.bench.measure import Figure, best_seconds
+
+ERROR = 0.1
+N_ITEMS = 19  # the last columns of Drugs.csv
+SHARE_HIDDEN = 0.3
+
+
+def triage() -> Iterator[Figure]:
+    """Fit the model to half of Adult, and its thresholds to the other half."""
+    X, X_checked, Y, Y_checked = train_test_split(
+        *load_adult(return_X_y=True), test_size=0.5, random_state=0
+    )
+    prepare = make_preprocessor().fit(X)
+    model = SLEMClassifierCV(random_state=0).fit(prepare.transform(X), Y)
+    X_checked = prepare.transform(X_checked)
+    fit, predict = best_seconds(
+        partial(Triage(model, error=ERROR).fit, X_checked, Y_checked),
+        partial(model.predict_proba, X_checked),
+        repeats=15,
+    )
+    what = f"Adult, what Triage.fit adds to predict_proba ({predict:.2g} s)"
+    yield Figure(what, fit / predict - 1, "×", at_most=0.1)
+
+
+def jobs() -> Iterator[Figure]:
+    """Code the Debian packages and complete the drug survey, if SLEM_DATA has them."""
+    folder = os.environ.get("SLEM_DATA")
+    for name, job in (("Packages.csv.gz", _code_packages), ("Drugs.csv", _complete_survey)):
+        if path := folder and next(Path(folder).rglob(name), None):
+            yield from job(path)
+        else:
+            print(f"Leaving out a job: there is no {name} under SLEM_DATA.")
+
+
+def _code_packages(path: Path) -> Iterator[Figure]:
+    table = load(path, ["section", "architecture", "multi_arch"])
+    X, X_new, Y, Y_new = train_test_split(table.data, table.target, random_state=0)
+    X, X_checked, Y, Y_checked = train_test_split(X, Y, random_state=0)
+    model = make_pipeline(make_preprocessor(), SLEMClassifierCV(random_state=0)).fit(X, Y)
+
+    answers = Triage(model, error=ERROR).fit(X_checked, Y_checked).predict(X_new)
+    for name in Y:
+        yield from _accepted(f"Packages, {name}", answers[[name]], Y_new[[name]])
+    rows = Triage(model, error=ERROR, per="row").fit(X_checked, Y_checked).predict(X_new)
+    yield from _accepted("Packages, whole rows", rows, Y_new)
+
+
+def _accepted(what: str, answers: pd.DataFrame, truth: pd.DataFrame) -> Iterator[Figure]:
+    accepted = answers.notna().all(axis=1)
+    wrong = (answers[accepted] != truth[accepted]).any(axis=1)
+    yield Figure(f"{what}: share accepted", accepted.mean(), "")
+    if accepted.any():
+        yield Figure(f"{what}: wrong among those", wrong.mean(), "", at_most=ERROR)
+
+
+def _complete_survey(path: Path) -> Iterator[Figure]:
+    table = load(path, list(pd.read_csv(path, nrows=0).columns[-N_ITEMS:]))
+    scale = pd.CategoricalDtype(np.unique(table.target), ordered=True)  # CL0 to CL6
+    X, truth = table.data, table.target.astype(scale)
+    hidden = np.random.default_rng(0).random(truth.shape) < SHARE_HIDDEN
+    Y = truth.mask(hidden)
+    model = SLEMClassifierCV(missing_targets="keep", random_state=0).fit(X, Y)
+
+    filled = {
+        "predict": model.predict(X, given=Y),
+        "least_cost": least_cost(model, X, "ordinal", given=Y),
+        "sample": model.sample(X, given=Y, random_state=0)[0],
+    }
+    true_places = _places(truth)
+    yield Figure("Drugs, the truth: Cronbach's alpha", _alpha(true_places), "")
+    for way, labels in filled.items():
+        places = _places(labels)
+        steps_off = (places - true_places).abs().to_numpy()[hidden].mean()
+        shifts = (places.corr() - true_places.corr()).abs().to_numpy()[np.triu_indices(N_ITEMS, 1)]
+        yield Figure(f"Drugs, {way}: steps off", steps_off, "")
+        yield Figure(f"Drugs, {way}: Cronbach's alpha", _alpha(places), "")
+        limit = 0.05 if way == "sample" else None
+        yield Figure(f"Drugs, {way}: mean shift of a correlation", shifts.mean(), "", at_most=limit)
+        yield Figure(f"Drugs, {way}: largest shift of a correlation", shifts.max(), "")
+
+
+def _places(labels: pd.DataFrame) -> pd.DataFrame:
+    return labels.apply(lambda item: item.cat.codes)
+
+
+def _alpha(places: pd.DataFrame) -> float:
+    """Return Cronbach's alpha: how well the items of a scale agree."""
+    n_items = places.shape[1]
+    return float(n_items / (n_items - 1) * (1 - places.var().sum() / places.sum(axis=1).var()))
