@@ -18,27 +18,29 @@
 #
 # Every table so far arrived clean. Yours will come out of a spreadsheet, with a title on top, gaps
 # in the middle and someone else's idea of a decimal point. How do you get from that file to
-# predictions, and to an honest figure for how often they are right?
+# labels that a person can use, and to an honest figure for how often they are right?
 #
 # **After this chapter you can**
 #
 # - load an untidy table, and check that it was read as you meant it;
 # - cross-validate a model on it, and see which classes it confuses and which features it uses;
-# - fill in missing labels, and hold back the unsure answers for a person to check;
-# - save the predictions and the fitted model, and say how long a saved model lasts;
+# - write a file with the missing labels filled in, and the unsure ones marked for checking;
 # - recognise a score that is too good to be true.
 #
-# The chapter is also a template, and needs none of the derivations. To run it on your own table,
-# change the two lines below and run all cells. The numbers in the text are those of our example.
+# The chapter is also a template, and needs none of the derivations. To run it on your own table:
 #
-# The file may be CSV, TSV, ARFF or `.mat`; save a workbook as CSV first. The path starts from this
-# notebook's folder, or from your home folder if it begins with `~/`. The easiest way, and the only
-# one on Binder, is to drag the file into JupyterLab's file list beside this notebook, and give its
-# bare name.
+# 1. Save this notebook as `my_table.ipynb`, and work in that copy. A notebook keeps whatever it shows,
+#    your rows included, and git ignores the names in this folder that begin with `my_`.
+# 2. Drag your file into JupyterLab's file list, as `my_table.csv`, or give its path. It may be CSV, TSV,
+#    ARFF or `.mat`; save a workbook as CSV first. Rows to be labelled go in the same file, with their
+#    targets empty.
+# 3. Change the three lines below, and run all cells. `IDENTIFIERS` lists the columns that name a row,
+#    spelt as in the file, and may be `[]`. The text will still describe our example.
 
 # %%
 PATH = "../data/penguins_messy.csv"
 TARGETS = ["species", "island", "sex"]
+IDENTIFIERS = ["Bird"]
 
 # %% [markdown]
 # ## Look at the file
@@ -46,15 +48,12 @@ TARGETS = ["species", "island", "sex"]
 # Before any program interprets a file, look at what is in it.
 
 # %%
-from pathlib import Path
+from figures import own_data as draw
 
-path = Path(PATH).expanduser()
-with path.open(encoding="utf-8-sig", errors="replace") as file:
-    for line in file.read(2000).splitlines()[:8]:
-        print(line[:88] if line.replace("\t", "").isprintable() else "(not plain UTF-8 text)")
+draw.first_lines(PATH)
 
 # %% [markdown]
-# These are the Palmer penguins again, with two more columns and with the gaps that the field study
+# These are the Palmer penguins again, with more columns and with the gaps that the field study
 # really has. We saved them the way a spreadsheet does in much of Europe. Count the obstacles:
 #
 # - A title and an empty row stand above the column names.
@@ -67,35 +66,26 @@ with path.open(encoding="utf-8-sig", errors="replace") as file:
 #
 # ## Load it
 #
-# `load` looks for the row that names your targets, which gives it the header and the separator.
-# It then works out the rest from the cells. Where the choice is yours, it stops and asks.
+# `load` looks for the row that names your targets, and works out the rest from the cells. Where a file can
+# be read in two ways, it stops and names the argument to add.
+#
+# We keep the rows with [gaps](glossary.md#gap), and read the identifiers as text, so that `007` stays as it
+# is. If your file marks a gap with a word or a dash, add `missing_values=["unknown", "-"]`. And ask why
+# the labels are missing (chapter 19): if the hard cases are the unlabelled ones, every score below will be
+# too kind.
 
 # %%
-from textwrap import fill
-
 from slem.datasets import load
 
-try:
-    load(path, targets=TARGETS)
-except ValueError as error:
-    print(fill(str(error), 88))
+table = load(PATH, targets=TARGETS, missing_targets="keep", categorical=IDENTIFIERS)
+identifiers = table.data[IDENTIFIERS]
+X_all, Y_all = table.data.drop(columns=IDENTIFIERS), table.target
+
+labelled = Y_all.notna().any(axis=1)
+X, Y = X_all[labelled], Y_all[labelled]
+print(f"{len(X_all)} rows, {len(X)} with a label, {Y_all.isna().any(axis=1).sum()} with a gap")
 
 # %% [markdown]
-# "Unknown" is not a third sex. But these 11 birds still have a species and an island to learn from,
-# so we keep them, with their [gaps](glossary.md#gap). In your own table, first ask why the labels are
-# missing (chapter 19): if the hard cases are the unlabelled ones, every score below will be too kind.
-# If your file marks a gap with a word or a dash, say so with `missing_values=["unknown", "-"]`.
-
-# %%
-table = load(path, targets=TARGETS, missing_targets="keep")
-X, Y = table.data, table.target
-print(f"{len(X)} rows, {X.shape[1]} features, {Y.shape[1]} targets")
-Y.join(X).head()
-
-# %% [markdown]
-# The index counts the file's rows from 0. If your file raises another error here, the message gives
-# the line and, where one would help, the argument to add.
-#
 # Now check the reading. Is each column of the kind that you expect? Are the ranges possible?
 
 # %%
@@ -113,60 +103,28 @@ pd.DataFrame(
 ).round(2)
 
 # %% [markdown]
-# The masses run from 2700 to 6300 grams, as a penguin's should. The nitrogen ratio δ15N is a number
-# in spite of its 14 gaps. This table is also where you catch two kinds of column that no program can
-# judge for you:
-#
-# - A code that looks like a number, such as a postcode. Load it with `categorical=["postcode"]`.
-# - A column that should not be a feature: an identifier, or anything recorded after the targets
-#   were known. Remove it with `X = X.drop(columns=["id"])`.
-#
-# One slip is left for you to judge. `No` and `no` are probably one answer typed twice, but `M` and
-# `m` might be two. The next cell merges spellings that differ only in their capitals into the
-# commonest one, and says what it changed. We try it on four cells first. If capitals mean something in
-# your table, delete the cell's last line.
-
+# The masses run from 2700 to 6300 grams, as a penguin's should. Look here for two things that no program
+# can judge for you. A code that looks like a number, such as a postcode, belongs in `categorical`. And
+# anything recorded after the targets were known must be dropped. Next, the targets.
 
 # %%
-def merge_spellings(column):
-    """Respell each word as the commonest of those that differ only in capitals."""
-    commonest, changes = {}, {}
-    for word in column.value_counts().index:
-        if isinstance(word, str) and commonest.setdefault(word.casefold(), word) != word:
-            changes[word] = commonest[word.casefold()]
-    if not changes:
-        return column
-    print(f"{column.name}: {len(changes)} respelt, such as {next(iter(changes.items()))}")
-    return column.map(lambda word: changes.get(word, word)).astype(column.dtype)
-
-
-print(merge_spellings(pd.Series(["No", "Yes", "no", "No"], name="example")).tolist())
-X, Y = X.apply(merge_spellings), Y.apply(merge_spellings)
-
-# %% [markdown]
-# Our file needed no change. Now look at the targets.
-
-# %%
-from figures import own_data as draw
-
 draw.class_counts(Y)
 
 # %% [markdown]
-# There are three islands, so the padded `Torgersen` has joined the others. It is the rarest class,
-# with 52 birds. A misspelt label would show here as a very short bar. So would a class too rare to
-# learn, which you may want to merge with a neighbour: `Y = Y.replace({"Torgersen": "Dream"})`.
+# There are three islands, so the padded `Torgersen` has joined the others. A misspelt label would show
+# here as a very short bar. `load` warns of `Male` beside `male`, but leaves the choice to you: mend it in
+# the file, and run the cells again.
 #
 # ## Cross-validate
 #
-# `make_preprocessor` turns every column into numbers in $[0, 1]$, whether it holds numbers with gaps,
-# categories, dates or free text. Its medians, ranges and words are learned from data, just as the
-# model is. Putting both steps in one [pipeline](glossary.md#pipeline) makes each fold of a
+# `make_preprocessor` turns every column into numbers. Its medians, ranges and words are learned from data,
+# just as the model is. Putting both steps in one [pipeline](glossary.md#pipeline) makes each fold of a
 # [cross-validation](glossary.md#cross-validation) learn them from its own training rows.
 #
-# The model is chapter 18's `SLEMClassifierCV`. It chooses its settings inside `fit`, so the folds
-# below judge those choices too. It aims at [exact match](glossary.md#exact-match); pass
-# `scoring="hamming_score"` if each label matters to you on its own. If several rows belong to one
-# subject, or the rows have weights, chapter 19 shows what to add.
+# The model is chapter 18's `SLEMClassifierCV`. We aim it at the [Hamming score](glossary.md#hamming-score),
+# because each label will be used by itself. If several rows belong to one subject, or the rows have weights,
+# chapter 19 shows what to add. Beside the model we put a [baseline](glossary.md#baseline) that ignores the
+# features, and always answers with each target's commonest class.
 
 # %%
 from sklearn.model_selection import KFold, cross_validate
@@ -174,82 +132,62 @@ from sklearn.pipeline import make_pipeline
 
 from slem import SCORERS, SLEMClassifierCV, make_preprocessor
 
-classifier = SLEMClassifierCV(missing_targets="keep", random_state=0)
+classifier = SLEMClassifierCV(scoring="hamming_score", missing_targets="keep", random_state=0)
 model = make_pipeline(make_preprocessor(), classifier)
-folds = KFold(5, shuffle=True, random_state=0)
+folds = KFold(5, shuffle=True, random_state=0)  # a bare cv=5 fails on targets of mixed types
 
 keep = {"return_estimator": True, "return_indices": True, "error_score": "raise"}
 results = cross_validate(model, X, Y, cv=folds, scoring=SCORERS, **keep)
 scores = pd.DataFrame({name: results[f"test_{name}"] for name in SCORERS})
 
-# %% [markdown]
-# A score means little until it stands beside a [baseline](glossary.md#baseline), the score for
-# knowing nothing. The simplest such rival ignores the features, and always answers with each
-# target's commonest class.
-
-# %%
 guess = pd.DataFrame({name: Y[name].value_counts().idxmax() for name in Y}, index=Y.index)
 baseline = pd.Series({name: scorer.metric(Y, guess) for name, scorer in SCORERS.items()})
-
 draw.fold_scores(scores, baseline)
-summary = {"model": scores.mean(), "sd over folds": scores.std(), "commonest class": baseline}
-pd.DataFrame(summary).round(2)
+pd.DataFrame({"model": scores.mean(), "commonest class": baseline}).round(2)
 
 # %% [markdown]
-# The model is well ahead on every metric. The guess gets about half of the labels right, but seldom
-# a whole bird, which the model manages more often than not. Notice how far the folds lie apart:
-# if you try a second model and it gains much less than that spread, you have not shown that it is
-# better.
+# The guess gets about half of the labels right, but seldom a whole bird, which the model manages more often
+# than not. To judge a closer rival, do not go by how far the dots scatter. A hard fold is hard for both
+# models, so test their differences fold by fold, as [chapter 12](12_a_fair_comparison.ipynb) does.
 #
 # ## Which mistakes does it make?
 #
-# We kept each fold's model, so every row can be predicted by the one that did not train on it. We also
-# ask how probable the model finds its own answer. A pipeline does not pass on `log_likelihood`,
-# so we call its two steps in turn.
-
-# %%
-import numpy as np
-
-held_out = list(zip(results["estimator"], results["indices"]["test"], strict=True))
-
-parts, confidence = [], pd.Series(0.0, X.index, name="probability")
-for (prepare, fitted), rows in held_out:
-    prepared = prepare.transform(X.iloc[rows])
-    parts.append(fitted.predict(prepared))
-    confidence.iloc[rows] = np.exp(fitted.log_likelihood(prepared, parts[-1]))
-predicted = pd.concat(parts).loc[X.index]
-
-# %% [markdown]
-# A [confusion matrix](glossary.md#confusion-matrix) has a row for each true class and a column for each
+# We kept each fold's model, so every row can be predicted by the one that did not train on it. A
+# [confusion matrix](glossary.md#confusion-matrix) has a row for each true class and a column for each
 # predicted one. Right answers lie on the diagonal, and a cell is shaded by its share of its row.
 
-# %% tags=["nbval-ignore-output"]
+# %%
 import matplotlib.pyplot as plt
 
 from figures.style import describe
-from slem.evaluation import plot_confusion, report
+from slem.evaluation import plot_confusion
 
+held_out = zip(results["estimator"], results["indices"]["test"], strict=True)
+predicted = pd.concat(fitted.predict(X.iloc[rows]) for fitted, rows in held_out).loc[X.index]
 describe(plot_confusion(Y, predicted), "One confusion matrix for each target.")
 plt.show()
-report(Y, predicted).round(2)
 
 # %% [markdown]
-# Species is almost always right, and sex mostly. The island is the weak target. The table says the same
-# class by class: *recall* is the share of a class's birds that were found, and *precision* the share of
-# the birds given that class that belong to it. Most of Torgersen's birds are placed elsewhere. Only
-# Adelie penguins were sampled there, and an Adelie looks much the same on any island. That calls for a
-# new kind of feature more than for a new model.
+# Species is almost always right, and sex mostly. The island is the weak target: most of Torgersen's birds
+# are placed elsewhere. Only Adelie penguins were sampled there, and an Adelie looks much the same on any
+# island. That calls for a new kind of feature more than for a new model.
 #
 # ## Which features does it use?
 #
-# Shuffle one column among the held-out rows, so that it tells nothing, and see how far the accuracy
+# Cross-validation scored a recipe. Now we fit the model that we will use, on half of the rows, and keep the
+# other half to check it with. Of a large table, a few thousand checked rows are plenty.
+#
+# Shuffle one column among the checked rows, so that it tells nothing, and see how far each target's accuracy
 # falls. That fall is the column's [permutation importance](glossary.md#permutation-importance).
-# scikit-learn measures it for any scorer, and ours gives one accuracy for each target.
 
 # %%
 from sklearn.inspection import permutation_importance
+from sklearn.model_selection import train_test_split
 
 from slem import hamming_score
+
+X_train, X_checked, Y_train, Y_checked = train_test_split(X, Y, test_size=0.5, random_state=0)
+model.fit(X_train, Y_train)
 
 
 def accuracies(fitted, X, Y):
@@ -257,171 +195,89 @@ def accuracies(fitted, X, Y):
     return {name: hamming_score(Y[name], answer[name]) for name in Y if Y[name].count()}
 
 
-falls = []
-for fitted, rows in held_out:
-    found = permutation_importance(
-        fitted, X.iloc[rows], Y.iloc[rows], scoring=accuracies, n_repeats=2, random_state=0
-    )
-    falls.append(pd.DataFrame({t: found[t].importances_mean for t in found}, X.columns))
-draw.importances(pd.concat(falls).groupby(level=0, sort=False).mean())
+found = permutation_importance(model, X_checked, Y_checked, scoring=accuracies, random_state=0)
+draw.importances(pd.DataFrame({name: found[name].importances_mean for name in found}, X.columns))
 
 # %% [markdown]
-# The targets lean on different measurements: species on the length of the bill, and sex on its depth and
-# on the mass. This describes the model, and says nothing of causes. Two columns that carry the same news
+# The targets lean on different measurements: species most on the length of the bill, and sex on its depth
+# and on the mass. This describes the model, and says nothing of causes. Two columns that carry the same news
 # can also cover for each other, so that both look idle.
 #
-# ## Hold back the unsure answers
+# ## Which answers can go unchecked?
 #
-# A model need not answer every row. It can keep those whose probability passes a threshold, and hand the
-# rest to a person. How much does that gain, and how much work does it leave?
-
-# %%
-wrong = predicted.astype(object) != Y.astype(object).fillna(predicted.astype(object))
-errors = wrong.sum(axis=1).rename("errors")
-judged = Y.notna().any(axis=1)
-
-
-def show_threshold(threshold):
-    draw.threshold(confidence[judged], errors[judged] == 0, threshold)
-
-
-THRESHOLD = 0.7
-show_threshold(THRESHOLD)
-
-# %% [markdown]
-# The answers come in two heaps. Those on the right are nearly all correct. Those on the left are mostly
-# Adelies, whose island is a toss-up, and the model knows it. Move the line: what is the lowest threshold
-# at which you would let the answers through unchecked?
-
-# %% tags=["slider", "nbval-ignore-output"]
-from figures.slider import slider
-
-slider(show_threshold, "threshold", [0, 0.3, 0.4, 0.5, 0.7, 0.9, 0.95], start=0.7)
-
-# %% [markdown]
-# Set `THRESHOLD` by what a wrong answer costs you, against the cost of a check.
-#
-# ## Fill in the gaps
-#
-# Cross-validation scored a recipe. The model to use is fitted once more, on all the rows. For each row
-# we ask for its three likeliest class vectors, *given* the labels that it already has. A row with one gap
-# may have fewer than three to choose from, and a complete row has only one.
-
-# %%
-model.fit(X, Y)
-k = int(min(3, Y.nunique().astype(float).prod()))
-answers, chances = classifier.predict_top(model[0].transform(X), k=k, given=Y)
-
-ranked = pd.concat(
-    answer.assign(answer_rank=rank + 1, answer_probability=chances[:, rank])
-    for rank, answer in enumerate(answers)
-)
-ranked = ranked[ranked["answer_probability"] > 0].sort_index(kind="stable")
-ranked["to_check"] = pd.Series(chances[:, 0] < THRESHOLD, X.index)
-
-gaps = Y.index[Y.isna().any(axis=1)]
-filled = ranked.loc[gaps]
-print(f"{len(gaps)} rows have a gap")
-filled.head(6).round(1)
-
-# %% [markdown]
-# The known species and island come back unchanged, and `to_check` marks the rows for a person to look at.
-# Do not feed filled labels back as training data or count them in a score. They are the model's own
-# opinion, and it would only be agreeing with itself.
-#
-# ## Save the predictions
-#
-# `predictions.csv` has each row's held-out prediction beside its true classes and its features. Look at
-# the rows that have `errors` in spite of a high `probability`: some may be mistakes in the *labels*.
-# `filled.csv` has the ranked answers for the gaps. The encoding `utf-8-sig` lets Excel show accents and
-# other scripts properly.
-
-# %%
-OUTPUT = Path("../build/your_own_data")
-OUTPUT.mkdir(parents=True, exist_ok=True)
-
-columns = [errors, confidence.round(3), Y, predicted.add_prefix("predicted "), X]
-files = {"predictions.csv": pd.concat(columns, axis=1), "filled.csv": filled.round(3)}
-for name, content in files.items():
-    content.to_csv(OUTPUT / name, index_label="row", encoding="utf-8-sig")
-    print(f"wrote {(OUTPUT / name).as_posix()}")
-
-# %% [markdown]
-# The files are in the folder `build`, which lies beside the folder `notebooks`. If JupyterLab's file list
-# does not reach that far up, use the links below. On Binder, do so before you leave, since it keeps
-# nothing.
+# Set `error` to the share of wrong labels that you can live with. From the checked rows, chapter 20's
+# `Triage` finds how probable an answer must be to keep within it. Where no threshold will do, it accepts
+# nothing, and says why.
 
 # %% tags=["nbval-ignore-output"]
-draw.download_links([OUTPUT / name for name in files])
+from figures.notices import printed_warnings
+from slem.decisions import Triage
+
+with printed_warnings():
+    triage = Triage(model, error=0.1).fit(X_checked, Y_checked)
+outcome = {"threshold": triage.thresholds_, "share accepted": triage.accepted_}
+pd.DataFrame(outcome, TARGETS).round(2)
 
 # %% [markdown]
-# ## Keep the model
+# The easier the target, the more of it can go unchecked. The thresholds belong to this fitted model, so do
+# not now fit it again on all the rows.
 #
-# Save the whole pipeline, so that new rows are filled and scaled as the training rows were, and note
-# the versions that made it.
+# ## A file to work from
+#
+# We fill each gap with its likeliest class, *given* the labels that the row already has. A filled label is
+# to be checked unless `Triage`, which goes by the features alone, accepts that very label.
+#
+# Some birds were never measured. The preprocessor fills in the medians, and the model labels that imaginary
+# bird. Its probability may be high, and means nothing. So we also mark each row that lacks most of its
+# features.
+
+# %% tags=["nbval-ignore-output"]
+classes = dict(zip(TARGETS, model.classes_, strict=True))
+given = Y_all.where(Y_all.isin(classes))  # a rare class may have missed the training half
+likeliest = model.predict(X_all, given=given)
+probabilities = model.predict_proba(X_all, given=given)
+accepted = triage.predict(X_all).eq(likeliest).fillna(False)
+unmeasured = X_all.isna().mean(axis=1) > 0.5
+
+filled = identifiers.copy()
+for name, p in zip(TARGETS, probabilities, strict=True):
+    gap = Y_all[name].isna()
+    filled[name] = Y_all[name].fillna(likeliest[name])
+    filled[f"{name} probability"] = pd.Series(p.max(axis=1), gap.index).where(gap).round(3)
+    filled[f"check {name}"] = gap & (unmeasured | ~accepted[name])
+
+print("Rows that lack most of their features:", X_all.index[unmeasured].to_numpy())
+filled[Y_all.isna().any(axis=1)].dropna(axis=1, how="all").head(12)
+
+# %% [markdown]
+# These are the rows with a gap. A label that was recorded stays as it was, and has no probability. Do not
+# feed the filled ones back as training data or count them in a score: the model would only be agreeing with
+# itself. If you want to analyse the filled table, use chapter 20's draws instead.
 
 # %%
+from pathlib import Path
+
 import joblib
-import scipy
-import sklearn
 
-import slem
-
-joblib.dump(model, OUTPUT / "model.joblib")
-
-with (OUTPUT / "versions.txt").open("w") as file:
-    for package in (slem, sklearn, np, scipy, pd, joblib):
-        print(package.__name__, package.__version__, file=file)
+OUTPUT = Path("../build/your_own_data")
+OUTPUT.mkdir(parents=True, exist_ok=True)
+joblib.dump(triage, OUTPUT / "triage.joblib")
+filled.to_csv(OUTPUT / "filled.csv", index_label="row", encoding="utf-8-sig")  # for Excel
 
 # %% [markdown]
-# Later, in another program, you load the model and a file of new rows. They have no labels yet, so
-# `targets=[]`. Here three of our own rows stand in for them. A short file has fewer clues, so we name
-# its decimal mark.
-
-# %%
-X.head(3).to_csv(OUTPUT / "new_rows.csv", index=False)
-
-restored = joblib.load(OUTPUT / "model.joblib")
-new_rows = load(OUTPUT / "new_rows.csv", targets=[], decimal=".").data
-restored.predict(new_rows[restored.feature_names_in_])
-
-# %% [markdown]
-# The final model trained on these three birds, so getting them right proves only that it came back
-# intact. For its accuracy on new birds, quote the cross-validation.
+# The files are in `build/your_own_data`, beside the folder `notebooks`. On Binder, which keeps nothing,
+# right-click them in the file list and choose Download. *Import* `filled.csv` into a spreadsheet, with its
+# identifiers and labels as text: a double click would make `007` a number and `+ve` a formula. Then filter
+# on the `check` columns.
 #
-# The file `model.joblib` is a *pickle*: the objects' attributes, and the names of the classes to
-# rebuild them with. It holds none of their code. Three limits follow.
+# `triage.joblib` holds the thresholds and the whole pipeline, for next season's birds. It may also hold
+# training rows, so guard it as you guard the table. The manual says how to read
+# [a later file](../docs/data.md#a-later-file), and [how long a model lasts](../docs/data.md#keeping-a-model).
 #
-# | Limit | What to do |
-# |---|---|
-# | Later releases of slem open it. But it also holds objects of scikit-learn and pandas, which under other versions may fail to load, or behave differently. | Load it with the versions in `versions.txt`. After an upgrade, fit again. |
-# | Loading a pickle can run any code that its author chose. | Load only files that you made, or whose maker you trust. |
-# | The model may store training rows, in a scaled form that does not make them anonymous, and the words of your text. | Guard the file as you guard the table. |
+# ## Where it fails: a feature that gives the answer away
 #
-# What lasts is the table, this notebook and the seed. Treat the pickle as a way to skip the wait.
-#
-# ## Where it fails
-#
-# These three cases use tables of their own, so they read the same whatever you loaded above.
-#
-# **A file that can be read in two ways.** In our example, `39,1` showed that the comma is the
-# decimal mark, and that settled `3.750`. Without such a clue, the two readings differ by a factor
-# of a thousand and neither is safe.
-
-# %%
-(OUTPUT / "unclear.csv").write_text("mass;sex\n3.750;male\n3.250;female\n")
-try:
-    load(OUTPUT / "unclear.csv", targets=["sex"])
-except ValueError as error:
-    print(fill(str(error), 88))
-
-load(OUTPUT / "unclear.csv", targets=["sex"], decimal=",").data
-
-# %% [markdown]
-# **`cv=5` with targets of mixed types.** Given a bare number, scikit-learn inspects the targets to
-# decide whether to stratify the folds. That means sorting all their values together, and text
-# cannot be sorted with numbers. A `KFold` object skips the inspection. It is also the only one of
-# the two forms that can shuffle.
+# Suppose that the clean penguins had a column of record numbers, and that we forgot to list it among the
+# identifiers. It says nothing about a bird. Predict what it does to the score before you run the cell.
 
 # %% tags=["nbval-ignore-output"]
 from sklearn.model_selection import cross_val_score
@@ -429,47 +285,27 @@ from sklearn.model_selection import cross_val_score
 from slem.datasets import load_penguins
 
 birds, labels = load_penguins(return_X_y=True)
-mixed = labels.assign(sex=(labels["sex"] == "male").astype(int))
-
-three_folds = KFold(3, shuffle=True, random_state=0)
-
-for name, cv in (("cv=5", 5), ("a KFold", three_folds)):
-    try:
-        plain = cross_val_score(model, birds, mixed, cv=cv).mean()
-        print(f"{name}: exact match {plain:.2f}")
-    except (TypeError, ValueError):
-        print(f"{name}: scikit-learn raises an error")
-
-# %% [markdown]
-# **A feature that gives the answer away.** Suppose that the table had a column of record numbers,
-# and that we forgot to drop it. It says nothing about a bird. Predict what it does to the score
-# before you run the cell.
-
-# %% tags=["nbval-ignore-output"]
-import warnings
-
 numbered = birds.assign(record=range(len(birds)))
-with warnings.catch_warnings(record=True) as caught:
-    leaky = cross_val_score(model, numbered, mixed, cv=three_folds).mean()
-print(f"exact match {plain:.2f} without the record number, {leaky:.2f} with it")
-print(fill(str(caught[0].message), 88))
+halves = KFold(2, shuffle=True, random_state=0)
+with printed_warnings():
+    for name, features in (("without", birds), ("with", numbered)):
+        score = cross_val_score(model, features, labels, cv=halves).mean()
+        print(f"exact match {name} the record number: {score:.2f}")
 
 # %% [markdown]
 # Exact match leaps. The birds were entered species by species and colony by colony, so a record
 # number points to both. This [leak](glossary.md#leakage) is plain enough to draw a warning, but a
-# date of entry would do the same in silence.
-# Cross-validation cannot see the trick, because the held-out rows share it.
-# Next season's birds will not, and the gain will vanish. Of every feature, ask whether you would
-# know it, with the same meaning, at the moment you need the prediction.
+# date of entry could do the same in silence. Neither cross-validation nor `Triage` can see the trick,
+# because the held-out rows share it. Next season's birds will not, and the gain will vanish. Of every
+# feature, ask whether you would know it, with the same meaning, at the moment you need the prediction.
 #
 # ## What you learned
 #
 # - `load` repairs what has one reading, and asks about the rest. You still check the kinds, the
 #   ranges and the class counts.
-# - Preprocessing belongs in the pipeline, and `cv=KFold(5, shuffle=True)` works for any targets.
-#   A score needs a baseline, and confusion matrices show which classes it comes from.
-# - The model's probabilities say which answers to trust, and `given=` fills gaps in the labels.
-# - A saved model is tied to its versions. The table and the notebook are the lasting record.
+# - Preprocessing belongs in the pipeline. A score needs a baseline, and confusion matrices show which
+#   classes it comes from.
+# - A filled label travels with its row's identifier, its probability, and whether to check it.
 # - Cross-validation is only as honest as the features that you give it.
 #
 # ## Quick questions
@@ -553,44 +389,19 @@ print(fill(str(caught[0].message), 88))
 #
 # </details>
 #
-# **21.2** A probability does not say how much evidence was behind it. For which of the rows with a gap
-# should you ignore the model's answer, whatever its probability?
-#
-# <details><summary>Answer</summary>
-#
-# Count the missing features of each.
-#
-# ```python
-# best = filled[filled["answer_rank"] == 1].round(2)
-# print(best.assign(missing_features=X.loc[gaps].isna().sum(axis=1)))
-# ```
-#
-# Two birds lack 5 features: they were never measured. The preprocessor fills in the medians, and the
-# model labels that imaginary bird. No bird of known sex had such gaps, so it could not learn what they
-# mean. If your table has no gap in its labels, the result is empty.
-#
-# </details>
-#
-# **21.3** A colleague copies the rare Torgersen rows twice more "to balance the classes", and then
-# cross-validates. Why is the result misleading? Count the held-out Torgersen rows whose copy is in
-# the training fold.
+# **21.2** A model can also audit the labels that you have. List the birds whose held-out prediction gets
+# the species wrong. What would you do with the list?
 #
 # <details><summary>Answer</summary>
 #
 # ```python
-# rare = labels[labels["island"] == "Torgersen"]
-# padded = pd.concat([labels, rare, rare])
-# seen = [
-#     bird in padded.index[train]
-#     for train, test in folds.split(padded)
-#     for bird in padded.index[test]
-#     if bird in rare.index
-# ]
-# print(f"{np.mean(seen):.0%}")
+# first = TARGETS[0]
+# doubted = Y[first].notna() & predicted[first].ne(Y[first])
+# print(identifiers.join(Y[first], how="inner").assign(predicted=predicted[first])[doubted])
 # ```
 #
-# For 94% of them the model has trained on the very same bird, so the test rewards memory. Any
-# resampling has to happen inside the training fold, as the preprocessing does.
+# Look them up in the field notes, since some may be slips of the pen. Do not overwrite or drop a label only
+# because the model disagrees. That removes the hard cases, and flatters every later score.
 #
 # </details>
 #
@@ -598,14 +409,12 @@ print(fill(str(caught[0].message), 88))
 #
 # - K. W. Broman and K. H. Woo, "Data organization in spreadsheets", *The American Statistician* 72, 2018.
 #   How to keep a table that needs no repair.
-# - C. K. Chow, "On optimum recognition error and reject tradeoff", *IEEE Transactions on Information
-#   Theory* 16, 1970. Why to hold back answers by their probability.
 # - S. Kaufman, S. Rosset, C. Perlich and O. Stitelman, "Leakage in data mining: formulation, detection,
 #   and avoidance", *ACM Transactions on Knowledge Discovery from Data* 6, 2012. Features that give the
 #   answer away.
 #
 # ## Next
 #
-# This is the last chapter. Put your own path and names in the first cell. To see whether another
+# This is the last chapter. Put your own path and names in your copy's first cell. To see whether another
 # method suits your table better, hand it to `compare`, as in
 # [chapter 12](12_a_fair_comparison.ipynb).

@@ -76,6 +76,7 @@ def messy_penguins(wheel: zipfile.ZipFile) -> str:
         sheet[name] = written.where(raw[source].notna(), "NA")
     sheet["Full clutch"] = raw["Clutch Completion"]
     sheet["Sex "] = raw["Sex"].str.lower()
+    sheet["Bird"] = raw["studyName"] + "-" + raw["Individual ID"]
     sheet.loc[1::7, "Island"] += " "
 
     blank = ";" * (sheet.shape[1] - 1) + "\n"

@@ -1,20 +1,30 @@
-"""Drawings for chapter 21. They take any number of targets and classes."""
+"""What chapter 21 shows of a table. The drawings take any number of targets and classes."""
 
-from base64 import b64encode
-from collections.abc import Sequence
 from math import ceil
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from IPython.display import display
 
-from figures.style import BLUE, GREY, INK, RED, panels
+from figures.style import BLUE, GREY, panels
 from slem._protocol.plots import legible
+from slem.datasets._files import decode, read_bytes
+from slem.datasets._mat import is_mat
 
 MOST_BARS = 12  # in one panel
-MOST_LINKED_BYTES = 5e6  # a link holds its whole file, and is saved with the notebook
+LINES_SHOWN, LETTERS_SHOWN = 8, 110
+
+
+def first_lines(path: str) -> None:
+    """Print the start of a file, unpacked and decoded as `load` would."""
+    content = read_bytes(Path(path).expanduser())
+    if is_mat(content):
+        print("This is a MATLAB file, which holds no text to look at.")
+        return
+    text = decode(content, None)
+    for line in text.split("\n", LINES_SHOWN)[:LINES_SHOWN]:
+        print(line[:LETTERS_SHOWN])
 
 
 def _bar_panels(bars: dict[str, pd.Series], xlabel: str, fmt: str, alt: str) -> None:
@@ -71,34 +81,3 @@ def fold_scores(scores: pd.DataFrame, baseline: pd.Series) -> None:
     ax.set(xlabel="score", xlim=(-0.02, 1.02), ylim=(len(rows) - 0.5, -0.5))
     ax.figure.legend(loc="outside upper center", ncols=2)
     plt.show()
-
-
-def threshold(confidence: pd.Series, right: pd.Series, cut: float) -> None:
-    """Draw how sure the right and the wrong answers were, and which of them a threshold keeps."""
-    figure, ax = panels(
-        height=2.9,
-        alt="A histogram of the probability that the model gave its answer, split into right and "
-        "wrong answers, with a line at the threshold.",
-    )
-    heaps, labels = [confidence[right], confidence[~right]], ["wholly right", "with a mistake"]
-    ax.hist(heaps, np.linspace(0, 1 + 1e-9, 21), stacked=True, color=[BLUE, RED], label=labels)
-    ax.axvspan(0, cut, color=GREY, alpha=0.2, lw=0, zorder=0, label="held back")
-    ax.axvline(cut, color=INK, ls="--")
-    kept = confidence >= cut
-    verdict = f", and {right[kept].mean():.0%} of those are right" if kept.any() else ""
-    ax.set_title(f"The model answers {kept.mean():.0%} of the rows{verdict}")
-    ax.set(xlabel="probability of the model's answer", ylabel="held-out rows", xlim=(0, 1))
-    figure.legend(loc="outside lower center", ncols=3)
-    plt.show()
-
-
-def download_links(paths: Sequence[Path]) -> None:
-    """Show links that hold the files themselves, and so work wherever JupyterLab was started."""
-    links = [
-        f'<a download="{path.name}" href="data:text/csv;base64,'
-        f'{b64encode(path.read_bytes()).decode()}">Download {path.name}</a>'
-        if path.stat().st_size <= MOST_LINKED_BYTES
-        else f"{path.name} is too large for a link. It is in {path.resolve().parent}"
-        for path in paths
-    ]
-    display({"text/html": "<br>".join(links), "text/plain": "<Links to the files>"}, raw=True)

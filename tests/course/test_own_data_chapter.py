@@ -1,4 +1,4 @@
-"""Chapter 21 runs on another table when only its path and its list of names change."""
+"""Chapter 21 runs on another table when only its path and its lists of names change."""
 
 import ast
 import re
@@ -24,19 +24,22 @@ def run_chapter(tmp_path, monkeypatch):
     plt.switch_backend("agg")
     monkeypatch.setattr(plt, "show", lambda: (plt.gcf().canvas.draw(), plt.close()))
 
-    def run(path, targets):
+    def run(path, targets, identifiers=()):
         cells = jupytext.read(NOTEBOOKS / "21_your_own_data.py").cells
         end = next(i for i, cell in enumerate(cells) if "## Where it fails" in cell.source)
         settings, *code = (cell.source for cell in cells[:end] if cell.cell_type == "code")
-        assert [line.targets[0].id for line in ast.parse(settings).body] == ["PATH", "TARGETS"]
-        names = {"PATH": str(path), "TARGETS": targets}
+        names = {"PATH": str(path), "TARGETS": targets, "IDENTIFIERS": list(identifiers)}
+        assert [line.targets[0].id for line in ast.parse(settings).body] == list(names)
         exercise = next(c.source for c in cells if "**21.2**" in c.source).split("**21.2**")[1]
-        code = [source for source in code if "slider(" not in source]
         for source in [*code, re.search(r"```python\n(.*?)```", exercise, re.DOTALL)[1]]:
             exec(source, names)
         return tmp_path / "build" / "your_own_data"
 
     return run
+
+
+def filled(output):
+    return pd.read_csv(output / "filled.csv", index_col="row", dtype=str, keep_default_na=False)
 
 
 def parcels(n_rows=120):
@@ -57,29 +60,30 @@ def parcels(n_rows=120):
 
 @pytest.mark.parametrize("targets", [["price band", "customs", "depot"], ["customs"]])
 def test_the_chapter_runs_on_another_table(run_chapter, tmp_path, targets):
-    table = parcels()
-    table.loc[7, "Customs"] = None
+    truth = parcels().assign(Parcel=[f"{n:03}" for n in range(120)])
+    table = truth.astype({"Price band": "Int64"})
+    table.loc[[7, 8], "Customs"] = None
+    table.loc[9, ["Price band", "Customs", "Depot"]] = None
+    table.loc[8, ["weight", "zone", "insured", "Price band", "Depot"]] = None
     table.to_csv(tmp_path / "parcels.tsv", sep="\t", decimal=",", index=False, encoding="utf-16")
 
-    output = run_chapter(tmp_path / "parcels.tsv", targets)
+    output = run_chapter(tmp_path / "parcels.tsv", targets, ["Parcel"])
 
-    report = pd.read_csv(output / "predictions.csv", index_col="row", keep_default_na=False)
-    expected = table.drop(index=7)
-    assert report.index.tolist() == table.index.tolist()
-    filled = pd.read_csv(output / "filled.csv", index_col="row", keep_default_na=False)
-    assert set(filled.index) == {7}
-    assert filled["customs"].iloc[0] == parcels().loc[7, "Customs"]
-    report = report.drop(index=7)
-    fitted = joblib.load(output / "model.joblib")
-    again = fitted.predict(expected[fitted.feature_names_in_])
+    sheet = filled(output)
+    assert sheet["Parcel"].tolist() == truth["Parcel"].tolist()
+    assert np.flatnonzero(sheet["customs probability"] != "").tolist() == [7, 8, 9]
+    assert np.flatnonzero(sheet["check customs"] == "True").tolist() == [8]  # it has no features
     for name in targets:
-        assert (report[f"predicted {name}"] == expected[name.capitalize()]).mean() > 0.9
-        assert (again[name] == expected[name.capitalize()]).mean() > 0.9
+        expected = truth[name.capitalize()].astype(str)
+        assert np.delete(sheet[name], 8).tolist() == np.delete(expected, 8).tolist()
+    triage = joblib.load(output / "triage.joblib")
+    again = triage.predict(truth[triage.model.feature_names_in_])
+    assert (again["customs"] == truth["Customs"]).mean() > 0.8
 
 
 @pytest.mark.filterwarnings("ignore:No installed font")
 @pytest.mark.filterwarnings("error:Glyph")
-def test_the_chapter_runs_on_text_dates_and_slips_from_the_home_folder(
+def test_the_chapter_runs_on_text_and_dates_from_the_home_folder(
     run_chapter, tmp_path, monkeypatch
 ):
     table = parcels()[["weight", "zone"]]
@@ -87,25 +91,31 @@ def test_the_chapter_runs_on_text_dates_and_slips_from_the_home_folder(
     table["note"] = [f"left at door {n % 11} of house {n % 13}" for n in range(120)]
     table["size"] = np.where(table["weight"] > 4, "大", "小")
     table["abroad"] = np.where(table["zone"] == "EU", "No", "Yes")
-    table.assign(abroad=[table["abroad"][0].lower(), *table["abroad"][1:]]).to_csv(
-        tmp_path / "mine.csv", index=False
-    )
+    table.to_csv(tmp_path / "mine.csv", index=False)
     for home in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(home, str(tmp_path))
-    output = run_chapter("~/mine.csv", ["size", "abroad"])
-    report = pd.read_csv(output / "predictions.csv")
-    assert report["abroad"].equals(table["abroad"])
-    assert (report["predicted size"] == table["size"]).mean() > 0.9
-    assert pd.read_csv(output / "filled.csv").empty
+    sheet = filled(run_chapter("~/mine.csv", ["size", "abroad"]))
+    assert sheet["size"].tolist() == table["size"].tolist()
+    assert set(sheet["check size"]) == {"False"}
 
 
-def test_the_chapter_runs_with_many_classes_and_one_seen_once(run_chapter, tmp_path):
-    table = parcels()[["weight", "Price band"]].assign(bin=[99, *np.arange(119) % 15])
+def test_the_chapter_runs_with_many_classes_that_the_model_has_not_seen(run_chapter, tmp_path):
+    bins = [*range(90, 98), *np.arange(112) % 15]
+    table = parcels()[["weight", "Price band"]].assign(bin=pd.array([*bins[:-1], None]))
     table.to_csv(tmp_path / "parcels.csv.gz", index=False)
-    output = run_chapter(tmp_path / "parcels.csv.gz", ["bin", "Price band"])
-    report = pd.read_csv(output / "predictions.csv")
-    # Held out, the only row of class 99 cannot be right. A leak from training could make it so.
-    assert report.loc[0, "bin"] == 99 and report.loc[0, "predicted bin"] != 99
+    sheet = filled(run_chapter(tmp_path / "parcels.csv.gz", ["bin", "Price band"]))
+    assert sheet["bin"].astype(int).tolist()[:-1] == bins[:-1]
+    assert sheet["check bin"].iloc[-1] == "True"  # the features say nothing of it
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
+def test_the_preview_shows_a_file_as_it_was_typed(tmp_path, monkeypatch, capsys, encoding):
+    monkeypatch.syspath_prepend(NOTEBOOKS)
+    from figures.own_data import first_lines
+
+    (tmp_path / "mine.csv").write_bytes("Größe;Preis\r\n3,5;12 €".encode(encoding))
+    first_lines(str(tmp_path / "mine.csv"))
+    assert capsys.readouterr().out == "Größe;Preis\n3,5;12 €\n"
 
 
 @pytest.mark.parametrize(
@@ -113,13 +123,13 @@ def test_the_chapter_runs_with_many_classes_and_one_seen_once(run_chapter, tmp_p
     [("Jura.mat", ["y1", "y2"], 359), ("bridges.arff", ["material", "span", "type"], 107)],
 )
 def test_the_chapter_runs_on_other_formats(run_chapter, benchmark_file, name, targets, n_rows):
-    assert (
-        len(pd.read_csv(run_chapter(benchmark_file(name), targets) / "predictions.csv")) == n_rows
-    )
+    assert len(filled(run_chapter(benchmark_file(name), targets))) == n_rows
 
 
 def test_the_messy_penguins_are_the_clean_ones():
     clean = load_penguins()
-    messy = load(ROOT / "data" / "penguins_messy.csv", list(clean.target), missing_targets="drop")
+    path = ROOT / "data" / "penguins_messy.csv"
+    messy = load(path, list(clean.target), missing_targets="drop", categorical="Bird")
+    assert messy.data["Bird"].is_unique
     np.testing.assert_array_equal(messy.data.iloc[:, :4], clean.data)
     np.testing.assert_array_equal(messy.target, clean.target)
