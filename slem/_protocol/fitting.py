@@ -1,12 +1,10 @@
 """Fit any library's model on a fold, in a form that it accepts."""
 
-import re
 from collections.abc import Callable
 from itertools import product
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from sklearn import get_config
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.pipeline import Pipeline
@@ -20,9 +18,6 @@ from slem._core.base import MultiTargetClassifier
 from slem._core.members import options_naming_classes
 from slem._core.types import Codes, Features, Labels
 
-# LightGBM and XGBoost refuse these in a feature's name.
-_ODD = re.compile(r'[\[\]{}<,:"]')
-
 
 def with_seed(model: Any, seed: int) -> Any:
     """Copy a model unfitted, with `seed` for each `random_state` in it that was left unset."""
@@ -35,9 +30,9 @@ def fit_and_predict(
 ) -> tuple[Any, Labels]:
     """Return a fitted copy of the model, and its predictions for X_test in the classes of Y.
 
-    The model gets the data as they are if it can take them. Failing that, it gets plain names for
-    the features, or numbers for the classes, or both. If all fails, the first error is raised, with
-    any different ones as its notes.
+    The model gets the data as they are if it can take them. Failing that, it gets features named by
+    their positions, or numbers for the classes, or both. If all fails, the first error is raised,
+    with any different ones as its notes.
     """
 
     def attempt(rename: bool, renumber: bool) -> tuple[Any, Labels]:
@@ -70,11 +65,18 @@ def _parts(model: Any) -> list[Any]:
 
 def _namings(model: Any, X: Features) -> list[bool]:
     """List whether to rename the features, in the order in which to try."""
-    if not any(_ODD.search(str(name)) for name in getattr(X, "columns", ())):
+    if not hasattr(X, "columns") or isinstance(model, MultiTargetClassifier):
         return [False]
-    # LightGBM prints its refusal as well as raising it, so it is spared the first try.
-    loud = any(type(part).__module__.startswith("lightgbm") for part in _parts(model))
-    return [loud, not loud]
+    parts = _parts(model)
+    selectors = [columns for part in parts for *_, columns in getattr(part, "transformers", ())]
+    if any(getattr(selector, "pattern", None) for selector in selectors):
+        return [False]  # under new names, a pattern would silently pick other columns
+    # LightGBM prints its refusal as well as raising it. So it is spared the first try, unless a
+    # transformer may pick its columns by their names.
+    loud = any(type(part).__module__.startswith("lightgbm") for part in parts)
+    if loud and not any(hasattr(part, "transform") for part in parts):
+        return [True, False]
+    return [False, True]
 
 
 def _numberings(model: Any, Y: Labels) -> list[bool]:
@@ -120,11 +122,7 @@ class Adapted(ClassifierMixin, BaseEstimator):
     def _features(self, X: Features) -> Features:
         if not self.rename:
             return X
-        names = [
-            f"x{place}_{_ODD.sub('_', str(name))}" if _ODD.search(str(name)) else name
-            for place, name in enumerate(X.columns)
-        ]
-        return X.set_axis(pd.Index(names), axis=1)
+        return X.set_axis([f"x{place}" for place in range(X.shape[1])], axis=1)
 
     def fit(self, X: Features, y: Labels, **options: Any) -> Self:
         """Fit the model itself, not a copy."""

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.compose import make_column_transformer
+from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
@@ -53,6 +53,40 @@ def test_mixed_targets_and_odd_names_score_as_plain_ones(name, capfd):
     assert results["error"].tolist() == [""] * 3
     pd.testing.assert_frame_equal(results[METRICS], expected[METRICS])
     assert "Fatal" not in "".join(capfd.readouterr())
+
+
+@pytest.mark.parametrize("name", ["lightgbm", "xgboost"])
+@pytest.mark.parametrize("preprocess", [True, False])
+@pytest.mark.parametrize(
+    "columns",
+    [["body mass", "body_mass", "x"], ["x1_a_", "a:", "a,"], ["a\nb", "a\tb", "体重 <5"]],
+)
+def test_no_names_of_features_change_a_boosters_scores(name, preprocess, columns, capfd):
+    results = run(library(name), (pd.DataFrame(X, columns=columns), Y), preprocess=preprocess)
+    expected = run(library(name), (X, Y), preprocess=preprocess)
+    assert results["error"].tolist() == [""] * 3
+    pd.testing.assert_frame_equal(results[METRICS], expected[METRICS])
+    assert "Fatal" not in "".join(capfd.readouterr())
+
+
+def test_a_step_before_lightgbm_can_pick_columns_by_a_pattern():
+    table = pd.DataFrame(X, columns=["mass a", "mass b", "x"])
+    select = make_column_transformer(("passthrough", make_column_selector("x")))
+    results = run(make_pipeline(select, library("lightgbm")), (table, Y))
+    expected = run(library("lightgbm"), (table[["x"]], Y))
+    pd.testing.assert_frame_equal(results[METRICS], expected[METRICS])
+
+
+def test_a_failure_is_not_hidden_by_a_pattern_that_misses_the_new_names():
+    table = pd.DataFrame(X, columns=["mass a", "b", "c"])
+    table.iloc[::2, 0] = np.nan
+    select = make_column_transformer(
+        ("passthrough", make_column_selector("mass")), ("passthrough", [1, 2])
+    )
+    model = make_pipeline(select, MultiOutputClassifier(LogisticRegression()))
+    with pytest.warns(UserWarning, match="NaN"):
+        results = run(model, (table, Y), preprocess=False)
+    assert results["exact_match"].isna().all()
 
 
 def test_classes_are_numbered_without_holes_where_a_fold_lacks_one():
