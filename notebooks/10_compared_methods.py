@@ -16,12 +16,9 @@
 # %% [markdown]
 # # 10. The compared methods
 #
-# SLEM is finished, and it took five stages to build. Was the detour through codes worth it? To know,
-# we need the methods that it claims to beat, its [baselines](glossary.md#baseline). Each of them is an
-# answer to one question: how much of the dependence between targets should a model try to capture?
-#
-# This chapter builds the three classic answers: none of it, all of it, and one link at a time. The
-# next one builds the rest of the paper's rivals.
+# SLEM is finished. Was the detour through codes worth it? To know, we need the methods that it claims
+# to beat, its [baselines](glossary.md#baseline). Each answers one question: how much of the dependence
+# between targets should a model capture? The classic answers are none, all, and one link at a time.
 #
 # **After this chapter you can**
 #
@@ -29,8 +26,8 @@
 # - work out by hand where they disagree, and which metric each one aims at;
 # - plant a dependence in synthetic data, and test whether a method finds it.
 #
-# The slides give one line for each method. That is enough for the first two. **The chain is our
-# reconstruction**, not its authors' program, and may be weaker than the original.
+# The slides give one line for each method. That is enough for the first two, but **the chain is our
+# reconstruction**, and may be weaker than the original.
 #
 # We begin `slem.baselines`:
 
@@ -75,9 +72,10 @@ __all__ = [
 
 # %%
 import pandas as pd
+from sklearn.base import clone
+from sklearn.tree import DecisionTreeClassifier
 
 from figures import baselines as draw
-from figures.slider import slider
 from slem import exact_match, hamming_score
 from slem.datasets import make_mdc
 
@@ -112,8 +110,8 @@ draw.bird_counts(counts)
 #
 # ## BR: every target by itself
 #
-# [Binary relevance](glossary.md#binary-relevance) fits one classifier for each target. (The name comes
-# from multi-label classification, where each of them is binary.) Classifier $j$ aims at
+# [Binary relevance](glossary.md#binary-relevance) fits one classifier for each target, and classifier
+# $j$ aims at
 #
 # $$ \hat y_j = \arg\max_{c} \; P(y_j = c \mid x) . \tag{10.1} $$
 #
@@ -122,9 +120,33 @@ draw.bird_counts(counts)
 # makes every term as large as it can be. However much the targets depend on each other, *no method
 # has a better Hamming score than BR with perfect classifiers*.
 #
-# As in chapter 9, the base class checks the input and numbers the classes. `fit_member` fits a copy of
-# any scikit-learn classifier, and shows it your own classes, so that an option such as
-# `class_weight` means what it does in scikit-learn. The default is a linear
+# We call each classifier a *member*, and BR takes two lines. Our members are decision trees: with
+# nothing to split on, a tree predicts the most common class, just as your pencil did.
+
+# %%
+tree = DecisionTreeClassifier()
+members = [clone(tree).fit(looks, birds[target]) for target in birds]
+print([member.predict(looks)[0] for member in members])
+
+# %% [markdown]
+# A beach bird that eats fish. Each half is the best guess, and none of the twenty birds is like that.
+#
+# Inside the package, classes are numbers, as in chapter 9. But a member must see their names, or an
+# option such as `class_weight={"squid": 3}` would mean nothing to it. So `fit_member` is that same
+# `clone(tree).fit`, with a translation on the way in and on the way out. Follow the diet through it.
+
+# %%
+rng = np.random.default_rng(0)  # seeds the copy of the tree
+names, numbers = np.unique(birds["diet"], return_inverse=True)
+member = fit_member(tree, looks, numbers, rng, names)
+print("we pass in:      ", np.unique(numbers))
+print("the tree learns: ", member.estimator.classes_)
+print("the tree answers:", member.estimator.predict(looks[:1]))
+print("we get back:     ", member.predict(looks[:1]))
+
+
+# %% [markdown]
+# Now the class is our two lines again, in `_fit` and `_predict`. Its default member is a linear
 # [support vector machine](glossary.md#support-vector-machine) (SVM), which gives each class a linear
 # score and predicts the highest.
 
@@ -144,12 +166,6 @@ class BinaryRelevance(MultiTargetClassifier):
     ----------
     estimators_ : list of q classifiers
         They predict the classes themselves, or their positions in `classes_` if they refuse those.
-
-    Examples
-    --------
-    >>> X, y = [[-2], [-1], [1], [2]], [["a", "x"], ["a", "x"], ["b", "y"], ["b", "y"]]
-    >>> BinaryRelevance().fit(X, y).predict([[3]]).tolist()
-    [['b', 'y']]
     """
 
     _rules = MEMBER_RULES
@@ -169,27 +185,12 @@ class BinaryRelevance(MultiTargetClassifier):
 
     @available_if(members_have_proba)
     def predict_proba(self, X: Features) -> Any:
-        """Return each target's class probabilities, if `estimator` has `predict_proba`.
-
-        Returns
-        -------
-        list of q arrays of shape (n, K_j)
-            The columns follow `classes_`. For a 1-D y, the one array itself.
-        """
+        """Return a list of q arrays (n, K_j) that follow `classes_`; for a 1-D y, the one array."""
         X = self._checked(X)
         return self._targets.per_target([member.predict_proba(X) for member in self.estimators_])
 
 
-# %% [markdown]
-# For the birds we plug in a decision tree. With nothing to split on, it predicts the most common
-# class, just as your pencil did.
-
 # %%
-from sklearn.tree import DecisionTreeClassifier
-
-tree = DecisionTreeClassifier()
-
-
 def ask_about_birds(model):
     predicted = model.fit(looks, birds).predict(looks)
     print("prediction:   ", *predicted.iloc[0])
@@ -200,8 +201,6 @@ def ask_about_birds(model):
 ask_about_birds(BinaryRelevance(tree))
 
 # %% [markdown]
-# A beach bird that eats fish. Each half is the best guess, and not one of the twenty birds is like that.
-#
 # scikit-learn has BR under the name `MultiOutputClassifier`, which gives us a check.
 
 # %%
@@ -222,9 +221,8 @@ assert np.array_equal(BinaryRelevance().fit(X, Y).predict(X), theirs)
 # $$ \hat y = \arg\max_{y} \; P(y \mid x) . \tag{10.2} $$
 #
 # The [class powerset](glossary.md#class-powerset) gets there by making every class vector seen in
-# training a class of its own.
-# That is chapter 2's grouping with a single group. We write it for any groups, because a later method
-# needs that.
+# training a class of its own. That is chapter 2's grouping with a single group. We write it for any
+# groups, which the next chapter needs. `fit_group_member` is `fit_member` for a group's classes.
 
 
 # %% tags=["export"]
@@ -259,6 +257,7 @@ class GroupedClassifier:
         return from_groups(U, self.groups, self.tables)
 
 
+# %% tags=["export"]
 class ClassPowerset(MultiTargetClassifier):
     """CP: one classifier whose classes are the class vectors seen in training.
 
@@ -304,8 +303,7 @@ ask_about_birds(ClassPowerset(tree))
 
 
 # %% [markdown]
-# Exact match is up and the Hamming score is down. Neither method is wrong: they answer different
-# questions.
+# Exact match is up and the Hamming score is down. The two methods answer different questions.
 #
 # Now let the features back in. In `make_mdc`, the option `dependence` sets how much of their noise the
 # targets share. At 0 they are independent once $x$ is known, so equations 10.1 and 10.2 agree. We turn
@@ -322,15 +320,14 @@ def scores(model, X, Y):
     }
 
 
-def shared_noise(dependence, noise=2):
+def shared_noise(dependence):
     shape = {"n_features": 5, "n_classes": [3] * 4}
-    return make_mdc(4000, **shape, dependence=dependence, noise=noise, random_state=0)
+    return make_mdc(4000, **shape, dependence=dependence, noise=2, random_state=0)
 
 
-def sweep(model, noise=2):
+def sweep(model):
     levels = np.linspace(0, 1, 6)
-    rows = [scores(model, *shared_noise(level, noise)) for level in levels]
-    return pd.DataFrame(rows, levels)
+    return pd.DataFrame([scores(model, *shared_noise(level)) for level in levels], levels)
 
 
 curves = {"BR": sweep(BinaryRelevance()), "CP": sweep(ClassPowerset())}
@@ -338,27 +335,9 @@ draw.curves(curves, "dependence between the targets")
 
 
 # %% [markdown]
-# BR has the better Hamming score everywhere, as equation 10.1 promised. On exact match the curves
+# BR has the better Hamming score everywhere, as equation 10.1 suggests. On exact match the curves
 # cross. With little dependence CP loses, because it cuts the same rows into many more classes and
-# learns each one worse. With much dependence it wins by a wide margin.
-#
-# These targets are mostly noise. Does dependence still pay when there is less noise to share, and
-# the features say more?
-
-
-# %% tags=["slider", "nbval-ignore-output"]
-def show(noise):
-    both = {"BR": BinaryRelevance(), "CP": ClassPowerset()}
-    swept = {name: sweep(model, noise) for name, model in both.items()}
-    draw.curves(swept, "dependence between the targets", limits=[(0.3, 0.9), (0, 0.65)])
-
-
-slider(show, "noise", [0.25, 0.5, 1, 2, 4], start=2)
-
-# %% [markdown]
-# As the noise falls, the crossing moves to the right and then disappears. Dependence helps only with
-# what the features leave open, while CP always pays for its many classes. The remaining methods look
-# for a place between BR and CP.
+# learns each one worse. With much dependence it wins by a wide margin. Is there a place in between?
 #
 # ## BCC: one parent for each target
 #
@@ -373,18 +352,13 @@ slider(show, "noise", [0.25, 0.5, 1, 2, 4], start=2)
 #
 # $$ P(y \mid x) \approx \prod_{j=1}^{q} P(y_j \mid x, y_{\mathrm{pa}(j)}) . \tag{10.4} $$
 #
-# Which tree? Leave $x$ aside, and take the tree under which the training labels are most likely. The
-# mean log-likelihood of a row is $\sum_j \mathrm{E} \log P(y_j \mid y_{\mathrm{pa}(j)})$. Inside each term,
-# multiply and divide by $P(y_j)$:
+# Which tree? We can keep only $q - 1$ links, so keep those along which a parent says most about its
+# child. In terms of chapter 2's [mutual information](glossary.md#mutual-information), we maximise
 #
-# $$ \sum_j \mathrm{E} \log \frac{P(y_j, y_{\mathrm{pa}(j)})}{P(y_j)\, P(y_{\mathrm{pa}(j)})} + \sum_j \mathrm{E} \log P(y_j)
-#    = \sum_j \mathrm{MI}(y_j, y_{\mathrm{pa}(j)}) + \text{a constant} . \tag{10.5} $$
+# $$ \sum_j \mathrm{MI}(y_j, y_{\mathrm{pa}(j)}) . \tag{10.5} $$
 #
-# The first sum is chapter 2's [mutual information](glossary.md#mutual-information), added up over the
-# tree's edges. The second does not
-# depend on the tree. So we want the
-# [maximum spanning tree](glossary.md#maximum-spanning-tree), and a greedy rule finds it: start with
-# one target, and keep adding the heaviest edge that reaches a new one.
+# That is the [maximum spanning tree](glossary.md#maximum-spanning-tree), and a simple rule finds it:
+# start with one target, and keep adding the heaviest edge that reaches a new one.
 
 
 # %% tags=["export"]
@@ -406,7 +380,6 @@ def spanning_tree(weights: Matrix) -> dict[int, int | None]:
 # most rows, and is random in the rest.
 
 # %%
-rng = np.random.default_rng(0)
 planted = {0: None, 3: 0, 1: 3, 4: 3, 2: 0, 5: 2}
 X, root = make_mdc(1000, n_classes=[3], random_state=0)
 Y = np.repeat(root, 6, axis=1)
@@ -486,24 +459,18 @@ ask_about_birds(BayesianChain(tree))
 #
 # ## ECC: many chains, and a vote
 #
-# Had the chain begun with the diet, it would have given another answer. No order is the right one, so
-# why choose? The *ensemble of classifier chains* (Read and others, 2011) is not among the paper's
-# rivals, but it is among those of most papers on this subject.
-#
-# An [ensemble](glossary.md#ensemble) fits several models, its *members*, and lets them vote. Here each
-# member is a full chain: it follows equation 10.3 in a random order, and every classifier sees *all*
-# the targets before its own. Each member also gets its own sample of the rows, drawn with
-# replacement, so that the members make different mistakes.
+# No order of the targets is the right one, so why choose? The *ensemble of classifier chains* is not
+# among the paper's rivals, but it is a standard one. An [ensemble](glossary.md#ensemble) fits several
+# models and lets them vote. Here each is a full chain, equation 10.3, in a random order. Each gets its
+# own sample of the rows, drawn with replacement, so that they make different mistakes.
 
 
 # %% tags=["export"]
 class ChainEnsemble(MultiTargetClassifier):
     """ECC: a vote on each target among classifier chains in random orders.
 
-    Each chain is fitted on a bootstrap sample of the rows, and each of its classifiers sees the
-    features and all earlier targets (equation 10.3). After Read, Pfahringer, Holmes and Frank
-    (Machine Learning, 2011), with the earlier classes in one-hot form. A tied vote goes to the
-    class that comes first in `classes_`.
+    After Read, Pfahringer, Holmes and Frank (Machine Learning, 2011). Each chain follows equation
+    10.3 on a bootstrap sample. A tied vote goes to the class that comes first in `classes_`.
 
     Parameters
     ----------
@@ -562,19 +529,14 @@ class ChainEnsemble(MultiTargetClassifier):
 # Here are all four methods on the targets that share all their noise.
 
 # %%
-models = {
-    "BR": BinaryRelevance(),
-    "CP": ClassPowerset(),
-    "BCC": BayesianChain(),
-    "ECC": ChainEnsemble(random_state=0),
-}
+models = {"BR": BinaryRelevance(), "CP": ClassPowerset(), "BCC": BayesianChain()}
+all_four = models | {"ECC": ChainEnsemble(random_state=0)}
 X, Y = shared_noise(dependence=1)
-pd.DataFrame({name: scores(model, X, Y) for name, model in models.items()}).round(3)
+pd.DataFrame({name: scores(model, X, Y) for name, model in all_four.items()}).round(3)
 
 # %% [markdown]
 # Both chains get most of CP's gain in exact match, and the ensemble gives up less of the Hamming score
-# for it. A vote on each target pulls back towards BR. It is steadier than any one chain, but its answer
-# need not be the answer of any of them.
+# for it: a vote on each target pulls back towards BR.
 #
 # ## Where it fails: many targets
 #
@@ -582,10 +544,8 @@ pd.DataFrame({name: scores(model, X, Y) for name, model in models.items()}).roun
 # 1,000, and add targets.
 
 # %%
-import textwrap
 import warnings
 
-models = {"BR": BinaryRelevance(), "CP": ClassPowerset(), "BCC": BayesianChain()}
 sizes = [2, 4, 6, 8, 10]
 problems = [make_mdc(4000, n_classes=[3] * q, noise=0.3, random_state=0) for q in sizes]
 with warnings.catch_warnings():
@@ -594,25 +554,20 @@ with warnings.catch_warnings():
         name: pd.DataFrame([scores(model, *problem) for problem in problems], sizes)
         for name, model in models.items()
     }
-seen = [len(np.unique(Y[:1000], axis=0)) for _, Y in problems]
-print("class vectors in training:", seen)
+_, Y = problems[-1]
+seen = set(map(tuple, Y[:1000]))
+new = np.mean([tuple(y) not in seen for y in Y[1000:]])
+print(
+    f"ten targets: {len(seen)} class vectors in training; {new:.0%} of the test rows have a new one"
+)
 draw.curves(curves, "number of targets")
 
 # %% [markdown]
-# BR and BCC, whose lines lie on top of each other, keep their Hamming score: each of their classifiers
-# still has all the rows for three classes. CP falls far behind on both metrics. By ten targets most
-# training rows are the only example of their class, and most test rows belong to a class that it has never seen.
+# BR and BCC, whose lines lie on top of each other, keep their Hamming score: each member still has
+# all the rows for three classes. CP falls far behind on both metrics. By ten targets it has nearly as
+# many classes as rows, and most test rows have a class vector that it cannot predict. Each class also
+# costs it one more linear SVM, so past `max_classes` it refuses to start.
 #
-# Each class also costs CP one more linear SVM. Past `max_classes` it refuses to start.
-
-# %%
-try:
-    ClassPowerset().fit(*problems[-1])
-except ValueError as error:
-    print(textwrap.fill(str(error), 88))
-
-
-# %% [markdown]
 # ## What you learned
 #
 # | Method | Dependence that it models | Its weakness |
@@ -722,23 +677,7 @@ except ValueError as error:
 # vector's, so above one half, and BR picks them all. In the chain, conditioning on a parent's correct
 # class throws away only other vectors, so the share stays above one half at every step.
 #
-# The methods can therefore differ only on rows where the features leave real doubt. On easy data,
-# modelling dependence cannot help.
-#
-# </details>
-#
-# **10.3** Make the birds' squid eaters count three times as much, with
-# `DecisionTreeClassifier(class_weight={"squid": 3})`. What does CP predict now?
-#
-# <details><summary>Answer</summary>
-#
-# A class vector weighs the product of its classes' weights. The 4 beach birds that eat squid now
-# count as 12, which beats the 6 cliff birds that eat fish.
-#
-# ```python
-# keen_on_squid = DecisionTreeClassifier(class_weight={"squid": 3})
-# print(ClassPowerset(keen_on_squid).fit(looks, birds).predict(looks[:1]))
-# ```
+# So the methods can differ only on rows where the features leave real doubt.
 #
 # </details>
 #

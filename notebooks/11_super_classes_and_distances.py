@@ -16,9 +16,8 @@
 # %% [markdown]
 # # 11. Super-classes and distances
 #
-# BR keeps every target apart, and CP merges them all. Could the data tell us which targets are worth
-# merging? Or could we leave them apart, and let their dependence decide how the predictions are *read*?
-# The paper's last two baselines take those two roads.
+# BR keeps every target apart, and CP merges them all. Could the data say which are worth merging? Or
+# could their dependence decide how predictions are *read*? The last two baselines take those two roads.
 #
 # **After this chapter you can**
 #
@@ -26,8 +25,7 @@
 # - read a matrix as an ellipse, and learn a distance from two clouds of points;
 # - say exactly what the paper's two ablations take away from SLEM.
 #
-# **ESC, gMML and DeV2 are our reconstructions**, not their authors' programs, and may be weaker than
-# the originals.
+# **ESC, gMML and DeV2 are our reconstructions**, and may be weaker than the originals.
 #
 # We finish `slem.baselines`:
 
@@ -36,6 +34,7 @@
 # code for each group.
 
 # %% tags=["export"]
+from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, ClassVar
 
@@ -88,14 +87,11 @@ def scores(models, X, Y):
 # %% [markdown]
 # ## ESC: merge only what belongs together
 #
-# The *ensemble of super-classes* (Read, Bielza and Larrañaga, TKDE 2014) splits the targets into
-# groups and uses CP inside each. Unlike SLEM's pairs, the groups may have any size, and the data
-# choose them.
-#
-# They are not chosen by [mutual information](glossary.md#mutual-information), for a good reason. Two
-# targets can be related merely because both follow from $x$, and BR already handles that. What BR
-# misses is the dependence that is left once $x$ is known. It shows in BR's **errors**: if a hidden
-# cause moves two targets, their classifiers go wrong on the same rows.
+# The *ensemble of super-classes* splits the targets into groups of any size, and uses CP inside each.
+# Which belong together? Two targets can share [information](glossary.md#mutual-information) merely
+# because both follow from $x$, and BR already handles that. What BR misses is the dependence that is
+# left once $x$ is known. It shows in BR's **errors**: if a hidden cause moves two targets, their
+# classifiers go wrong on the same rows.
 #
 # So fit BR on two thirds of the rows, and mark its errors on the other $n$. Say that $n = 20$, and:
 #
@@ -144,16 +140,14 @@ assert np.isclose(error_gains(wrong)[0, 1], chi_squared - critical)
 print(f"chi squared {chi_squared:.1f}, critical value {critical:.2f}")
 
 # %% [markdown]
-# SciPy agrees. A good partition has positive gains inside its groups and negative ones between them.
-# Whatever is not inside is between, so it is enough to maximise
+# SciPy agrees. We want the partition with the most gain inside its groups:
 #
 # $$ \sum_{a, b \text{ in one group}} \mathrm{gain}_{ab} . \tag{11.2} $$
 #
 # There are far too many partitions to try them all, so we use
-# [simulated annealing](glossary.md#simulated-annealing). Move a random target to a random group. Keep
-# the move if it helps. If the sum drops, keep it anyway with probability
-# $\exp(-\mathrm{drop} / \mathrm{temp})$, which lets the search climb out of a dead end. The
-# *temperature* falls step by step, until only improvements pass.
+# [simulated annealing](glossary.md#simulated-annealing). Move a random target to a random group, and
+# keep the move if it helps. To escape dead ends, keep a bad move too, with probability
+# $\exp(-\mathrm{drop} / \mathrm{temp})$. The *temperature* falls until only improvements pass.
 
 
 # %% tags=["export"]
@@ -205,9 +199,8 @@ draw.labels_and_errors(pairwise_information(Y), gains)
 class SuperClassEnsemble(MultiTargetClassifier):
     """ESC: a vote among members that each merge the targets whose errors go together.
 
-    Each member takes a random half of the rows, finds groups from the errors of one classifier a
-    target, and fits a class powerset in each group. A reconstruction of the method of Read, Bielza
-    and Larrañaga (TKDE 2014), not their program.
+    Each member takes a random half of the rows, finds groups from BR's errors, and fits CP in each.
+    A reconstruction of the method of Read, Bielza and Larrañaga (TKDE 2014), not their program.
 
     Parameters
     ----------
@@ -276,22 +269,17 @@ models["ESC"] = SuperClassEnsemble(random_state=0)
 table = scores(models, X, Y)
 found = models["ESC"].partitions_.count([(0,), (1,), (2, 4), (3, 5)])
 print(found, "of 10 members found the partition")
-for name, model in models.items():
-    nest, diet = model.predict(X[1000:])[:, [2, 4]].T
-    table.loc["first bird does not exist", name] = np.mean(counts[nest, diet] == 0)
-table.round(3)
+table
 
 
 # %% [markdown]
-# BR answers with the beach bird that eats fish, and never has a whole row right. The other three give
-# up some Hamming score and win a similar exact match. ESC gets there without CP's many classes, and
-# without BCC's needless links. But its vote is taken for each target separately, so where the members
-# disagree it can still assemble a bird that does not exist.
+# BR falls for the beach bird that eats fish, and almost never has a whole row right. The other three
+# give up some Hamming score and win a similar exact match, ESC without CP's many classes.
 #
 # ## gMML: learn the distance
 #
-# The last baseline (Ma and Chen, Neurocomputing 2018) is SLEM's nearest relative. We had no source
-# against which to check its details, so trust this reconstruction least.
+# The last baseline (Ma and Chen, Neurocomputing 2018) is SLEM's nearest relative. We could not check
+# its details against a source, so trust it least.
 #
 # Write each target in [one-hot](glossary.md#one-hot) form, without pairing, and join the blocks into a
 # vector $v$. A [ridge regression](glossary.md#ridge-regression) $h$ predicts $v$. Then answer with the
@@ -328,8 +316,7 @@ draw.nearest_under(shapes, candidates, errors)
 # $$ \begin{aligned} S &= \sum_i (h_i - v_i)(h_i - v_i)^\top, \\
 #    D &= \sum_i \sum_{\text{such } j} (h_i - v_j)(h_i - v_j)^\top . \end{aligned} \tag{11.3} $$
 #
-# The diagonal entry $S_{11}$ is the sum of the squared errors along the first axis. The entries off
-# the diagonal say how the cloud is tilted.
+# $S_{11}$ sums the squared errors along the first axis. The entries off the diagonal give the tilt.
 
 
 # %% tags=["export"]
@@ -354,29 +341,47 @@ def scatter_matrices(X: Features, H: Matrix, V: Matrix, n_neighbors: int) -> tup
 # has the derivative $S_{11} - D_{11} / M_{11}^2$, so it is least at $M_{11} = \sqrt{D_{11} / S_{11}}$.
 # **An axis is dear if it tells rows apart, and cheap if the regression is noisy along it.**
 #
-# Try $S = \operatorname{diag}(9, 1)$ and $D = \operatorname{diag}(4, 4)$. The prices are $\sqrt{4/9}$ and
-# $\sqrt{4/1}$, which is the ellipse that we drew.
+# The ellipse that we drew has $S = \operatorname{diag}(9, 1)$ and $D = \operatorname{diag}(4, 4)$: check its prices.
 #
 # That square root is the *geometric mean* of $1 / S_{11}$ and $D_{11}$, and gives gMML its g. To favour
 # one wish, weigh the mean with a number $t_\text{geo}$ from 0 to 1:
 #
 # $$ M_{11} = (1 / S_{11})^{1 - t_\text{geo}} \; D_{11}^{\,t_\text{geo}} . \tag{11.5} $$
 #
-# ### Tilted clouds
+# At 0 only the errors count, and at 1 only the neighbours. Our default is the plain mean, 0.5.
 #
-# A tilted ellipse is an untilted one seen along other axes: its
-# [eigenvectors](glossary.md#eigenvector). So to raise a matrix to a power, turn to those axes, raise
-# each eigenvalue, and turn back.
+# ### Tilted clouds (optional)
 #
-# But $S$ and $D$ may be tilted differently, and no turn straightens both. The way out is to make one of
-# them a circle, which has no tilt. With $S_{11} = 1$, equation 11.5 is just a power of $D_{11}$, and we
-# can rewrite it to say so: $M_{11} = (S_{11} D_{11})^{t_\text{geo}} / S_{11}$. For matrices we do the
-# same, with half of $S$ on each side to keep everything symmetric:
+# The function `geodesic` applies equation 11.5 to clouds of any tilt. Nothing later depends on how, so
+# you may run this section's cells without reading it.
+#
+# Each wish alone has its ellipse, with the prices $S^{-1}$ or $D$, and we want one in between. Equation
+# 11.5 works axis by axis, but now the two ellipses have different axes. The way out is to squeeze the
+# plane until the first is a circle, for which any axes will do.
+
+# %%
+S, D = np.diag([4.0, 1.0]), np.array([[1.25, 2.0], [2.0, 5.0]])
+draw.between_ellipses(S, D, t=0.5)
+
+# %% tags=["slider", "nbval-ignore-output"]
+slider(lambda t: draw.between_ellipses(S, D, t), "t", [0, 0.25, 0.5, 0.75, 1], start=0.5)
+
+# %% [markdown]
+# The blue ellipse travels from one wish to the other, along their *geodesic*. Its midpoint, in numbers:
+#
+# 1. **Squeeze** the plane sideways by 2. That multiplies the first row and the first column of each
+#    matrix of prices by 2. So $S^{-1}$ becomes the identity, and $D$ becomes
+#    $\left(\begin{smallmatrix} 5 & 4 \\ 4 & 5 \end{smallmatrix}\right)$.
+# 2. **Take the mean along each axis.** That ellipse's axes, its [eigenvectors](glossary.md#eigenvector),
+#    are the two diagonals. Its prices there are 9 and 1, and the circle's are 1 and 1. The geometric
+#    means are 3 and 1, which makes $\left(\begin{smallmatrix} 2 & 1 \\ 1 & 2 \end{smallmatrix}\right)$.
+# 3. **Stretch back.** Halve the first row and the first column:
+#    $M = \left(\begin{smallmatrix} 0.5 & 0.5 \\ 0.5 & 2 \end{smallmatrix}\right)$.
+#
+# A power of a matrix means just what step 2 did: that power of the price along each of its axes. So the
+# three steps, from the inside out, are
 #
 # $$ M = S^{-1/2} \big( S^{1/2} D \, S^{1/2} \big)^{t_\text{geo}} S^{-1/2} . \tag{11.6} $$
-#
-# As $t_\text{geo}$ goes from 0 to 1, this moves from $S^{-1}$ to $D$, along a path called their
-# *geodesic*.
 
 
 # %% tags=["export"]
@@ -388,47 +393,25 @@ def matrix_power(P: Matrix, exponent: float) -> Matrix:
 
 
 def geodesic(P: Matrix, Q: Matrix, t: float) -> Matrix:
-    """Return the weighted geometric mean that is P at t = 0 and Q at t = 1.
-
-    With the inverse of S for P, and D for Q, this is equation 11.6.
-    """
+    """Return the weighted geometric mean that is P at t = 0 and Q at t = 1 (equation 11.6)."""
     root, inverse_root = matrix_power(P, 0.5), matrix_power(P, -0.5)
     return root @ matrix_power(inverse_root @ Q @ inverse_root, t) @ root
 
 
 # %% [markdown]
-# Two checks. The untilted case must give our two prices. And at the midpoint, the derivative of
-# equation 11.4 vanishes when $M_{11} S_{11} M_{11} = D_{11}$, so a tilted case should have $MSM = D$.
+# It should give our answer. And equation 11.4 is least where $M_{11} S_{11} M_{11} = D_{11}$,
+# so we expect $MSM = D$.
 
 # %%
-S = np.diag([9.0, 1.0])
-assert np.allclose(geodesic(np.linalg.inv(S), 4 * np.eye(2), 0.5), np.diag([2 / 3, 2]))
-
-D = np.array([[4.0, 3.0], [3.0, 4.0]])  # wrong neighbours lie along the rising diagonal
 M = geodesic(np.linalg.inv(S), D, 0.5)
+assert np.allclose(M, [[0.5, 0.5], [0.5, 2]])
 assert np.allclose(M @ S @ M, D)
 
-path = {f"t = {t}": geodesic(np.linalg.inv(S), D, t) for t in (0, 0.5, 1)}
-draw.nearest_under(path, candidates)
-
 # %% [markdown]
-# At 0 the ellipse has the shape of the errors, and a wins. At 1 only differences along the rising
-# diagonal count for much, and c wins. Where does the answer change, and does b ever get its turn?
-
-
-# %% tags=["slider", "nbval-ignore-output"]
-def show(t):
-    draw.nearest_under({f"t = {t}": geodesic(np.linalg.inv(S), D, t)}, candidates)
-
-
-slider(show, "t", [0, 0.2, 0.4, 0.5, 0.6, 0.8, 1], start=0.5)
-
-# %% [markdown]
-# The answer changes just past the midpoint. And b, the nearest by ordinary distance, never wins: it
-# lies where errors are rare and where wrong neighbours are common, so both wishes count against it.
+# ### The estimator
 #
-# One detail remains. Each one-hot block sums to 1, and so do its predictions. So both clouds are flat in
-# some directions, and $S$ has no inverse. The estimator adds a small $\gamma_\text{geo}$ to both diagonals.
+# Each one-hot block sums to 1, and so do its predictions. So both clouds are flat in some directions,
+# and $S$ has no inverse. The estimator adds a small $\gamma_\text{geo}$ to both diagonals.
 
 
 # %% tags=["export"]
@@ -442,7 +425,7 @@ class GMML(MultiTargetClassifier):
     ----------
     alpha : float, default=10.0
         The ridge weight of the regression.
-    t : float in [0, 1], default=0.7
+    t : float in [0, 1], default=0.5
         At 0 the metric only discounts the regression's errors; at 1 it only stresses what tells a
         row from its neighbours.
     gamma : float, default=0.1
@@ -459,7 +442,7 @@ class GMML(MultiTargetClassifier):
     _rules: ClassVar = {"alpha": POSITIVE, "t": FRACTION, "gamma": POSITIVE, "n_neighbors": COUNT}
 
     def __init__(
-        self, *, alpha: float = 10.0, t: float = 0.7, gamma: float = 0.1, n_neighbors: int = 20
+        self, *, alpha: float = 10.0, t: float = 0.5, gamma: float = 0.1, n_neighbors: int = 20
     ) -> None:
         self.alpha = alpha
         self.t = t
@@ -489,20 +472,19 @@ class GMML(MultiTargetClassifier):
 # %% [markdown]
 # ## DeV1 and DeV2: SLEM with a part removed
 #
-# An [ablation](glossary.md#ablation) removes one part of a method to see what the part was worth. The
-# paper has two, which it calls degenerated versions.
+# An [ablation](glossary.md#ablation) removes one part of a method to see what it was worth.
 #
 # - **DeV1** leaves out the pairing. That is `SLEMClassifier(grouping="none")`.
 # - **DeV2** keeps the pairs but does not blend them. Each group gets its own matrix, its own objective
-#   and its own decoder. The class is long, but all that is new in it is the loop over the groups.
+#   and its own decoder. Its options are chapter 9's, and all that is new is the loop over the groups.
 
 
 # %% tags=["export"]
+@dataclass(kw_only=True, eq=False, repr=False)  # writes an __init__ that stores the options
 class PerGroupSLEM(MultiTargetClassifier):
     """DeV2: SLEM with a separate matrix A, objective and decoder for each group.
 
-    A reconstruction of the paper's second ablation. The first, DeV1, needs no class of its own: it
-    is `SLEMClassifier(grouping="none")`.
+    A reconstruction of the paper's second ablation. The first is `SLEMClassifier(grouping="none")`.
 
     Parameters
     ----------
@@ -522,36 +504,19 @@ gamma2, max_iter, tol, random_state
 
     _rules = SLEM_RULES
 
-    def __init__(
-        self,
-        *,
-        grouping: Any = "size",
-        encoding: str = "gaussian",
-        n_components: int | str = "auto",
-        decoding: str = "lomp",
-        kernel: str = "linear+rbf",
-        bandwidth: float | None = None,
-        n_landmarks: int | None = 2000,
-        lam: float = 1.0,
-        gamma1: float = 1.0,
-        gamma2: float | str = "auto",
-        max_iter: int = 50,
-        tol: float = 1e-3,
-        random_state: Seed = None,
-    ) -> None:
-        self.grouping = grouping
-        self.encoding = encoding
-        self.n_components = n_components
-        self.decoding = decoding
-        self.kernel = kernel
-        self.bandwidth = bandwidth
-        self.n_landmarks = n_landmarks
-        self.lam = lam
-        self.gamma1 = gamma1
-        self.gamma2 = gamma2
-        self.max_iter = max_iter
-        self.tol = tol
-        self.random_state = random_state
+    grouping: Any = "size"
+    encoding: str = "gaussian"
+    n_components: int | str = "auto"
+    decoding: str = "lomp"
+    kernel: str = "linear+rbf"
+    bandwidth: float | None = None
+    n_landmarks: int | None = 2000
+    lam: float = 1.0
+    gamma1: float = 1.0
+    gamma2: float | str = "auto"
+    max_iter: int = 50
+    tol: float = 1e-3
+    random_state: Seed = None
 
     def _fit(self, X: Features, Y: Codes) -> None:
         self.groups_ = choose_groups(self.grouping, Y, list(self._targets.columns))
@@ -597,8 +562,7 @@ gamma2, max_iter, tol, random_state
 
 
 # %% [markdown]
-# The three differ only in the matrix $A$, if we put DeV2's small matrices along a diagonal. Here they
-# are for four targets of three classes each.
+# Put DeV2's small matrices along a diagonal, and the three differ only in $A$.
 
 # %%
 options = {"kernel": "linear", "random_state": 0}
@@ -611,8 +575,7 @@ draw.three_matrices(whole, unpaired, apart)
 
 # %% [markdown]
 # SLEM's matrix lets every entry of the code depend on every group. DeV2's is zero outside its blocks.
-# DeV1's has fewer columns, but four groups for LOMP to untangle in place of two. It needed the longest
-# code before no label was lost.
+# DeV1 has four groups for LOMP to untangle in place of two, and needs the longest code to lose no label.
 #
 # Chapter 7 showed that the regression estimates $A$ times the class probabilities. If $A$ is orthogonal
 # it can be undone exactly, and then it should not matter which orthogonal matrix we took. Without the
@@ -636,7 +599,7 @@ table
 
 
 # %% [markdown]
-# Both hold for every row. So pairing is a real change of model: it trades Hamming score for exact
+# Both hold for every row. So pairing is a real change of model: here it trades Hamming score for exact
 # match, like a small dose of CP. Blending the groups is not. Whatever separates SLEM from DeV2 in an
 # experiment must come from the random $A$, its decoder LOMP, or the $\hat V$ term.
 #
@@ -650,23 +613,21 @@ models = {"BR": BinaryRelevance(), "CP": ClassPowerset()}
 scores(models | {f"gMML, t = {t}": GMML(t=t) for t in (0, 0.5, 0.7)}, X, Y)
 
 # %% [markdown]
-# At 0 it can, and matches CP with one regression. The shared noise pushes all targets towards the same
-# class together. $S$ records that, and $M = S^{-1}$ forgives it, so class vectors in which the targets
-# agree come closer.
+# At 0 it matches CP, with one regression. The shared noise pushes all targets towards the same class.
+# $S$ records that, and $M = S^{-1}$ forgives it, so class vectors whose targets agree come closer.
 #
-# At our default of 0.7 the effect is reversed, and exact match falls far below BR's. Close neighbours
-# have nearly the same $h$, so $h_i - v_j$ is nearly row $j$'s own error. In noisy data like these, $D$ is
-# then close to a multiple of $S$, and by equation 11.5, $M$ to a multiple of $S^{2 t_\text{geo} - 1}$. At
-# 0.5 that is the ordinary distance, and above it the shared noise is stressed.
+# But close neighbours have nearly the same $h$, so $h_i - v_j$ is nearly row $j$'s own error. In noisy
+# data, $D$ is then close to a multiple of $S$, and by equation 11.5, $M$ to a multiple of
+# $S^{2 t_\text{geo} - 1}$. At 0.5 that is the ordinary distance, and gMML scores like BR. Above it the
+# shared noise is *stressed*, and exact match collapses.
 #
-# We tune no method, so we leave the default alone. Remember this when you read gMML's scores.
+# One careless default can make a rival a straw man. So check each against its own simplest part.
 #
 # ## What you learned
 #
-# - The dependence that matters is what remains once the features are known. ESC finds it in BR's
-#   errors, at the cost of many fits, and its groups can grow as large as CP's.
-# - A matrix $M$ is a price on each direction. gMML lowers the price where the regression errs, and
-#   raises it where neighbours differ. The result depends strongly on the balance between the two.
+# - The dependence that matters is what remains once the features are known. ESC finds it in BR's errors.
+# - A matrix $M$ is a price on each direction. gMML lowers it where the regression errs, and raises it
+#   where neighbours differ. Much depends on the balance between the two.
 # - With an orthogonal code and no $\hat V$ term, DeV1 is BR with a ridge classifier, and DeV2 is SLEM.
 #
 # ## Quick questions
@@ -765,10 +726,6 @@ scores(models | {f"gMML, t = {t}": GMML(t=t) for t in (0, 0.5, 0.7)}, X, Y)
 # The prices are $\sqrt{4/16} = 0.5$ and $\sqrt{9/1} = 3$. The squared distances are 2 and 3, so $(2, 0)$
 # is nearer, although by ordinary distance it is twice as far.
 #
-# ```python
-# print(geodesic(np.diag([1 / 16, 1]), np.diag([4.0, 9.0]), 0.5).round(2))
-# ```
-#
 # </details>
 #
 # ## Further reading
@@ -777,8 +734,6 @@ scores(models | {f"gMML, t = {t}": GMML(t=t) for t in (0, 0.5, 0.7)}, X, Y)
 #   Transactions on Knowledge and Data Engineering*, 2014. The source of ESC.
 # - Zadeh, Hosseini and Sra, "Geometric mean metric learning", ICML 2016. Equation 11.4 for whole
 #   matrices, and the proof that equation 11.6 solves it.
-# - Jia and Zhang, "Multi-dimensional classification: paradigm, algorithms and beyond", *Vicinagearth*,
-#   2024. A review of the field by SLEM's authors.
 #
 # ## Next
 #

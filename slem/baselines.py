@@ -11,6 +11,7 @@ edit those chapters, then run `make chapters`.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, ClassVar
 
@@ -73,12 +74,6 @@ class BinaryRelevance(MultiTargetClassifier):
     ----------
     estimators_ : list of q classifiers
         They predict the classes themselves, or their positions in `classes_` if they refuse those.
-
-    Examples
-    --------
-    >>> X, y = [[-2], [-1], [1], [2]], [["a", "x"], ["a", "x"], ["b", "y"], ["b", "y"]]
-    >>> BinaryRelevance().fit(X, y).predict([[3]]).tolist()
-    [['b', 'y']]
     """
 
     _rules = MEMBER_RULES
@@ -98,13 +93,7 @@ class BinaryRelevance(MultiTargetClassifier):
 
     @available_if(members_have_proba)
     def predict_proba(self, X: Features) -> Any:
-        """Return each target's class probabilities, if `estimator` has `predict_proba`.
-
-        Returns
-        -------
-        list of q arrays of shape (n, K_j)
-            The columns follow `classes_`. For a 1-D y, the one array itself.
-        """
+        """Return a list of q arrays (n, K_j) that follow `classes_`; for a 1-D y, the one array."""
         X = self._checked(X)
         return self._targets.per_target([member.predict_proba(X) for member in self.estimators_])
 
@@ -241,10 +230,8 @@ class BayesianChain(MultiTargetClassifier):
 class ChainEnsemble(MultiTargetClassifier):
     """ECC: a vote on each target among classifier chains in random orders.
 
-    Each chain is fitted on a bootstrap sample of the rows, and each of its classifiers sees the
-    features and all earlier targets (equation 10.3). After Read, Pfahringer, Holmes and Frank
-    (Machine Learning, 2011), with the earlier classes in one-hot form. A tied vote goes to the
-    class that comes first in `classes_`.
+    After Read, Pfahringer, Holmes and Frank (Machine Learning, 2011). Each chain follows equation
+    10.3 on a bootstrap sample. A tied vote goes to the class that comes first in `classes_`.
 
     Parameters
     ----------
@@ -334,9 +321,8 @@ def anneal_partition(gains: Matrix, rng: np.random.Generator, n_steps: int = 100
 class SuperClassEnsemble(MultiTargetClassifier):
     """ESC: a vote among members that each merge the targets whose errors go together.
 
-    Each member takes a random half of the rows, finds groups from the errors of one classifier a
-    target, and fits a class powerset in each group. A reconstruction of the method of Read, Bielza
-    and Larrañaga (TKDE 2014), not their program.
+    Each member takes a random half of the rows, finds groups from BR's errors, and fits CP in each.
+    A reconstruction of the method of Read, Bielza and Larrañaga (TKDE 2014), not their program.
 
     Parameters
     ----------
@@ -418,10 +404,7 @@ def matrix_power(P: Matrix, exponent: float) -> Matrix:
 
 
 def geodesic(P: Matrix, Q: Matrix, t: float) -> Matrix:
-    """Return the weighted geometric mean that is P at t = 0 and Q at t = 1.
-
-    With the inverse of S for P, and D for Q, this is equation 11.6.
-    """
+    """Return the weighted geometric mean that is P at t = 0 and Q at t = 1 (equation 11.6)."""
     root, inverse_root = matrix_power(P, 0.5), matrix_power(P, -0.5)
     return root @ matrix_power(inverse_root @ Q @ inverse_root, t) @ root
 
@@ -436,7 +419,7 @@ class GMML(MultiTargetClassifier):
     ----------
     alpha : float, default=10.0
         The ridge weight of the regression.
-    t : float in [0, 1], default=0.7
+    t : float in [0, 1], default=0.5
         At 0 the metric only discounts the regression's errors; at 1 it only stresses what tells a
         row from its neighbours.
     gamma : float, default=0.1
@@ -453,7 +436,7 @@ class GMML(MultiTargetClassifier):
     _rules: ClassVar = {"alpha": POSITIVE, "t": FRACTION, "gamma": POSITIVE, "n_neighbors": COUNT}
 
     def __init__(
-        self, *, alpha: float = 10.0, t: float = 0.7, gamma: float = 0.1, n_neighbors: int = 20
+        self, *, alpha: float = 10.0, t: float = 0.5, gamma: float = 0.1, n_neighbors: int = 20
     ) -> None:
         self.alpha = alpha
         self.t = t
@@ -480,11 +463,11 @@ class GMML(MultiTargetClassifier):
         return self._vectors[nearest]
 
 
+@dataclass(kw_only=True, eq=False, repr=False)  # writes an __init__ that stores the options
 class PerGroupSLEM(MultiTargetClassifier):
     """DeV2: SLEM with a separate matrix A, objective and decoder for each group.
 
-    A reconstruction of the paper's second ablation. The first, DeV1, needs no class of its own: it
-    is `SLEMClassifier(grouping="none")`.
+    A reconstruction of the paper's second ablation. The first is `SLEMClassifier(grouping="none")`.
 
     Parameters
     ----------
@@ -504,36 +487,19 @@ gamma2, max_iter, tol, random_state
 
     _rules = SLEM_RULES
 
-    def __init__(
-        self,
-        *,
-        grouping: Any = "size",
-        encoding: str = "gaussian",
-        n_components: int | str = "auto",
-        decoding: str = "lomp",
-        kernel: str = "linear+rbf",
-        bandwidth: float | None = None,
-        n_landmarks: int | None = 2000,
-        lam: float = 1.0,
-        gamma1: float = 1.0,
-        gamma2: float | str = "auto",
-        max_iter: int = 50,
-        tol: float = 1e-3,
-        random_state: Seed = None,
-    ) -> None:
-        self.grouping = grouping
-        self.encoding = encoding
-        self.n_components = n_components
-        self.decoding = decoding
-        self.kernel = kernel
-        self.bandwidth = bandwidth
-        self.n_landmarks = n_landmarks
-        self.lam = lam
-        self.gamma1 = gamma1
-        self.gamma2 = gamma2
-        self.max_iter = max_iter
-        self.tol = tol
-        self.random_state = random_state
+    grouping: Any = "size"
+    encoding: str = "gaussian"
+    n_components: int | str = "auto"
+    decoding: str = "lomp"
+    kernel: str = "linear+rbf"
+    bandwidth: float | None = None
+    n_landmarks: int | None = 2000
+    lam: float = 1.0
+    gamma1: float = 1.0
+    gamma2: float | str = "auto"
+    max_iter: int = 50
+    tol: float = 1e-3
+    random_state: Seed = None
 
     def _fit(self, X: Features, Y: Codes) -> None:
         self.groups_ = choose_groups(self.grouping, Y, list(self._targets.columns))

@@ -17,6 +17,7 @@ from figures.style import (
     GROUP_COLOURS,
     INK,
     MARKERS,
+    ORANGE,
     number_grid,
     panels,
 )
@@ -38,10 +39,8 @@ def bird_counts(counts: pd.DataFrame) -> None:
     plt.show()
 
 
-def curves(
-    scores: Mapping[str, pd.DataFrame], xlabel: str, limits: Sequence[Any] = (None, None)
-) -> None:
-    """Draw one panel for each metric, within its `limits`, and one line for each method."""
+def curves(scores: Mapping[str, pd.DataFrame], xlabel: str) -> None:
+    """Draw one panel for each metric, and one line for each method."""
     leaders = pd.DataFrame({name: table.iloc[-1].round(2) for name, table in scores.items()})
     hamming, exact = leaders.idxmax(axis=1)
     alt = (
@@ -50,11 +49,9 @@ def curves(
     )
     _, axes = panels(2, height=3, alt=alt)
     for (name, table), marker in zip(scores.items(), MARKERS, strict=False):
-        for ax, metric, limit in zip(axes, table, limits, strict=True):
+        for ax, metric in zip(axes, table, strict=True):
             ax.plot(table[metric], marker=marker, label=name)
             ax.set(xlabel=xlabel, ylabel=f"{metric} on test rows", xticks=table.index)
-            if limit:
-                ax.set_ylim(limit)
     axes[-1].legend()
     plt.show()
 
@@ -108,7 +105,7 @@ def labels_and_errors(information: Matrix, gains: Matrix) -> None:
 def nearest_under(
     metrics: Mapping[str, Matrix],
     points: Mapping[str, tuple[float, float]],
-    cloud: Matrix | None = None,
+    cloud: Matrix,
 ) -> None:
     """For each metric, grow an ellipse about the origin until it touches one of the points."""
     distances = {
@@ -121,8 +118,7 @@ def nearest_under(
     _, axes = panels(len(metrics), width=width, height=2.7, squeeze=False, alt=alt)
     angles = np.linspace(0, 2 * np.pi, 200)
     for ax, (title, M) in zip(axes[0], metrics.items(), strict=True):
-        if cloud is not None:
-            ax.plot(*cloud.T, ".", color=GREY, alpha=0.35, ms=4, mew=0)
+        ax.plot(*cloud.T, ".", color=GREY, alpha=0.35, ms=4, mew=0)
         ring = np.stack([np.cos(angles), np.sin(angles)])
         ring *= np.sqrt(distances[title].min() / np.sum(ring * (M @ ring), axis=0))
         ax.plot(*ring, color=BLUE)
@@ -134,6 +130,40 @@ def nearest_under(
         ax.set(title=title, aspect="equal", xlim=(-1.9, 1.9), ylim=(-1.4, 1.4))
         ax.set(xlabel="first entry of v", xticks=[-1, 0, 1], yticks=[-1, 0, 1])
     axes[0, 0].set_ylabel("second entry of v")
+    plt.show()
+
+
+def between_ellipses(S: Matrix, D: Matrix, t: float) -> None:
+    """Draw the three steps to the metric at t on the geodesic from the inverse of S to D."""
+    alt = (
+        "Three steps. Two ellipses have different axes. The plane is squeezed until the first is a "
+        f"circle, and a third is drawn {t:.0%} of the way to the second. All is stretched back."
+    )
+    figure, axes = panels(3, height=2.9, sharex=True, sharey=True, alt=alt)
+    root = linalg.sqrtm(S)
+    squeezed = root @ D @ root
+    circle, between = np.eye(2), linalg.fractional_matrix_power(squeezed, t)
+    back = linalg.inv(root)
+    steps = {
+        "two wishes": [linalg.inv(S), D],
+        "squeezed, with their mean": [circle, squeezed, between],
+        "stretched back": [linalg.inv(S), D, back @ between @ back],
+    }
+    styles = [
+        {"color": GREY, "ls": "--", "label": "$S^{-1}$: forgive the errors"},
+        {"color": ORANGE, "ls": "-.", "label": "$D$: tell rows apart"},
+        {"color": BLUE, "lw": 2.2, "label": f"$M$ at t = {t:g}"},
+    ]
+    angles = np.linspace(0, 2 * np.pi, 200)
+    ring = np.stack([np.cos(angles), np.sin(angles)])
+    for ax, (title, matrices) in zip(axes, steps.items(), strict=True):
+        for M, style in zip(matrices, styles, strict=False):
+            ax.plot(*ring / np.sqrt(np.sum(ring * (M @ ring), axis=0)), **style)
+        ax.set(title=title, aspect="equal", xlabel="first entry of v", ylim=(-1.5, 1.5))
+    for direction in linalg.eigh(squeezed)[1].T:
+        axes[1].axline((0, 0), direction, color=GREY, lw=0.6, ls=":")
+    axes[0].set_ylabel("second entry of v")
+    figure.legend(handles=list(axes[2].lines), loc="outside upper center", ncols=3)
     plt.show()
 
 

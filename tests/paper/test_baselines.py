@@ -21,7 +21,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from slem import SLEMClassifier, exact_match
+from slem import SLEMClassifier, exact_match, hamming_score, make_preprocessor
 from slem._core.members import fit_member
 from slem.baselines import (
     GMML,
@@ -36,7 +36,7 @@ from slem.baselines import (
     geodesic,
     spanning_tree,
 )
-from slem.datasets import make_mdc
+from slem.datasets import load_adult, make_mdc
 from tests.classifiers import logistic
 
 WRAPPERS = [BinaryRelevance, ClassPowerset, BayesianChain, ChainEnsemble, SuperClassEnsemble]
@@ -288,11 +288,38 @@ def test_gmml_equals_its_definition_written_with_loops(data):
         for j in np.argsort(np.linalg.norm(X - X[i], axis=1))[1:21]:
             if (Y[j] != Y[i]).any():
                 D += np.outer(h - V[j], h - V[j])
-    M = np.linalg.solve(S, linalg.fractional_matrix_power(S @ D, 0.7).real)
+    M = np.linalg.solve(S, linalg.fractional_matrix_power(S @ D, 0.5).real)
     model = GMML().fit(X, Y)
     np.testing.assert_allclose(model.metric_, M, atol=1e-6)
     nearest = cdist(ridge.predict(new), V, "mahalanobis", VI=M).argmin(axis=1)
     np.testing.assert_array_equal(model.predict(new), Y[nearest])
+
+
+@pytest.fixture(scope="module")
+def adult():
+    X, Y = load_adult(return_X_y=True)
+    X = make_preprocessor().fit(X[:2000]).transform(X[:5000])
+    return X[:2000], Y[:2000], X[2000:], Y[2000:5000]
+
+
+@pytest.mark.parametrize(
+    ("model", "part"),
+    [
+        (BinaryRelevance(), BinaryRelevance(RidgeClassifier())),
+        (ClassPowerset(), BinaryRelevance()),
+        (BayesianChain(), BinaryRelevance()),
+        (ChainEnsemble(random_state=0), BinaryRelevance()),
+        (SuperClassEnsemble(random_state=0), BinaryRelevance()),
+        (GMML(), BinaryRelevance(RidgeClassifier(alpha=10))),
+        (PerGroupSLEM(kernel="linear", random_state=0), BinaryRelevance(RidgeClassifier())),
+    ],
+    ids=lambda model: type(model).__name__,
+)
+def test_no_baseline_falls_far_below_its_own_simplest_part(adult, model, part):
+    X, Y, new, truth = adult
+    whole, simple = (m.fit(X, Y).predict(new) for m in (model, part))
+    for metric in (hamming_score, exact_match):
+        assert metric(truth, whole) > metric(truth, simple) - 0.04
 
 
 @pytest.mark.parametrize(
