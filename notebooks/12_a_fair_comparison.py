@@ -24,7 +24,7 @@
 #
 # - compare models on many data sets with one call, and leave it running;
 # - keep the test rows truly unseen, also when one subject has several rows;
-# - derive the paired t-test, and correct it for the overlap between folds.
+# - work a paired t-test by hand, and correct it for the overlap between folds.
 #
 # We begin `slem.evaluation`:
 
@@ -46,6 +46,7 @@ from scipy import sparse, stats
 from slem._core.types import Codes, Features, Labels
 from slem._preprocessing import make_preprocessor
 from slem._protocol.fitting import fit_and_predict, with_seed
+from slem._protocol.latex import PaperTable
 from slem._protocol.problems import as_problems, check_models, take
 from slem._protocol.results import (
     METRICS,
@@ -55,6 +56,7 @@ from slem._protocol.results import (
     contests,
     direction,
     left_out,
+    tally,
     warn_left_out,
 )
 from slem._protocol.run import run_folds
@@ -74,9 +76,6 @@ __all__ = [
 ]
 
 # %%
-import textwrap
-import warnings
-
 from sklearn.model_selection import KFold, RepeatedKFold
 
 from figures import evaluation as draw
@@ -88,17 +87,15 @@ from slem.datasets import load_penguins
 # %% [markdown]
 # ## The protocol
 #
-# One split into training and test rows gives one score, and another split would give another.
-# [Cross-validation](glossary.md#cross-validation) uses every row. It deals the rows into parts, and
-# each part is the test set once, for a model trained on all the others. Each such round is a
-# [fold](glossary.md#fold). The paper has ten; here are five, on twenty rows.
+# [Cross-validation](glossary.md#cross-validation) deals the rows into parts, and each part is the test
+# set once, for a model trained on all the others. Each such round is a [fold](glossary.md#fold). The
+# paper has ten; here are five, on twenty rows.
 
 # %%
 draw.folds(list(KFold(5, shuffle=True, random_state=0).split(range(20))))
 
 # %% [markdown]
-# Every column has one blue cell, so every row is tested once. Notice too how much grey any two folds
-# share. That will matter.
+# Every row is tested once. Notice too how much grey any two folds share. That will matter.
 #
 # Three rules keep a comparison honest.
 #
@@ -107,9 +104,6 @@ draw.folds(list(KFold(5, shuffle=True, random_state=0).split(range(20))))
 #   fitted inside the fold. The authors' files come scaled to $[0, 1]$ over *all* rows. That is a small
 #   [leak](glossary.md#leakage), and scaling again inside the fold undoes it.
 # - **Each fold has its own seed.** Otherwise one lucky matrix $A$ would be counted ten times.
-#
-# `fit_and_predict` does what its name says. It is plumbing because some libraries' models want their
-# classes numbered, or their columns plainly named.
 
 
 # %% tags=["export"]
@@ -138,9 +132,8 @@ def score_fold(
 
 
 # %% [markdown]
-# `compare` lists one such job for each data set, model and fold. The plumbing in `run_folds` hands the
-# jobs to joblib and keeps the finished ones. If a model fails, it records the reason. A score of zero
-# would be a lie, and a missing row would hide the failure.
+# `compare` lists one such job for each data set, model and fold, and `run_folds` runs them. If a model
+# fails, it records the reason: a score of zero would be a lie, and a missing row would hide the failure.
 
 
 # %% tags=["export"]
@@ -164,10 +157,9 @@ def compare(
         From a name to any scikit-learn classifier of several targets. They are copied, not changed.
         One that refuses the classes or the features' names gets numbers or plain names.
     datasets : dict
-        From a name to a pair (X, Y), or to a Bunch or dict with `data` and `target`. That may also
-        have `folds`, a list of training and test positions, and `groups`, one value a row. A group
-        is never on both sides of a fold, and a model whose `fit` takes `groups` gets them. Gaps in
-        the targets go to the models as they are, and are not judged.
+        From a name to a pair (X, Y), or to a Bunch or dict with `data`, `target`, and optionally
+        `folds` (training and test positions) and `groups` (one value a row; a group stays on one
+        side of each fold). Gaps in the targets go to the models, and are not judged.
     n_folds : int, default=10
         The number of shuffled folds for a data set that brings no `folds` of its own.
     scoring : dict, list or None, default=None
@@ -178,31 +170,19 @@ def compare(
     random_state : int, default=0
         Seeds the folds. In fold f, each seed that a model leaves unset is `random_state + f`.
     cache : folder or None, default=None
-        Keep each finished fold there, and reuse it while the data, the folds, the model, slem's
-        code and the libraries' versions and settings stay the same. Your own code counts with every
-        global that it reads. Empty the folder if you change a file or environment variable that a
-        model reads, or edit a library inside site-packages.
+        Keep each finished fold there, and reuse it while the data, the model, the code and the
+        libraries stay the same. Empty the folder if you change a file that a model reads.
     n_jobs : int or None, default=None
-        The number of folds to run at once, through joblib. Inside
-        `joblib.parallel_config(backend="dask")` they run on a Dask cluster.
+        The number of folds to run at once, through joblib.
     progress : bool, default=True
         Show a progress bar.
 
     Returns
     -------
     DataFrame
-        One row for each `dataset`, `model` and `fold`, with its `seed`, `hamming_score`,
-        `exact_match`, `sub_exact_match` and any further metrics, the `seconds` and `cpu_seconds`
-        that it took, the text of any `warning`, and its numbers of rows `n_train` and `n_test`.
-        A fold that failed has NaN scores and its reason in `error`.
-
-    Examples
-    --------
-    >>> from slem import SLEMClassifier
-    >>> from slem.datasets import load_penguins
-    >>> results = compare({"SLEM": SLEMClassifier()}, {"penguins": load_penguins()}, progress=False)
-    >>> len(results), bool(results["hamming_score"].mean() > 0.8)
-    (10, True)
+        One row for each `dataset`, `model` and `fold`: its `seed`, the metrics, `seconds` and
+        `cpu_seconds`, `n_train` and `n_test`, and the text of any `warning`. A fold that failed has
+        NaN scores and its reason in `error`.
     """
     check_models(models)
     scoring, jobs = check_scoring(scoring), []
@@ -232,34 +212,18 @@ models = {
 }
 penguins = {"Penguins": load_penguins()}
 live = compare(models, penguins, progress=False)
-live[["dataset", "model", "fold", "seed", *METRICS]].head(3).round(3)
-
-# %%
 live.groupby("model", sort=False)[METRICS].mean().round(3)
 
 # %% [markdown]
 # That is a poor start for SLEM. The column `warning` says why.
 
 # %%
-warned = live.query("model == 'SLEM' and warning != ''")
-print(f"SLEM warned in {len(warned)} of 10 folds. The first time:")
-print(textwrap.fill(warned["warning"].iloc[0], 88))
-
+print(live["warning"].iloc[0].replace(". ", ".\n"))
 
 # %% [markdown]
-# This is the loss of labels from chapter 7. It is worst on small problems like this one, so we should
-# not judge by the penguins.
-#
-# For a long run, add `cache="some/folder"` and `n_jobs=-1`. If it is interrupted, the same call carries
-# on from the finished folds. With `pip install "dask[distributed]"` it also runs on a cluster:
-#
-# ```python
-# import joblib
-# from dask.distributed import Client
-#
-# with Client(), joblib.parallel_config(backend="dask"):
-#     results = compare(models, penguins, cache="finished-folds")
-# ```
+# This is the loss of labels from chapter 7. It is worst on small problems, so we should not judge by
+# the penguins. For a long run, add `cache="some/folder"` and `n_jobs=-1`: an interrupted call then
+# carries on from the finished folds. [The manual](../docs/evaluation.md) has the other options.
 #
 # ## When rows are not strangers
 #
@@ -285,10 +249,8 @@ leaky.pivot_table("exact_match", "dataset", "model", sort=False).round(2)
 
 # %% [markdown]
 # With shuffled rows the nearest neighbour wins by a mile. On birds that it has never met, it is no
-# better than BR. No statistical test would have saved us, since the leak is in every fold. Patients with several
-# visits, customers with several orders and sensors with many readings all need `groups`. A model that
-# tunes itself on held-out rows has the same problem inside, so `compare` also hands the groups to any
-# model whose `fit` takes them.
+# better than BR. No statistical test would have saved us, since the leak is in every fold. Patients with
+# several visits and customers with several orders need `groups` too.
 #
 # ## The paired t-test
 #
@@ -305,20 +267,39 @@ draw.paired_folds(by_fold[["BR", "gMML"]])
 # from the other removes what they share. That is the *paired* in the name of the
 # [paired t-test](glossary.md#paired-t-test).
 #
-# Call the differences $\mathrm{diff}_i$, their mean $\overline{\mathrm{diff}}$, and their sample variance
-# $\hat\sigma_\text{diff}^2$. If they are independent, the variance of their mean is that of one
-# difference divided by their number, $n_\text{folds}$. Its square root is the *standard error*. Count how
-# many standard errors the mean lies from zero:
+# When is a mean difference convincing? Take two studies of three folds each. Both have a mean of 2.
+#
+# | Differences | Standard deviation | Standard error | Mean / standard error |
+# |---|---|---|---|
+# | 1, 2, 3 | 1 | $1 / \sqrt 3 = 0.58$ | 3.46 |
+# | −4, 2, 8 | 6 | $6 / \sqrt 3 = 3.46$ | 0.58 |
+#
+# The first is steady, and the second could be anything. The *standard error* says how much the mean
+# itself would vary from study to study: the mean of three independent numbers has a third of their
+# variance. The last column is the **t statistic**, the mean's distance from zero in standard errors.
+#
+# Is 3.46 far? Ask luck. We make up many studies in which neither model is better.
+
+# %%
+rng = np.random.default_rng(0)
+luck = rng.normal(size=(100_000, 3))  # three differences a study, with a true mean of zero
+t_by_luck = luck.mean(axis=1) / (luck.std(axis=1, ddof=1) / np.sqrt(3))
+print(f"luck gets as far as 3.46 in {np.mean(abs(t_by_luck) >= 3.46):.1%} of the studies")
+draw.lucky_t(t_by_luck, observed=3.46, freedom=2)
+
+
+# %% [markdown]
+# The blue share is the [p-value](glossary.md#p-value). The paper calls a p-value below 0.05 a **win** or
+# a **loss**, and anything else a **tie**, so even the steady study is a tie. That does not say that two
+# models are equal, only that these folds cannot tell them apart.
+#
+# In general, for $n_\text{folds}$ differences with mean $\overline{\mathrm{diff}}$ and sample variance
+# $\hat\sigma_\text{diff}^2$,
 #
 # $$ t_\text{paired} = \frac{\overline{\mathrm{diff}}}{\sqrt{\hat\sigma_\text{diff}^2 / n_\text{folds}}} . \tag{12.1} $$
 #
-# If the true difference is zero and the differences are roughly normal, this follows Student's
-# distribution with $n_\text{folds} - 1$ degrees of freedom. The [p-value](glossary.md#p-value) is the
-# chance of a value at least this far from zero. The paper calls a p-value below 0.05 a **win** or a
-# **loss**, and anything else a **tie**. A tie does not say that two models are equal, only that these
-# folds cannot tell them apart.
-#
-# Ignore the argument `overlap` until the last section.
+# We need not simulate: the curve in the figure is known, as Student's distribution with
+# $n_\text{folds} - 1$ *degrees of freedom*. Ignore the argument `overlap` until the last section.
 
 
 # %% tags=["export"]
@@ -339,26 +320,21 @@ def outcome(lead: float, p: float, alpha: float) -> str:
     return "tie" if p >= alpha else "win" if lead > 0 else "loss"
 
 
-# %% [markdown]
-# For pencil and paper, take three differences: 1, 2 and 3. The mean is 2 and the variance 1, so
-# $t_\text{paired} = 2 \sqrt 3$. All three favour the same model, and still it is a tie.
-
 # %%
-print(f"by hand:         p = {2 * stats.t.sf(2 * np.sqrt(3), df=2):.3f}")
-print(f"our function:    p = {paired_t_test([1, 2, 3]):.3f}")
-
+print(f"1, 2 and 3:      p = {paired_t_test([1, 2, 3]):.3f}")
 p = paired_t_test(by_fold["BR"] - by_fold["gMML"])
 assert np.isclose(p, stats.ttest_rel(by_fold["BR"], by_fold["gMML"]).pvalue)
 print(f"BR against gMML: p = {p:.3f}")
 
 
 # %% [markdown]
-# SciPy agrees. (We wrote our own because SciPy's answers NaN when two models tie in every fold.)
+# That is close to our simulation, and SciPy agrees. BR's lead over gMML counts as a win.
 #
 # ## Wins, ties and losses
 #
 # The paper's main table runs this test for each rival, metric and data set, and counts the outcomes.
-# The plumbing in `contests` lines up two models' scores fold by fold, and notes what is missing.
+# `contests` lines up two models' scores fold by fold. What if one of them failed? A tie would flatter
+# it, and a loss would invent a score. So there is **no verdict**, and the table says why.
 
 
 # %% tags=["export"]
@@ -409,9 +385,10 @@ def t_tests(
                 word = outcome(d.mean(), p, alpha)
             rows.append((rival, metric, contest.dataset, d.mean(), p, word, reason))
     columns = ["rival", "metric", "dataset", "difference", "p", "outcome", "reason"]
-    return pd.DataFrame(rows, columns=columns)
+    return PaperTable(rows, columns=columns)
 
 
+# %% tags=["export"]
 def win_tie_loss(
     results: pd.DataFrame,
     model: str,
@@ -432,14 +409,9 @@ def win_tie_loss(
     """
     tests = t_tests(results, model, rivals, alpha=alpha, corrected=corrected, metrics=metrics)
     warn_left_out("the counts", left_out(tests["reason"]))
-
-    def count(outcomes: pd.Series) -> str:
-        counts = [(outcomes == word).sum() for word in ("win", "tie", "loss")]
-        return "/".join(map(str, counts)) if any(counts) else NO_VERDICT
-
     tests = pd.concat([tests, tests.assign(metric="total")])
-    table = tests.pivot_table("outcome", "metric", "rival", aggfunc=count, sort=False)
-    return table.rename_axis(index=None, columns=None)
+    table = tests.pivot_table("outcome", "metric", "rival", aggfunc=tally, sort=False)
+    return PaperTable(table.rename_axis(index=None, columns=None))
 
 
 # %%
@@ -449,45 +421,30 @@ win_tie_loss(live, "SLEM")
 # %% [markdown]
 # Each cell is SLEM's wins, ties and losses, here over a single data set.
 #
-# What if a model fails? Calling that a tie would flatter it, and calling it a loss would invent a
-# score. There is **no verdict**, and the table says why. Here CP may not have as many classes as the
-# penguins need.
-
-# %%
-pair = {"BR": BinaryRelevance(), "CP": ClassPowerset(max_classes=5)}
-with warnings.catch_warnings(action="ignore"):  # compare warns of the failed folds too
-    failed = t_tests(compare(pair, penguins, progress=False), "BR").iloc[0]
-print(textwrap.fill(f"{failed['outcome']}: {failed['reason']}", 88))
-
-# %% [markdown]
 # ## Where it fails: the test is optimistic
 #
 # Equation 12.1 assumed independent differences. They are not: any two folds share most of their
 # training rows. If those rows happen to suit one model, they suit it in all ten folds, and the test
 # takes that for consistency.
 #
-# Nadeau and Bengio (2003) proposed a repair. Say that any two differences have the correlation
-# $\rho_\text{folds}$. Then that share of their variance is common to all of them. Averaging does not
-# shrink it, and the sample variance does not even see it:
-#
-# | | In units of one difference's variance |
-# |---|---|
-# | The true variance of the mean | $\rho_\text{folds} + (1 - \rho_\text{folds}) / n_\text{folds}$ |
-# | What $\hat\sigma_\text{diff}^2$ estimates | $1 - \rho_\text{folds}$ |
-#
-# Divide the first by the second. We should have multiplied $\hat\sigma_\text{diff}^2$ not by
-# $1 / n_\text{folds}$, but by that plus $\rho_\text{folds} / (1 - \rho_\text{folds})$. Nobody knows the
-# correlation. Their guess is the share of the rows that are tested, which gives the *corrected* test:
+# More folds cannot average away the luck that all of them share. Nadeau and Bengio (2003) therefore add
+# a term to the variance that does not shrink. Nobody knows its true size, and their guess is the ratio
+# of test rows to training rows. That gives the *corrected* test:
 #
 # $$ t_\text{corrected} = \frac{\overline{\mathrm{diff}}}
 #    {\sqrt{\big(1 / n_\text{folds} + n_\text{test} / n_\text{train}\big)\, \hat\sigma_\text{diff}^2}} . \tag{12.2} $$
 #
-# We can measure what it is worth. Take two classifiers that are equally good by construction: the same
-# rule, nearest class mean, on two sets of features that are equally informative. Draw many data sets,
-# and count how often each test declares a winner. It should do so one time in twenty.
+# With ten folds, 1/10 becomes 1/10 + 1/9, so the variance roughly doubles. That ratio is `overlap`.
 
 # %%
-rng = np.random.default_rng(0)
+print(f"BR against gMML: p = {paired_t_test(by_fold['BR'] - by_fold['gMML'], overlap=1 / 9):.3f}")
+
+# %% [markdown]
+# BR's win is now a tie. Which test is right? Take two classifiers that are equally good by construction:
+# the same rule, nearest class mean, on two sets of features that are equally informative. Draw many data
+# sets, and count how often each test declares a winner. It should do so one time in twenty.
+
+# %%
 y = np.tile([-1.0, 1.0], 50)
 # The axes are classifier, data set, row and feature.
 noisy = rng.normal(size=(2, 2000, 100, 10)) + 0.1 * y[:, None]
@@ -510,12 +467,10 @@ draw.false_alarms(p_values)
 
 
 # %% [markdown]
-# The paper's test raises twice the false alarms that it promises. The corrected one errs on the safe
-# side.
+# The paper's test raises twice the false alarms that it promises. The corrected one errs on the safe side.
 #
-# It gets worse if we try harder. A common wish is to shuffle again and repeat the cross-validation,
-# "for more evidence". Here are BR and CP on the penguins, over ten rounds of ten folds. The bars are
-# 95% intervals for the mean difference: a test finds a winner when its bar misses zero.
+# It gets worse if we shuffle and repeat, "for more evidence". Here are BR and CP on the penguins, over
+# ten rounds of ten folds. A test finds a winner when its 95% interval for the mean misses zero.
 
 # %%
 rounds = RepeatedKFold(n_splits=10, n_repeats=10, random_state=0)
@@ -527,9 +482,8 @@ def show(n_rounds):
     first = repeated[repeated["fold"] < 10 * n_rounds]
     scores = first.pivot(index="fold", columns="model", values="sub_exact_match")
     d = (scores["BR"] - scores["CP"]).to_numpy()
-    ratio = first["n_test"].sum() / first["n_train"].sum()
     intervals = {}
-    for name, overlap in [("the paper's test", 0), ("the corrected test", ratio)]:
+    for name, overlap in [("the paper's test", 0), ("the corrected test", 1 / 9)]:
         error = np.sqrt((1 / len(d) + overlap) * d.var(ddof=1))
         intervals[name] = stats.t.isf(0.025, len(d) - 1) * error, paired_t_test(d, overlap)
     draw.repeats(d, intervals)
@@ -538,8 +492,7 @@ def show(n_rounds):
 show(10)
 
 # %% [markdown]
-# The paper's test is certain, and the corrected one is not. How did each get there, as the rounds were
-# added?
+# The paper's test is certain, and the corrected one is not. Watch them as the rounds are added.
 
 # %% tags=["slider", "nbval-ignore-output"]
 slider(show, "rounds of ten folds", [1, 2, 3, 5, 7, 10])
@@ -549,8 +502,8 @@ slider(show, "rounds of ten folds", [1, 2, 3, 5, 7, 10])
 # have not met one new penguin. In equation 12.2 the term $n_\text{test} / n_\text{train}$ stays however
 # many folds there are, and so the corrected interval stops shrinking.
 #
-# `t_tests(..., corrected=True)` reads the two sizes from the results. Use it in your own work. We keep
-# the plain test as the default only because it is the paper's.
+# `t_tests(..., corrected=True)` reads the two sizes from the results. Use it in your own work: the
+# plain test is the default only because it is the paper's.
 #
 # ## What you learned
 #
@@ -647,8 +600,7 @@ slider(show, "rounds of ten folds", [1, 2, 3, 5, 7, 10])
 # print(scores.groupby("model", sort=False)[METRICS].mean().round(3))
 # ```
 #
-# Nearly all of it. Our default brings SLEM level with the baselines, and the orthogonal code does a
-# little better still.
+# Nearly all of it. Either longer code brings SLEM about level with the baselines.
 #
 # </details>
 #
@@ -668,19 +620,7 @@ slider(show, "rounds of ten folds", [1, 2, 3, 5, 7, 10])
 #
 # </details>
 #
-# **12.3** Five folds give the differences 1, 2, 3, 4 and 5. Find both $t$ statistics with a pencil.
-#
-# <details><summary>Answer</summary>
-#
-# The mean is 3 and the variance 2.5. The plain test has $3 / \sqrt{2.5 / 5} = 4.24$. With five folds
-# $n_\text{test} / n_\text{train} = 1/4$, so the corrected one has $3 / \sqrt{0.45 \cdot 2.5} = 2.83$.
-# Both are wins, the second only just.
-#
-# ```python
-# print([round(paired_t_test([1, 2, 3, 4, 5], overlap), 3) for overlap in (0, 1 / 4)])
-# ```
-#
-# </details>
+# [Assignment 5](00_start_here.ipynb#Assignments), *An experiment of your own*, follows this chapter.
 #
 # ## Further reading
 #

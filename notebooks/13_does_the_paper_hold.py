@@ -34,8 +34,9 @@
 # 4. Blending the groups into one code helps: SLEM beats DeV2.
 # 5. The $\hat V$ term helps the labels to be recovered. The slides state this without a test.
 #
-# The full experiment takes too long for a lesson, and most of its data may not be passed on. So we read
-# **recorded** scores, unless a cell calls `compare`.
+# **Our evidence has limits.** We had the slides, not the full paper. We have six of its eleven data
+# sets, three of them rebuilt, and our rivals are reconstructions. The experiment is too long for a
+# lesson, so we read **recorded** scores, unless a cell calls `compare`.
 #
 # We add to `slem.evaluation`:
 
@@ -45,7 +46,7 @@
 
 # %% tags=["export"]
 from collections.abc import Sequence
-from itertools import product
+from itertools import count, product
 from typing import Self
 
 import numpy as np
@@ -57,6 +58,7 @@ from sklearn.utils import check_array
 
 from slem._checks.options import generator
 from slem._core.types import Features, Labels, Matrix, Seed
+from slem._protocol.latex import PaperTable
 from slem._protocol.results import (
     METRICS,
     NO_VERDICT,
@@ -65,6 +67,7 @@ from slem._protocol.results import (
     contests,
     direction,
     left_out,
+    too_few_sets,
 )
 from slem._released import Stamped
 from slem.evaluation import compare, outcome, t_tests, win_tie_loss
@@ -75,7 +78,7 @@ import warnings
 
 from figures import evaluation as draw
 from slem import SLEMClassifier
-from slem.baselines import GMML, BayesianChain, BinaryRelevance, ClassPowerset, SuperClassEnsemble
+from slem.baselines import BinaryRelevance
 from slem.datasets import load_penguins
 
 # %% [markdown]
@@ -106,93 +109,81 @@ sets[["rows", "features", "targets", "class_vectors"]]
 # %% [markdown]
 # ## The models
 #
-# Come back to this key whenever a name escapes you.
+# | Name | What it is |
+# |---|---|
+# | `SLEM` | the published method: pairs, a random code, the $\hat V$ term, a kernel, LOMP |
+# | `BR`, `CP`, `BCC`, `ESC`, `gMML` | the paper's baselines, from chapters 10 and 11 |
+# | `DeV1`, `DeV2` | its ablations: SLEM without pairs; with a separate code for each pair |
+# | `SLEM linear`, `SLEM no V-hat` | SLEM without the kernel; without the $\hat V$ term |
+# | `SLEM orthogonal` | no $\hat V$ term, an orthogonal code and joint decoding |
+# | `BR kernel`, `CP kernel` | BR and CP with SLEM's kernel, and squared loss |
+# | `Majority` | each target's most common class |
+# | `Logistic`, `Forest`, `Boosting` | scikit-learn's logistic regression, random forest and gradient boosting |
 #
-# | Name | What it is | Its role |
-# |---|---|---|
-# | `SLEM` | the published method: pairs, a random code, the $\hat V$ term, a kernel, LOMP | on trial |
-# | `BR`, `CP`, `BCC` | a linear SVM for each target, for all at once, or along a tree (chapter 10) | the paper's baselines |
-# | `ESC`, `gMML` | groups found from errors; a learned distance (chapter 11) | the paper's baselines |
-# | `DeV1`, `DeV2` | SLEM without pairs; with a separate code for each pair | the paper's ablations |
-# | `SLEM linear` | SLEM without the kernel | our control |
-# | `SLEM no V-hat` | SLEM without the $\hat V$ term | our control |
-# | `SLEM orthogonal` | no $\hat V$ term, an orthogonal code and joint decoding | our control |
-# | `BR kernel`, `CP kernel` | BR and CP with SLEM's kernel, and squared loss | our controls |
-# | `Majority` | each target's most common class | no effort at all |
-# | `Logistic` | a logistic regression for each target | today's simplest choice |
-# | `Forest`, `Boosting` | scikit-learn's random forest and gradient boosting | today's defaults |
+# Is our `SLEM` really theirs? A public third-party copy of the authors' MATLAB program, run under GNU
+# Octave with our matrix $A$, predicted exactly what ours does on every row of Jura and Edm. On the four
+# large sets we depart from it, since our kernel goes through 2,000 [landmarks](glossary.md#landmark).
 #
-# Is our `SLEM` really theirs? A public third-party copy of the authors' MATLAB program has been run under
-# GNU Octave, with our matrix $A$ in place of its own. On every test row of Jura and Edm it predicted
-# exactly what ours does. We depart from it on the four large sets, where our kernel goes through 2,000
-# [landmarks](glossary.md#landmark).
-#
-# `make experiments` recorded the scores, with chapter 12's `compare`. Before trusting the file, check a
-# part of it against a run of our own.
+# `make experiments` recorded the scores. Before trusting the file, check a part of it.
 
 # %%
 recorded = pd.read_csv("../data/results/folds.csv").query("dataset in @sets.index")
+recorded = recorded.assign(n_train=9, n_test=1)  # the corrected test needs only their ratio
 
 penguins = {"Penguins": load_penguins()}
-models = {"SLEM": SLEMClassifier(n_components="published"), "BR": BinaryRelevance()}
-live = compare(models, penguins, progress=False)
-both = live.merge(recorded, on=["dataset", "model", "fold"], suffixes=("", " recorded"))
-assert len(both) == len(live)
-assert abs(both["exact_match"] - both["exact_match recorded"]).mean() < 0.005
+live = compare({"SLEM": SLEMClassifier(n_components="published")}, penguins, progress=False)
+on_file = recorded.query("dataset == 'Penguins' and model == 'SLEM'")
+assert np.allclose(live[METRICS].mean(), on_file[METRICS].mean(), atol=0.005)
 
 # %% [markdown]
 # ## Claim 1: SLEM beats the baselines
 #
-# First, who did not finish?
+# Here are SLEM's wins, ties and losses over the three metrics. One line uses the paper's plain t-test,
+# to be comparable with its counts. Every other t-test in this chapter is the corrected one. CP and ESC
+# have fewer tests, as in the paper: on Scm20d they need too many classes.
 
 # %%
+warnings.filterwarnings("ignore", "Left out of the counts: (CP|ESC)")
 baselines = ["BR", "CP", "BCC", "ESC", "gMML"]
-tests = t_tests(recorded, "SLEM", baselines)
-for reason in tests.query("outcome == 'no verdict'")["reason"].unique():
-    print(reason.replace(" (", "\n    ("))
-warnings.filterwarnings("ignore", "Left out of the counts")  # we have been told
-
-# %% [markdown]
-# So CP's and ESC's counts will add up to less than the others, as they do in the paper. Here is its
-# table of SLEM's wins, ties and losses, with ours below it.
-
-# %%
-paper = pd.read_csv("../data/results/paper.csv", index_col="rival").T
-paper = paper.rename_axis(columns=None)
+paper = pd.read_csv("../data/results/paper.csv", index_col="rival")
 papers_sets = [s for s in sets.index if s.removesuffix("-rebuilt") in draw.PAPERS_SETS]
 on_papers_sets = recorded.query("dataset in @papers_sets")
-tables = {"the paper, 11 sets": paper[baselines]}
-for rows in (on_papers_sets, recorded):
-    tables[f"ours, {rows['dataset'].nunique()} sets"] = win_tie_loss(rows, "SLEM", baselines)
-pd.concat(tables)
+
+
+def totals(results, model, rivals, corrected=True):
+    return win_tie_loss(results, model, rivals, corrected=corrected).loc["total"]
+
+
+counts = {
+    "the paper: its 11 sets, plain test": paper.loc[baselines, "total"],
+    "ours: 6 of its sets, plain test": totals(on_papers_sets, "SLEM", baselines, corrected=False),
+    "ours: 6 of its sets": totals(on_papers_sets, "SLEM", baselines),
+    "ours: those and 5 more": totals(recorded, "SLEM", baselines),
+}
+pd.DataFrame(counts).T
 
 # %% [markdown]
-# Counts hide the size of a difference and where it occurs. So plot the tests for two of the metrics.
+# Counts hide the size of a difference, and where it occurs.
 
 # %%
 order = papers_sets + [name for name in sets.index if name not in papers_sets]
-draw.leads(tests, order)
+draw.leads(t_tests(recorded, "SLEM", baselines, corrected=True), order)
 
 # %% [markdown]
-# A bar to the right favours SLEM. On Jura, Scm20d and Rf1 it leads BR by a wide margin, as the paper
-# would have us expect. But on Oes10 and CoIL2000 it trails the plain linear BR, and on Adult the answer
-# depends on the metric. Against CP and ESC it loses more often than it wins. Only against gMML, our
-# least certain reconstruction, is our count much like the paper's. On the shaded sets, which the paper
-# does not use, SLEM mostly loses.
+# A bar to the right favours SLEM. On Jura, Scm20d and Rf1 it leads BR, BCC and gMML by a wide margin.
+# But on Oes10 and CoIL2000 it trails them, and against CP and ESC it loses more often than it wins. On
+# the shaded sets, which the paper does not use, it is mostly behind, though many of those tests are ties.
 #
-# So we reproduce the claim only in part. That does not show the paper's table to be wrong. Two of the
-# sets on which SLEM trails are rebuilt, five sets are missing, and our SVM may be a stronger baseline
-# than the authors' was. But the lead is not a general one.
+# So we reproduce the claim only in part. That does not show the paper's table to be wrong: Oes10 and
+# CoIL2000 are rebuilt, five sets are missing, and our baselines may be stronger than the authors' were.
 #
 # ## Claim 2: the label space is the reason
 #
 # SLEM differs from the baselines in three ways. It encodes the labels, which is the paper's subject. It
-# has a [kernel](glossary.md#kernel), which is in the authors' program but not on their slides, while our baselines are
-# linear. And it uses squared loss where they use an SVM. A comparison that changes several things
-# cannot say which of them mattered. We need a [control](glossary.md#control): a rival that differs in
-# one thing only.
-#
-# (The slides do not say what kernel, if any, the authors' baselines had. Linear is our reading.)
+# has a [kernel](glossary.md#kernel), which is in the authors' program but not on their slides. (They name
+# none for the baselines either, so ours are linear.) And it uses squared loss where most of them use an
+# SVM. To say which of the three mattered we need a [control](glossary.md#control): a rival that differs
+# in one thing only.
 #
 # There are two ways to level the field: take the kernel from SLEM, or give it to the baselines. For the
 # second, chapter 8 showed that a kernel model is a linear model on the features of equation 8.8. So we
@@ -223,46 +214,26 @@ class KernelFeatures(Stamped, TransformerMixin, BaseEstimator):
 
 
 # %% [markdown]
-# This cell gives all five baselines the kernel, **live** on the penguins. It also checks a shortcut that
-# the recorded run takes: by chapter 11, BR on these features is SLEM with no pairs, no $\hat V$ term and
-# an orthogonal code.
+# The recorded `BR kernel` takes a shortcut: by chapter 11, it is SLEM with no pairs, no $\hat V$ term
+# and an orthogonal code. We check that on the penguins, and then level the field on the paper's sets.
 
 # %%
 from sklearn.linear_model import RidgeClassifier
 from sklearn.pipeline import make_pipeline
 
 ridge = RidgeClassifier(alpha=0.5)  # SLEM's ridge weight without the V̂ term
-rivals = {
-    "BR": BinaryRelevance(ridge),
-    "CP": ClassPowerset(ridge),
-    "BCC": BayesianChain(ridge),
-    "ESC": SuperClassEnsemble(ridge),
-    "gMML": GMML(alpha=0.5),
-}
-controls = {f"{name} kernel": make_pipeline(KernelFeatures(), rivals[name]) for name in rivals}
-controls["shortcut"] = SLEMClassifier(
-    grouping="none", encoding="orthogonal", decoding="marginal", gamma1=0
-)
-fair = compare(controls, penguins, progress=False).set_index("model")[METRICS]
-assert np.allclose(fair.loc["BR kernel"], fair.loc["shortcut"])
-fair.groupby("model", sort=False).mean().round(3)
+control = make_pipeline(KernelFeatures(), BinaryRelevance(ridge))
+shortcut = SLEMClassifier(grouping="none", encoding="orthogonal", decoding="marginal", gamma1=0)
+both = compare({"control": control, "shortcut": shortcut}, penguins, progress=False)
+assert np.allclose(both[METRICS][:10], both[METRICS][10:])
 
-# %% [markdown]
-# The penguins need no kernel, so little has changed. For the real test we return to the recorded scores,
-# on the paper's sets, where SLEM did best. The recorded run gives the kernel to BR and CP, the two ends
-# of the range of baselines.
-
-# %%
-with_kernel = [f"{name} kernel" for name in ("BR", "CP")]
-totals = {
-    "only SLEM has the kernel": win_tie_loss(on_papers_sets, "SLEM", baselines),
-    "neither has it": win_tie_loss(on_papers_sets, "SLEM linear", baselines),
-    "both have it": win_tie_loss(on_papers_sets, "SLEM", with_kernel).rename(
-        columns=lambda name: name.removesuffix(" kernel")
-    ),
+with_kernel = totals(on_papers_sets, "SLEM", ["BR kernel", "CP kernel"])
+counts = {
+    "only SLEM has the kernel": totals(on_papers_sets, "SLEM", baselines),
+    "neither has it": totals(on_papers_sets, "SLEM linear", baselines),
+    "both have it": with_kernel.set_axis(["BR", "CP"]),
 }
-rows = [table.loc["total"] for table in totals.values()]
-pd.DataFrame(rows, list(totals)).fillna("not run")
+pd.DataFrame(counts).loc[baselines].T.fillna("not run")
 
 # %%
 means = recorded.groupby(["model", "dataset"])[METRICS].mean(skipna=False)
@@ -270,45 +241,30 @@ draw.kernel_or_code(means["hamming_score"].unstack()[papers_sets])
 
 
 # %% [markdown]
-# Without its kernel SLEM loses nearly every test, except against gMML. With the kernel on both sides it
-# loses to BR, and splits evenly with CP. (The change helps CP on some sets and hurts it on others. It
-# gains the kernel but gives up the SVM for squared loss, which may suit hundreds of rare classes less
-# well.)
+# Without its kernel SLEM wins no test. With the kernel on both sides it mostly loses to BR, and splits
+# evenly with CP.
 #
-# The figure shows where the wins came from. Each line runs from a linear model to its counterpart with
-# the kernel. The three sets on which SLEM beat BR are the three on which the kernel helps most. BR's
-# line also swaps the SVM for squared loss, and on the other sets it runs backwards. The filled points
-# have the same kernel, and the orange one is to the right of the blue one every time.
+# In the figure, each line runs from a linear model to its counterpart with the kernel. The three sets
+# on which SLEM led BR are the three on which the kernel helps most. The filled points have the same
+# kernel, and BR's is to the right every time.
 #
-# They do not quite have the same loss, though: SLEM has its $\hat V$ term as well. `SLEM no V-hat` has
-# the same kernel, loss and ridge weight as `BR kernel`, so only the label code is left between them.
-
-# %%
-means["hamming_score"].unstack(0).loc[papers_sets, ["SLEM no V-hat", "BR kernel"]].round(3)
-
-
-# %% [markdown]
-# The kernel did the work. The label code, by itself, *cost* accuracy on every one of these sets.
-
-# %% [markdown]
+# So the kernel did the work. One difference is left besides the label code, the $\hat V$ term, and
+# exercise 13.2 removes that too.
+#
 # ## Many data sets: Wilcoxon's test
 #
-# For its other claims the paper wants one verdict over all its sets. There a t-test is a poor tool. A
-# gain of one point means more on some sets than on others, and a single huge difference would decide the
-# mean. Wilcoxon's [signed-rank test](glossary.md#signed-rank-test) keeps only the order of the
-# differences. Rank them by size from 1 to $n_\text{sets}$, and add up the ranks of the negative ones:
+# For its other claims the paper wants one verdict over all its sets. There a t-test is a poor tool,
+# since a single huge difference would decide the mean. Wilcoxon's
+# [signed-rank test](glossary.md#signed-rank-test) keeps only the differences' order. Take five sets, with the
+# differences 4, 9, −1, 6 and 3. Rank them by size, and add up the ranks of the negative ones:
 #
 # $$ W_- = \sum_{i:\; \mathrm{diff}_i < 0} \operatorname{rank} |\mathrm{diff}_i| . \tag{13.1} $$
 #
-# If neither model is better, each sign is the toss of a coin, and all patterns of signs are equally
-# likely. The [p-value](glossary.md#p-value) is the share of patterns with a $W_-$ as extreme as ours, in
-# either direction.
+# Here $W_- = 1$. If neither model is better, each sign is the toss of a coin, and all 32 patterns of
+# signs are equally likely. Only two have $W_- \le 1$: no negative sign, or one on the smallest
+# difference. Their mirror images make two more, so the [p-value](glossary.md#p-value) is $4/32$.
 #
-# Try it on five differences: 4, 9, −1, 6 and 3. The negative one has rank 1, so $W_- = 1$. Only two of the
-# 32 patterns have $W_- \le 1$: no negative sign, or one on the smallest difference. Their mirror images
-# make two more, so $p = 4/32$.
-#
-# The function need not list the patterns. It takes one rank at a time: half of the chance stays where
+# Our function need not list the patterns. It takes one rank at a time: half of the chance stays where
 # it is, and half moves up by that rank.
 
 
@@ -337,20 +293,17 @@ print("signed ranks:", signed_ranks(five), " p =", signed_rank_test(five))
 draw.sign_patterns(n=5, observed=1)
 
 # %% [markdown]
-# The four blue patterns are the p-value. Even a clean sweep would leave two of them, so five data sets
-# can never give a win. The smallest possible p-value is $2 / 2^{n_\text{sets}}$.
-
-# %%
-for n in (5, 6, 9, 11):
-    print(f"ahead on all of {n:2} sets: p = {signed_rank_test(np.arange(1, n + 1)):.2g}")
-
-# %% [markdown]
-# The last two are exactly the paper's p-values for DeV1 and DeV2, in reverse order. So SLEM was ahead
-# of DeV1 on all eleven of its sets, and very likely ahead of DeV2 on nine: its other two have only two
-# targets, and so one group, where DeV2 is SLEM. The p-values do not say by *how much* it was ahead.
+# The four blue patterns are the p-value. Even a clean sweep would leave two of them: the smallest
+# possible p-value is $2 / 2^{n_\text{sets}}$. So five sets can never give a win. To call that a tie would
+# hide that the test had no chance, and we say **no verdict**.
 
 
 # %% tags=["export"]
+def _sets_needed(alpha: float) -> int:
+    """Return the fewest data sets on which a clean sweep has a p-value below alpha."""
+    return next(n for n in count(1) if 2 / 2**n < alpha)
+
+
 def fold_differences(
     results: pd.DataFrame, model: str, rival: str, metric: str
 ) -> dict[str, Matrix]:
@@ -362,6 +315,7 @@ def fold_differences(
     }
 
 
+# %% tags=["export"]
 def wilcoxon_tests(
     results: pd.DataFrame,
     model: str,
@@ -380,7 +334,8 @@ def wilcoxon_tests(
     DataFrame
         One row for each `rival` and `metric`, with the number of data sets on which the model is
         `ahead` and `behind`, the exact `p`, and the `outcome`. Equal scores have p = 1. `reason`
-        says which sets were left out and why. If all were, p is NaN and there is "no verdict".
+        says which sets were left out and why. If too few are left for any p below alpha, there is
+        "no verdict", and `reason` says how many are needed.
     """
     metrics, rows = check_table(results, metrics, alpha), []
     for rival, metric in product(check_rivals(results, model, rivals), metrics):
@@ -388,73 +343,71 @@ def wilcoxon_tests(
         d = direction(metric) * np.array([folds.mean() for folds in by_dataset.values()])
         d[np.abs(d) < 1e-7] = 0  # gains and losses that cancel, but for rounding
         p = signed_rank_test(d) if len(d) else np.nan
-        word = outcome(signed_ranks(d).sum(), p, alpha) if len(d) else NO_VERDICT
-        reason = left_out(c.reason for c in contests(results, [model, rival], metric))
+        too_few = too_few_sets(len(d), _sets_needed(alpha))
+        word = NO_VERDICT if too_few else outcome(signed_ranks(d).sum(), p, alpha)
+        reason = left_out([too_few, *(c.reason for c in contests(results, [model, rival], metric))])
         rows.append((rival, metric, (d > 0).sum(), (d < 0).sum(), p, word, reason))
     columns = ["rival", "metric", "ahead", "behind", "p", "outcome", "reason"]
-    return pd.DataFrame(rows, columns=columns)
+    return PaperTable(rows, columns=columns)
 
 
 # %% [markdown]
 # ## Claims 3 to 5: the parts
 #
-# We test the paper's two [ablations](glossary.md#ablation) over all our sets, and add SLEM without the
-# $\hat V$ term.
+# We test the paper's two [ablations](glossary.md#ablation), and SLEM without the $\hat V$ term. After
+# each of our outcomes come the numbers of sets on which SLEM is ahead and behind.
+#
+# Jura and Edm have two targets, and so a single group. There DeV2 *is* SLEM, with another draw of $A$,
+# and any difference is luck. So we test DeV2 without them too.
 
 
 # %%
 def wilcoxon_table(results, model, rivals):
     tests = wilcoxon_tests(results, model, rivals).set_index(["rival", "metric"])
-    rows = tests.itertuples()
-    text = [f"{t.outcome} (p = {t.p:.2g}), {t.ahead}:{t.behind}" for t in rows]
+    text = [f"{t.outcome} (p = {t.p:.2g}), {t.ahead}:{t.behind}" for t in tests.itertuples()]
     return pd.Series(text, tests.index).unstack().loc[rivals, METRICS]
 
 
 ablations = ["DeV1", "DeV2", "SLEM no V-hat"]
-pd.concat(
-    {
-        "the paper": paper.T.loc[["DeV1", "DeV2"], METRICS],
-        "ours": wilcoxon_table(recorded, "SLEM", ablations),
-    }
-)
-
-# %% [markdown]
-# After each of our outcomes come the numbers of sets on which SLEM is ahead and behind.
+several_groups = recorded.query("dataset not in ['Jura', 'Edm']")
+tables = {
+    "the paper": paper.loc[["DeV1", "DeV2"], METRICS],
+    "ours": wilcoxon_table(recorded, "SLEM", ablations),
+    "without Jura, Edm": wilcoxon_table(several_groups, "SLEM", ["DeV2"]),
+}
+pd.concat(tables).rename_axis([None, None])
 
 # %%
-draw.leads(t_tests(recorded, "SLEM", ablations), order)
+draw.leads(t_tests(recorded, "SLEM", ablations, corrected=True), order)
 
 # %% [markdown]
-# **Pairing.** The win over DeV1 is reproduced, with the paper's very p-value on two metrics.
+# **Pairing.** The win over DeV1 is reproduced. The paper's p-value is $2 / 2^{11}$, a clean sweep of
+# eleven sets, and so is ours on two metrics.
 #
-# **Blending.** The win over DeV2 is not reproduced. On the paper's sets the two are close, with SLEM a
-# little ahead on Rf1 and CoIL2000. Over all sets DeV2 has the better Hamming score. Jura and Edm have a
-# single group, so there the two methods differ only in their draw of $A$: those bars are pure luck.
+# **Blending.** The win over DeV2 is not reproduced, but neither is it reversed. SLEM's one loss needs
+# the two sets that are pure luck: without them all three metrics are ties. On the paper's sets the bars
+# are short, though the few significant ones favour SLEM.
 #
-# **The $\hat V$ term** makes no difference that we can see, as chapter 5 led us to expect.
+# **The $\hat V$ term** makes no difference over all sets, as chapter 5 led us to expect.
 #
 # The first result deserves a second look. DeV1 loses even on the Hamming score, which by equation 10.1
-# should not need pairs at all. So is pairing capturing dependence, or doing something else? DeV1 has up to
-# twice as many groups and usually a shorter code. Its columns interfere more, and LOMP has more picks
-# in which to go wrong. Pairing may only be softening the harm that the random matrix does.
+# should not need pairs at all. But it has up to twice as many groups, and so LOMP has more picks in which
+# to go wrong. Perhaps pairing only softens the harm that the random matrix does.
 #
-# The model `SLEM orthogonal` has no such interference. It keeps the pairs and the kernel, and has an
-# orthogonal code, joint decoding and no $\hat V$ term. Its own DeV1 is `BR kernel`, so comparing those
+# `SLEM orthogonal` keeps the pairs and has no such harm. Its own DeV1 is `BR kernel`, so comparing those
 # two isolates the pairing.
 
 # %%
 wilcoxon_table(recorded, "SLEM orthogonal", ["SLEM", "BR kernel"])
 
 # %%
-tests = t_tests(recorded, "SLEM orthogonal", ["SLEM", "BR kernel"])
+tests = t_tests(recorded, "SLEM orthogonal", ["SLEM", "BR kernel"], corrected=True)
 draw.leads(tests, order, "SLEM orthogonal")
 
 # %% [markdown]
-# On the left, doing away with the random matrix and its decoder helps everywhere. On the right, on the
-# same scale, is what pairing is worth once the matrix is gone: a small cost in Hamming score on most
-# sets, and a gain in exact match on some, such as Adult, that is a loss on others. Over all sets it is a
-# tie. These pairs were chosen by size, without a look at the data; the chapters beyond the paper
-# learn the dependence from the data.
+# On the left, the orthogonal code is ahead on every set. On the right, on the same scale, is what
+# pairing is worth once the random matrix is gone: a gain in exact match on Adult, a loss on CoIL2000,
+# and a tie over all sets. But these pairs were chosen by size, without a look at the data.
 #
 # ## The luck of the draw
 #
@@ -466,91 +419,55 @@ draws = pd.read_csv("../data/results/draws.csv").query("dataset in @sets.index")
 by_draw = draws.groupby(["dataset", "model"])["hamming_score"].mean().unstack()
 by_draw = by_draw.loc[[name for name in order if name in by_draw.index]]
 draw.draws(by_draw, means["hamming_score"])
-by_draw.agg(["min", "max"], axis=1).round(2)
 
 # %% [markdown]
-# On Jura the seed alone moves the Hamming score from 0.68 to 0.72, which is more than the gap between many
-# pairs of methods. On the shaded sets, whose few classes make for short codes, it matters far more:
-# on most of them an unlucky draw does worse than ignoring the features. No draw is clearly better than
-# the orthogonal code, which needs no luck.
+# On the paper's two sets the seed moves the score by a few points. On the shaded ones, whose few classes
+# make for short codes, it matters far more: on four of the five, an unlucky draw does worse than
+# ignoring the features. No draw is clearly better than the orthogonal code, which needs no luck.
 #
 # ## Against today's defaults
 #
-# A practitioner would reach for none of the paper's baselines, but for a
-# [random forest](glossary.md#random-forest) or for [gradient boosting](glossary.md#gradient-boosting).
-# (We give boosting 50 rounds, half of scikit-learn's default, to keep the run short.) The
-# majority class, which ignores the features, shows where zero effort lands.
+# A practitioner would reach for a [random forest](glossary.md#random-forest), or for
+# [gradient boosting](glossary.md#gradient-boosting), to which we give 50 rounds, half of the default.
 
 # %%
-references = pd.Index(["Majority", "Logistic", "Forest", "Boosting"])
-references = references.intersection(recorded["model"]).tolist()
-pd.DataFrame(
-    {
-        name: win_tie_loss(recorded, name, references).loc["total"]
-        for name in ("SLEM", "SLEM orthogonal")
-    }
-).T
+references = ["Majority", "Logistic", "Forest", "Boosting"]
+pd.DataFrame({name: totals(recorded, name, references) for name in ("SLEM", "SLEM orthogonal")}).T
 
 # %%
-shown = ["SLEM", "SLEM orthogonal", *references]
-means["exact_match"].unstack(0).loc[order, shown].round(3)
-
+means["exact_match"].unstack(0).loc[order, ["SLEM", "SLEM orthogonal", *references]].round(3)
 
 # %% [markdown]
-# The published method rarely beats the forest or boosting. With an orthogonal code it holds its own on the small
-# sets, but stays far behind on Rf1 and CoIL2000. And on Solar_flare, where flares are rare, nothing here
-# beats the majority class. Always run that baseline.
+# The published method almost never beats the forest or boosting. With an orthogonal code it holds its
+# own on the small sets, but stays far behind on Rf1 and CoIL2000. And on Solar_flare, where flares are
+# rare, nothing here beats the majority class. Always run that baseline.
 #
 # ## Where it fails: how far to trust these tests
 #
-# We have used the paper's t-test, which chapter 12 caught finding too many winners. Does the corrected
-# one change our story? It needs only the ratio of test rows to training rows, which is 1 to 9 here.
-
-# %%
-sized = on_papers_sets.assign(n_train=9, n_test=1)
-totals = {
-    f"{name}, {test}": win_tie_loss(sized, name, baselines, corrected=corrected)
-    for name in ("SLEM", "SLEM linear")
-    for test, corrected in [("as in the paper", False), ("corrected", True)]
-}
-pd.DataFrame({name: table.loc["total"] for name, table in totals.items()}).T
-
-# %% [markdown]
-# Some wins and losses become ties, and the pattern stays.
-#
-# Wilcoxon's test does not have the t-test's flaw, since different data sets share no rows. Its weakness is
-# numbers. It has eleven observations, a few sets can tip it, and the sets were chosen and not drawn at
-# random. We have also run hundreds of tests in this chapter, so some of the single outcomes are surely
-# flukes. Trust the patterns, and not any one bar.
+# Wilcoxon's test needs no correction, since different data sets share no rows. Its weakness is small numbers.
+# We saw two sets tip it, and our sets were chosen, not drawn at random. We have also run hundreds of
+# t-tests, so some single outcomes are likely to be flukes. Trust the patterns, and not any one bar.
 #
 # ## What you learned
 #
-# | Claim | Verdict | Evidence |
+# These verdicts rest on **the slides, six of the paper's eleven sets and five others, and reconstructed
+# rivals**. They say what we could reproduce, not that the paper's own numbers are wrong.
+#
+# | Claim | On our evidence | Because |
 # |---|---|---|
-# | 1. SLEM beats the baselines | **Holds only with the kernel**, and only in part | It beats BR and BCC where a kernel helps, and mostly loses to CP and ESC. Linear SLEM nearly always loses to all four |
-# | 2. The label space is the reason | **Does not hold** | With the same kernel, BR is ahead |
-# | 3. Pairing helps | **Holds**, but mostly for another reason | It softens the harm of the random matrix. With an orthogonal code, pairing by size is a tie |
-# | 4. Blending the groups helps | **Does not hold** | Over all sets, our DeV2 is no worse |
-# | 5. The $\hat V$ term helps | **Does not hold** | Leaving it out changes next to nothing |
+# | 1. SLEM beats the baselines | **In part**, and only with the kernel | It leads BR, BCC and gMML on three of the paper's six sets, and mostly loses to CP and ESC |
+# | 2. The label space is the reason | **Not borne out** | With the same kernel, BR has the better Hamming score on all six |
+# | 3. Pairing helps | **Reproduced**, but only with the random matrix | With an orthogonal code, pairing by size is a tie |
+# | 4. Blending the groups helps | **Not reproduced** | A tie on the nine sets with several groups, only five of which are the paper's |
+# | 5. The $\hat V$ term helps | **Not seen** | Leaving it out is a tie |
 #
-# These verdicts are about our implementation, on these sets, against reconstructed rivals. With the
-# authors' files in the folder that the environment variable `SLEM_DATA` names, `make experiments`
-# reruns everything on theirs.
+# If you have the authors' files, `SLEM_DATA=their/folder make experiments` reruns everything on them.
 #
-# **When to use SLEM.**
-#
-# - Its frame is worth having when there are many targets with too many class vectors for CP, and you want
-#   one regression for all of them, or, with joint decoding, must never predict an unseen combination of
-#   two paired targets.
-# - Then use `encoding="orthogonal"` and `gamma1=0`. Choose `decoding="joint"` for exact match, and
+# - **Use SLEM** when there are too many class vectors for CP, and you want one regression for all the
+#   targets. Set `encoding="orthogonal"` and `gamma1=0`. Choose `decoding="joint"` for exact match, and
 #   `"marginal"` for the Hamming score.
-#
-# **When not to.**
-#
-# - Do not use the published code length when there are few classes. It loses labels.
-# - If only the Hamming score matters, one good classifier for each target is enough.
-# - If you just want the best score without tuning, a forest beats the published method. So does the
-#   estimator that chapters 15 to 18 build.
+# - **Do not use it** as published when there are few classes, since its code then loses labels. And if
+#   you only want a good score without tuning, try a forest first.
 #
 # The wider lesson is about controls. When a new method wins, list everything in which it differs from its
 # rivals, and hand those things over one at a time.
@@ -594,9 +511,9 @@ pd.DataFrame({name: table.loc["total"] for name, table in totals.items()}).T
 #
 # </details>
 #
-# <details class="choice"><summary>A tie</summary>
+# <details class="choice"><summary>No verdict</summary>
 #
-# **Right.** The smallest p-value that five sets can give is 0.0625.
+# **Right.** The smallest p-value that five sets can give is 0.0625, so the test had no chance.
 #
 # </details>
 #
@@ -612,7 +529,7 @@ pd.DataFrame({name: table.loc["total"] for name, table in totals.items()}).T
 #
 # <details class="choice"><summary>The win is not significant</summary>
 #
-# **Wrong.** It is as significant as eleven sets allow. The doubt is about its cause.
+# **Wrong.** SLEM was ahead on nearly every set. The doubt is about its cause.
 #
 # </details>
 #
@@ -631,10 +548,6 @@ pd.DataFrame({name: table.loc["total"] for name, table in totals.items()}).T
 #
 # $W_- = 1$. Two of the 64 patterns have $W_- \le 1$, and with their mirror images that makes $4/64 = 0.0625$.
 # It is a tie. With six sets, only a clean sweep is a win.
-#
-# ```python
-# print(signed_rank_test([-1, 2, 3, 4, 5, 6]))
-# ```
 #
 # </details>
 #

@@ -17,8 +17,7 @@
 # # 14. Results for a paper
 #
 # Now the method is yours, and the reader is the sceptic. They will want a table of scores, and an
-# answer to one question: among all these models, which are really better than which? Testing every
-# pair in turn will not do, and this chapter shows why.
+# answer to one question: among all these models, which are really better than which?
 #
 # **After this chapter you can**
 #
@@ -34,48 +33,45 @@
 # once: Friedman's test, then every pair with Holm's correction.
 
 # %% tags=["export"]
-from itertools import combinations
-
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
 from slem._core.types import Matrix
-from slem._protocol.latex import MEAN_RANK, Best, PaperTable
+from slem._protocol.latex import MEAN_RANK, PaperTable, with_best, with_marks
 from slem._protocol.results import (
     NO_VERDICT,
-    check_rivals,
     check_table,
     contests,
     direction,
     left_out,
     mean_scores,
+    ranked_pairs,
+    too_few_sets,
     warn_left_out,
 )
-from slem.evaluation import compare, outcome, signed_rank_test, signed_ranks
+from slem.evaluation import _sets_needed, compare, outcome, signed_rank_test, signed_ranks, t_tests
 
 # %%
+from itertools import combinations
+
 import matplotlib.pyplot as plt
 
 from figures import evaluation as draw
 from figures.slider import slider
-from figures.style import BLUE, panels
+from figures.style import panels
 from slem.baselines import BinaryRelevance, ChainEnsemble
 from slem.datasets import load_penguins
 
 # %% [markdown]
 # ## Your models, your metric
 #
-# `compare` takes any scikit-learn classifier of several targets, so your own needs only `fit`,
-# `predict` and `BaseEstimator` as its parent. A classifier of one target, such as LightGBM's or
-# XGBoost's, goes inside `BinaryRelevance`.
-#
-# Your field may also have its own metric. Any function of the true and the predicted labels will do,
-# as long as more is better. This one is the accuracy on whichever target is hardest.
+# `compare` takes any scikit-learn classifier of several targets. One of a single target, such as
+# LightGBM's, goes inside `BinaryRelevance`. A metric is any function of the true and the predicted
+# labels for which more is better. This one is the accuracy on whichever target is hardest.
 
 # %%
-from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 
 
@@ -83,34 +79,27 @@ def worst_target(Y_true, Y_pred):
     return (np.asarray(Y_true) == np.asarray(Y_pred)).mean(axis=0).min()
 
 
-models = {
-    "Majority": DummyClassifier(),
-    "Logistic": BinaryRelevance(LogisticRegression()),
-    "ECC": ChainEnsemble(),
-}
+models = {"Logistic": BinaryRelevance(LogisticRegression()), "ECC": ChainEnsemble()}
 scoring = {"worst_target": worst_target}
 live = compare(models, {"Penguins": load_penguins()}, scoring=scoring, progress=False)
 live.groupby("model", sort=False)[["hamming_score", "worst_target"]].mean().round(2)
 
 # %% [markdown]
-# The new column shows what the Hamming score averages away: one of the three targets is much harder
-# than the others. Everything below works on such a column too.
-#
-# One data set does not make a paper. From here on we use chapter 13's recorded scores, for six models
-# that finished on every set. [Its key](13_does_the_paper_hold.ipynb) explains their names.
+# The new column shows what the Hamming score averages away, and everything below works on it too. But
+# one data set does not make a paper, so we turn to [chapter 13](13_does_the_paper_hold.ipynb)'s recorded
+# scores, for six models that finished on every set.
 
 # %%
 sets = pd.read_csv("../data/results/datasets.csv", index_col="dataset").sort_values("rows")
 sets = sets.drop(sets.index + "-rebuilt", errors="ignore")
-six = ["SLEM", "SLEM orthogonal", "BR", "gMML", "Forest", "Majority"]
+six = ["SLEM orthogonal", "SLEM", "gMML", "BR", "Forest", "Majority"]
 recorded = pd.read_csv("../data/results/folds.csv", index_col=["dataset", "model"])
-results = recorded.loc[list(sets.index), six, :].reset_index()
+results = recorded.loc[list(sets.index), six, :].reset_index().assign(n_train=9, n_test=1)
 
 # %% [markdown]
 # ## Ranks, not means
 #
-# It is tempting to average each model's scores over the data sets. Try it on three models and four
-# sets.
+# It is tempting to average each model's scores over the data sets. Try it on three models and four sets.
 
 # %%
 tiny = pd.DataFrame(
@@ -125,12 +114,12 @@ pd.DataFrame({"mean score": tiny.mean(), "mean rank": tiny_ranks.mean()}).T.roun
 # with large differences has outvoted the rest. So give each set the same voice: rank the models on it
 # from 1, the best, and average the ranks. Equal scores share the mean of their ranks.
 #
-# `summary` puts that [mean rank](glossary.md#mean-rank) under the usual table of means and standard
-# deviations.
+# `summary` puts that [mean rank](glossary.md#mean-rank) under the usual table of scores. With `versus`,
+# it also marks where one model, usually yours, wins or loses chapter 12's corrected t-test.
 
 
 # %% tags=["export"]
-def summary(results: pd.DataFrame, metric: str) -> pd.DataFrame:
+def summary(results: pd.DataFrame, metric: str, *, versus: str | None = None) -> pd.DataFrame:
     """Make a paper's table: each model's mean ± standard deviation over the folds, and its rank.
 
     Parameters
@@ -139,6 +128,9 @@ def summary(results: pd.DataFrame, metric: str) -> pd.DataFrame:
         As `compare` returns it.
     metric : str
         A column of scores. More is better, except for `seconds` and `cpu_seconds`.
+    versus : str or None, default=None
+        A model to test against each other one, by the corrected t-test at 0.05. A cell gets • where
+        this model is better and ◦ where it is worse, and a last row has its "win/tie/loss".
 
     Returns
     -------
@@ -149,74 +141,95 @@ def summary(results: pd.DataFrame, metric: str) -> pd.DataFrame:
         Its `to_latex()` gives a booktabs table with names escaped and each row's best in bold.
     """
     check_table(results, [metric])
-    models, rows = results["model"].unique().tolist(), {}
+    models, rows = results["model"].unique().tolist(), []
     for contest in contests(results, models, metric):
         mean, spread = contest.scores.mean(), contest.scores.std()
         text = mean.map("{:.3f}".format) + spread.map(" ± {:.3f}".format).where(spread.notna(), "")
-        rows[contest.dataset] = _mark(text, direction(metric) * mean.round(3))
+        rows.append(with_best(contest.dataset, text, direction(metric) * mean.round(3)))
     means, reason = mean_scores(results, metric)
     ranks = means.rank(axis=1, ascending=False).mean().reindex(models)
-    rows[MEAN_RANK] = _mark(ranks.map("{:.2f}".format), -ranks.round(2))
+    rows.append(with_best(MEAN_RANK, ranks.map("{:.2f}".format), -ranks.round(2)))
     warn_left_out("the mean ranks", reason)
-    return PaperTable(list(rows.values()), list(rows), models, dtype=object)
-
-
-def _mark(text: pd.Series, merit: pd.Series) -> list[str]:
-    """Mark the cells of a row that have the highest merit, and blank out those that have none."""
-    return [
-        NO_VERDICT if np.isnan(value) else Best(cell) if value == merit.max() else cell
-        for cell, value in zip(text, merit, strict=True)
-    ]
+    table = PaperTable(rows, dtype=object).rename_axis(columns=None)
+    if versus is None:
+        return table
+    tests = t_tests(results, versus, corrected=True, metrics=[metric])
+    warn_left_out("the marks", left_out(tests["reason"]))
+    return with_marks(table, tests, versus)
 
 
 # %%
-table = summary(results, "hamming_score")
+table = summary(results, "hamming_score", versus="SLEM orthogonal")
 table
 
 # %% [markdown]
-# The number after ± is the scatter between folds. It is not the error of the mean, and two entries that
-# overlap can still differ reliably, because the folds are paired. For that we need tests.
+# The number after ± is the scatter between folds, and a poor guide to a difference. On Oes10 the first
+# model and BR overlap, yet BR is reliably ahead. On Solar_flare, SLEM is 0.2 behind, and that is a tie.
 #
+# `to_latex` prints any of these tables for a paper, or writes it to a path. It escapes the names and sets
+# each row's best in bold, and needs only `\usepackage{booktabs}`. Here is a corner of ours.
+
+# %%
+print(table.iloc[[2, 3, -2, -1], :2].to_latex())
+
+# %% [markdown]
 # ## Is there any difference at all?
 #
-# Suppose that all $n_\text{models}$ models are equally good. Then each set hands out its ranks at random,
-# and every mean rank should be near the middle one, $(n_\text{models} + 1) / 2$.
-# [Friedman's test](glossary.md#friedman-test) measures how far they stray.
+# Suppose that all six models were equally good. Then each set would hand out its ranks at random, and
+# they would average 3.5. So keep a running total for each model, of its rank less that middle rank.
+
+# %%
+ranks = results.pivot_table("hamming_score", "dataset", "model", sort=False)
+ranks = ranks.round(7).rank(axis=1, ascending=False)  # rounded, so that equal scores tie
+rng = np.random.default_rng(0)
+dealt = pd.DataFrame(rng.permuted(ranks.to_numpy(), axis=1), columns=ranks.columns)
+draw.rank_totals({"ranks dealt at random": dealt, "the real ranks": ranks})
+
+
+# %% [markdown]
+# Random steps mostly cancel, while the steps of a model that is always ahead, or behind, pile up.
+# [Friedman's test](glossary.md#friedman-test) measures how far the totals fan out. Here it is for the
+# tiny case, whose middle rank is 2.
 #
-# Write $\mathrm{rank}_{ij}$ for model $j$'s rank on set $i$, less that middle rank. Add up each model's
-# over the sets. By chance the terms mostly cancel; for a model that is always ahead they pile up. So
-# compare the squares of the sums with the sum of the squares:
+# | Model | Its ranks less 2 | Total | Square of the total | Total of the squares |
+# |---|---|---|---|---|
+# | first | −1, −1, −1, 0 | −3 | 9 | 3 |
+# | second | 0, 1, 0, −1 | 0 | 0 | 2 |
+# | third | 1, 0, 1, 1 | 3 | 9 | 3 |
+# | all | | | **18** | **8** |
+#
+# For random steps the last two columns are equal on average, because the cross terms in the square of a
+# total cancel. So their ratio should be about 1, and here it is 18/8. Friedman's statistic is that
+# ratio times the number of models less one, which makes 4.5. With $\mathrm{step}_{ij}$ for model $j$'s
+# rank on set $i$, less the middle rank,
 #
 # $$ \chi^2_\text{Friedman} = (n_\text{models} - 1) \,
-#    \frac{\sum_j \big( \sum_i \mathrm{rank}_{ij} \big)^2}{\sum_j \sum_i \mathrm{rank}_{ij}^2} . \tag{14.1} $$
+#    \frac{\sum_j \big( \sum_i \mathrm{step}_{ij} \big)^2}{\sum_j \sum_i \mathrm{step}_{ij}^2} . \tag{14.1} $$
 #
-# With random ranks the cross terms of each square average zero, so the fraction is about 1. The whole
-# then roughly follows a $\chi^2$ distribution with $n_\text{models} - 1$ degrees of freedom, which gives
-# the [p-value](glossary.md#p-value).
-#
-# In the tiny case the middle rank is 2. The three sums are −3, 0 and 3, and each of the four sets adds
-# $1 + 0 + 1$ to the denominator. That makes $2 \cdot 18 / 8 = 4.5$.
+# By luck alone it roughly follows the $\chi^2$ distribution with $n_\text{models} - 1$ degrees of freedom,
+# which gives the [p-value](glossary.md#p-value).
 
 
 # %% tags=["export"]
 def _friedman(ranks: Matrix) -> float:
     """Return the p-value of equation 14.1, for ranks with one row a data set."""
     freedom = ranks.shape[1] - 1
-    centred = ranks - (ranks.shape[1] + 1) / 2
-    if not centred.any():
+    steps = ranks - (ranks.shape[1] + 1) / 2
+    if not steps.any():
         return 1.0  # every set is a dead heat
-    statistic = freedom * np.sum(centred.sum(axis=0) ** 2) / np.sum(centred**2)
+    statistic = freedom * np.sum(steps.sum(axis=0) ** 2) / np.sum(steps**2)
     return float(stats.chi2.sf(statistic, freedom))
 
 
 # %%
 theirs = stats.friedmanchisquare(*tiny.to_numpy().T)
 assert np.isclose(_friedman(tiny_ranks.to_numpy()), theirs.pvalue)
-print(f"SciPy: statistic {theirs.statistic:.1f}, p = {theirs.pvalue:.2f}")
+print(f"tiny case: statistic {theirs.statistic:.1f}, p = {theirs.pvalue:.2f}")
+print(f"at random: p = {_friedman(dealt.to_numpy()):.2f}")
+print(f"real:      p = {_friedman(ranks.to_numpy()):.0e}")
 
 # %% [markdown]
-# Four sets are too few to tell, so here we would stop. If the test does find a difference, it does not
-# say between whom.
+# The tiny case could be luck. Our six models are not all alike, but this test does not say which differ.
 #
 # ## Which pairs differ?
 #
@@ -225,7 +238,6 @@ print(f"SciPy: statistic {theirs.statistic:.1f}, p = {theirs.pvalue:.2f}")
 # go off, when all six models are the same?
 
 # %%
-rng = np.random.default_rng(0)
 equal = rng.normal(size=(6, 1000, 11))  # model, study, data set
 pair_tests = [stats.wilcoxon(a, b, axis=1) for a, b in combinations(equal, 2)]
 null_p = np.column_stack([test.pvalue for test in pair_tests])
@@ -265,24 +277,30 @@ false_alarms = np.mean([_holm(p).min() < 0.05 for p in null_p])
 print(f"with Holm's correction, some pair has a false winner in {false_alarms:.0%}")
 
 # %% [markdown]
-# The promise of at most 5% now holds for the whole study. `rank_tests` runs both steps.
+# The promise of at most 5% now holds for the whole study. `rank_tests` runs both steps. If even a clean
+# sweep could not pass Holm's first bar, it gives no verdict.
+
+
+# %% tags=["export"]
+def _test_pairs(means: pd.DataFrame, pairs: pd.DataFrame, alpha: float) -> pd.DataFrame:
+    """Run Friedman's test on all models' means, and Holm-corrected tests on the pairs."""
+    friedman_p = _friedman(means.rank(axis=1).to_numpy())
+    leads = [means[pair.model] - means[pair.rival] for pair in pairs.itertuples()]
+    p = np.array([signed_rank_test(d) for d in leads])
+    tests = pd.DataFrame({"friedman_p": friedman_p, "p": p, "holm_p": _holm(p)}, pairs.index)
+    tests["outcome"] = [
+        outcome(signed_ranks(d).sum(), max(friedman_p, holm_p), alpha)
+        for d, holm_p in zip(leads, tests["holm_p"], strict=True)
+    ]
+    return tests
 
 
 # %% tags=["export"]
 def rank_tests(results: pd.DataFrame, metric: str, *, alpha: float = 0.05) -> pd.DataFrame:
     """Compare all models over the data sets: Friedman's test, then Holm-corrected pairs.
 
-    Each pair gets Wilcoxon's signed-rank test on its means over the folds. The models and data sets
-    are those that `summary` ranks.
-
-    Parameters
-    ----------
-    results : DataFrame
-        As `compare` returns it.
-    metric : str
-        A column of scores, as for `summary`.
-    alpha : float, default=0.05
-        The significance level, for all pairs together.
+    Each pair gets Wilcoxon's signed-rank test on its means over the folds. `results`, `metric` and
+    what is left out are as for `summary`. `alpha` is the level for all pairs together.
 
     Returns
     -------
@@ -290,134 +308,98 @@ def rank_tests(results: pd.DataFrame, metric: str, *, alpha: float = 0.05) -> pd
         One row for each pair, with the better-ranked as `model` and the other as `rival`: their
         mean `model_rank` and `rival_rank`, the `friedman_p` of all models, the pair's own `p`, its
         corrected `holm_p`, and the `outcome` for `model`. It is a "tie" unless both `friedman_p`
-        and `holm_p` are below alpha. `reason` says what was left out and why. A pair with a model
-        that was left out, or with fewer than two data sets, has "no verdict".
+        and `holm_p` are below alpha. It is "no verdict" if a model was left out, or if there are
+        too few data sets for any pair to differ. `reason` says why, and how many are needed.
     """
     check_table(results, [metric], alpha)
-    first = results["model"].iloc[0]
-    models = [first, *check_rivals(results, first, None)]
     means, reason = mean_scores(results, metric)
-    ranks = means.rank(axis=1, ascending=False)
-    place = ranks.mean().reindex(models).sort_values(kind="stable")
-    table = pd.DataFrame(combinations(place.index, 2), columns=["model", "rival"])
-    table["model_rank"], table["rival_rank"] = table["model"].map(place), table["rival"].map(place)
-    table[["friedman_p", "p", "holm_p"]], table["outcome"] = np.nan, NO_VERDICT
-    if len(means) < 2:
-        too_few = "ranks need at least two data sets that all models finished"
-        return table.assign(reason=left_out([too_few, reason]))
-
-    tested = table["rival_rank"].notna()
-    pairs = zip(table["model"][tested], table["rival"][tested], strict=True)
-    leads = [means[model] - means[rival] for model, rival in pairs]
-    friedman_p, p = _friedman(ranks.to_numpy()), [signed_rank_test(d) for d in leads]
-    table.loc[tested, "friedman_p"], table.loc[tested, "p"] = friedman_p, p
-    table.loc[tested, "holm_p"] = _holm(p)
-    table.loc[tested, "outcome"] = [
-        outcome(signed_ranks(d).sum(), max(friedman_p, holm_p), alpha)
-        for d, holm_p in zip(leads, _holm(p), strict=True)
-    ]
-    return table.assign(reason=reason)
+    pairs = ranked_pairs(results, means.rank(axis=1, ascending=False).mean())
+    tests = _test_pairs(means, pairs.dropna(), alpha)
+    first_bar = alpha / (len(tests) or len(pairs))
+    too_few = too_few_sets(len(means), _sets_needed(first_bar))
+    table = PaperTable(pairs.join(tests))
+    table["outcome"] = NO_VERDICT if too_few else table["outcome"].fillna(NO_VERDICT)
+    return table.assign(reason=left_out([too_few, reason]))
 
 
 # %%
 tests = rank_tests(results, "hamming_score")
-print(f"Friedman: p = {tests['friedman_p'].iloc[0]:.0e}")
-print((tests["p"] < 0.05).sum(), "pairs differ by their own p-value,", end=" ")
-print((tests["outcome"] != "tie").sum(), "after Holm's correction")
-tests[["model", "rival", "p", "holm_p", "outcome"]].round(3)
-
-# %%
 draw.holm_steps(tests["p"], alpha=0.05)
 
 # %% [markdown]
-# The models are certainly not all alike. The staircase is Holm's bar, and the hollow points between it
-# and the dashed line are the wins that an uncorrected table would have claimed as well.
+# The staircase is Holm's bar. The hollow points under the dashed line are wins that an uncorrected table
+# would have claimed as well.
 #
-# ## The table and the figure
+# ## The diagram
 #
-# `to_latex` turns the summary into a table that you can paste into a paper, or write to a file by
-# giving it a path. It escapes names such as `Solar_flare`, and sets each row's best in bold. Your
-# document needs `\usepackage{booktabs}`. To fit this page we print two of the columns.
-
-# %%
-two = summary(results.query("model in ['SLEM', 'Forest']"), "hamming_score")
-print(two.to_latex(caption="Hamming score over ten folds.", label="tab:hamming"))
-
-# %% [markdown]
-# The usual picture of the tests is a
-# [critical-difference diagram](glossary.md#critical-difference-diagram). The library scikit-posthocs
-# draws one from the mean ranks and a square table of p-values.
+# The library scikit-posthocs draws a [critical-difference diagram](glossary.md#critical-difference-diagram)
+# from a position for each model and a square table of p-values. The usual position is the mean rank. But
+# models with tied ranks then hang from one line, and seem to share each other's results. Two of ours
+# nearly do, so we space the models evenly, and put the mean ranks in the labels.
 
 # %%
 from scikit_posthocs import critical_difference_diagram
 
 
 def diagram(tests):
-    swapped = tests.assign(model=tests["rival"], rival=tests["model"])
-    both = pd.concat([tests, swapped.assign(model_rank=tests["rival_rank"])])
-    ranks = both.groupby("model")["model_rank"].first()
+    mirrored = tests.assign(model=tests["rival"], rival=tests["model"])
+    both = pd.concat([tests, mirrored.assign(model_rank=tests["rival_rank"])])
     both["p"] = both[["friedman_p", "holm_p"]].max(axis=1)
-    p = both.pivot(index="model", columns="rival", values="p").fillna(1)
+    ranks = both.groupby("model")["model_rank"].first().sort_values()
+    label = {name: f"{name} ({rank:.2f})" for name, rank in ranks.items()}
+    p = both.replace(label).pivot(index="model", columns="rival", values="p").fillna(1)
+    places = ranks.rank(method="first").rename(label)
 
-    order = ", ".join(ranks.sort_values().index)
-    _, ax = panels(height=2.4, alt=f"Models on an axis of mean rank, best first: {order}.")
-    bars = {"color": BLUE, "linewidth": 3, "marker": "o"}
-    lines = dict.fromkeys(ranks.index, "black")
-    critical_difference_diagram(
-        ranks, p, ax=ax, color_palette=lines, crossbar_props=bars, elbow_props={"lw": 0.8}
+    _, ax = panels(
+        height=2.4, alt=f"Models by mean rank, with bars on ties: {', '.join(places.index)}."
     )
+    critical_difference_diagram(places, p, ax=ax, **draw.diagram_style(places.index))
+    ax.set_xticks([])
     plt.show()
 
 
 diagram(tests)
 
 # %% [markdown]
-# Each model hangs from its mean rank, with the best on the left. The dots on one blue bar mark models that
-# the tests **cannot** tell apart. Two models differ if they have dots on no common bar. A bar may pass a
-# model by: SLEM ties with the majority class, while gMML, which lies between them, beats it.
-#
-# Each data set costs time. Would fewer have done? The slider keeps only the smallest ones.
-
-
-# %% tags=["slider", "nbval-ignore-output"]
-def show(n_sets):
-    fewer = results[results["dataset"].isin(sets.index[:n_sets])]
-    diagram(rank_tests(fewer, "hamming_score"))
-
-
-slider(show, "data sets", [5, 7, 9, 10, 11], start=11)
-
-# %% [markdown]
-# Up to nine sets, one bar covers everything. Not even the majority class can be told from the best.
+# The best is on the left. The dots on one blue bar mark models that the tests **cannot** tell apart, so
+# two models differ if they share no bar. The first two beat SLEM, for example, and BR does not.
 #
 # ## Where it fails: too many models, too few sets
 #
-# That was no accident. The smallest p-value that the signed-rank test can give is $2 / 2^{n_\text{sets}}$,
-# and Holm multiplies it by the number of pairs. So we can say, before running anything, how many data
-# sets it takes for *any* pair to differ.
+# The more pairs share the 5%, the less each can show. Here are just three of the six models.
+
+# %%
+among = {n: rank_tests(results.query(f"model in {six[:n]}"), "hamming_score") for n in range(3, 7)}
+diagram(among[3])
+
+# %% tags=["slider", "nbval-ignore-output"]
+slider(lambda n_models: diagram(among[n_models]), "models", list(among), start=3)
+
+# %% [markdown]
+# Among three, `SLEM orthogonal` beats gMML. Among six they shared a bar, with the very same scores.
+#
+# In the end nothing can pass: the smallest possible p-value, $2 / 2^{n_\text{sets}}$, must be below Holm's
+# first bar. So we know before running anything how many sets it takes for *any* pair to differ.
 
 # %%
 for n_models in (2, 3, 6, 10, 15):
     n_pairs = n_models * (n_models - 1) // 2
-    needed = next(n for n in range(1, 30) if n_pairs * 2 / 2**n < 0.05)
-    print(f"{n_models:2} models need at least {needed:2} data sets")
+    print(f"{n_models:2} models need at least {_sets_needed(0.05 / n_pairs):2} data sets")
+
+eight = results[results["dataset"].isin(sets.index[:8])]
+print(*rank_tests(eight, "hamming_score").loc[0, ["outcome", "reason"]], sep=": ")
 
 # %% [markdown]
-# With ten more models in the table, our eleven sets could show nothing at all. Choose the models, and
-# the metric, before you look at the scores. Dropping rivals afterwards until a bar breaks is multiple
-# testing again, only hidden.
-#
-# Ranks also forget sizes: a lead of 0.001 counts as much as one of 0.1. So print the table beside the
-# diagram. And a mean rank depends on who else took part, which is why the pairs are tested on their own
-# scores and not on their ranks.
+# Choose the models and the metric before you look at the scores. Dropping rivals afterwards until a bar
+# breaks is multiple testing again, only hidden. Ranks also forget sizes, so print the table beside the
+# diagram.
 #
 # ## What you learned
 #
 # | To get | Call |
 # |---|---|
 # | scores on every fold, with your own metrics | `compare(models, datasets, scoring=...)` |
-# | the table of means and ranks | `summary(results, metric).to_latex()` |
-# | your model against each rival, set by set | `win_tie_loss(results, model, corrected=True)` |
+# | the table of means, marks and ranks | `summary(results, metric, versus=model).to_latex()` |
 # | all models over all sets | `rank_tests(results, metric)`, and the diagram |
 #
 # - Mean ranks give each data set the same voice. Friedman's test asks whether they differ at all.
@@ -448,11 +430,11 @@ for n_models in (2, 3, 6, 10, 15):
 #
 # </details>
 #
-# **Q14.2** A bar in the diagram joins two models. What does it mean?
+# **Q14.2** Two models have dots on one bar of the diagram. What does it mean?
 #
 # <details class="choice"><summary>These data sets cannot tell them apart</summary>
 #
-# **Right.** With few sets, even very different models share a bar.
+# **Right.** With few sets, even quite different models share a bar.
 #
 # </details>
 #
@@ -464,7 +446,7 @@ for n_models in (2, 3, 6, 10, 15):
 #
 # <details class="choice"><summary>They are equally good</summary>
 #
-# **Wrong.** With nine sets, one bar joined the forest and the majority class.
+# **Wrong.** One bar joins SLEM and the majority class, though SLEM is ahead on ten sets of eleven.
 #
 # </details>
 #
@@ -497,10 +479,6 @@ for n_models in (2, 3, 6, 10, 15):
 # In order they are multiplied by 4, 3, 2 and 1, which gives 0.004, 0.06, 0.06 and 0.04. The second
 # fails, so we stop there, and only 0.001 passes.
 #
-# ```python
-# print(_holm([0.04, 0.001, 0.02, 0.03]).round(3))
-# ```
-#
 # </details>
 #
 # **14.2** CP was infeasible on one set. What happens to the ranks if it joins the table?
@@ -519,8 +497,6 @@ for n_models in (2, 3, 6, 10, 15):
 #
 # ## Further reading
 #
-# - Demšar, "Statistical comparisons of classifiers over multiple data sets", *Journal of Machine
-#   Learning Research*, 2006. It brought Friedman's test and the diagram to machine learning.
 # - Benavoli, Corani and Mangili, "Should we really use post-hoc tests based on mean-ranks?", *Journal of
 #   Machine Learning Research*, 2016. Why the pairs get the signed-rank test.
 # - Holm, "A simple sequentially rejective multiple test procedure", *Scandinavian Journal of

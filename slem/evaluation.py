@@ -17,7 +17,7 @@ notebooks/14_results_for_a_paper.py, notebooks/19_real_tables.py: edit those cha
 
 import os
 from collections.abc import Mapping, Sequence
-from itertools import combinations, product
+from itertools import count, product
 from typing import Any, Self
 
 import numpy as np
@@ -33,7 +33,7 @@ from slem._core.types import Codes, Features, Labels, Matrix, Seed
 from slem._preprocessing import make_preprocessor
 from slem._protocol.confusion import confusion_tables
 from slem._protocol.fitting import fit_and_predict, with_seed
-from slem._protocol.latex import MEAN_RANK, Best, PaperTable
+from slem._protocol.latex import MEAN_RANK, PaperTable, with_best, with_marks
 from slem._protocol.problems import as_problems, check_models, take
 from slem._protocol.results import (
     METRICS,
@@ -44,6 +44,9 @@ from slem._protocol.results import (
     direction,
     left_out,
     mean_scores,
+    ranked_pairs,
+    tally,
+    too_few_sets,
     warn_left_out,
 )
 from slem._protocol.run import run_folds
@@ -108,10 +111,9 @@ def compare(
         From a name to any scikit-learn classifier of several targets. They are copied, not changed.
         One that refuses the classes or the features' names gets numbers or plain names.
     datasets : dict
-        From a name to a pair (X, Y), or to a Bunch or dict with `data` and `target`. That may also
-        have `folds`, a list of training and test positions, and `groups`, one value a row. A group
-        is never on both sides of a fold, and a model whose `fit` takes `groups` gets them. Gaps in
-        the targets go to the models as they are, and are not judged.
+        From a name to a pair (X, Y), or to a Bunch or dict with `data`, `target`, and optionally
+        `folds` (training and test positions) and `groups` (one value a row; a group stays on one
+        side of each fold). Gaps in the targets go to the models, and are not judged.
     n_folds : int, default=10
         The number of shuffled folds for a data set that brings no `folds` of its own.
     scoring : dict, list or None, default=None
@@ -122,31 +124,19 @@ def compare(
     random_state : int, default=0
         Seeds the folds. In fold f, each seed that a model leaves unset is `random_state + f`.
     cache : folder or None, default=None
-        Keep each finished fold there, and reuse it while the data, the folds, the model, slem's
-        code and the libraries' versions and settings stay the same. Your own code counts with every
-        global that it reads. Empty the folder if you change a file or environment variable that a
-        model reads, or edit a library inside site-packages.
+        Keep each finished fold there, and reuse it while the data, the model, the code and the
+        libraries stay the same. Empty the folder if you change a file that a model reads.
     n_jobs : int or None, default=None
-        The number of folds to run at once, through joblib. Inside
-        `joblib.parallel_config(backend="dask")` they run on a Dask cluster.
+        The number of folds to run at once, through joblib.
     progress : bool, default=True
         Show a progress bar.
 
     Returns
     -------
     DataFrame
-        One row for each `dataset`, `model` and `fold`, with its `seed`, `hamming_score`,
-        `exact_match`, `sub_exact_match` and any further metrics, the `seconds` and `cpu_seconds`
-        that it took, the text of any `warning`, and its numbers of rows `n_train` and `n_test`.
-        A fold that failed has NaN scores and its reason in `error`.
-
-    Examples
-    --------
-    >>> from slem import SLEMClassifier
-    >>> from slem.datasets import load_penguins
-    >>> results = compare({"SLEM": SLEMClassifier()}, {"penguins": load_penguins()}, progress=False)
-    >>> len(results), bool(results["hamming_score"].mean() > 0.8)
-    (10, True)
+        One row for each `dataset`, `model` and `fold`: its `seed`, the metrics, `seconds` and
+        `cpu_seconds`, `n_train` and `n_test`, and the text of any `warning`. A fold that failed has
+        NaN scores and its reason in `error`.
     """
     check_models(models)
     scoring, jobs = check_scoring(scoring), []
@@ -226,7 +216,7 @@ def t_tests(
                 word = outcome(d.mean(), p, alpha)
             rows.append((rival, metric, contest.dataset, d.mean(), p, word, reason))
     columns = ["rival", "metric", "dataset", "difference", "p", "outcome", "reason"]
-    return pd.DataFrame(rows, columns=columns)
+    return PaperTable(rows, columns=columns)
 
 
 def win_tie_loss(
@@ -249,14 +239,9 @@ def win_tie_loss(
     """
     tests = t_tests(results, model, rivals, alpha=alpha, corrected=corrected, metrics=metrics)
     warn_left_out("the counts", left_out(tests["reason"]))
-
-    def count(outcomes: pd.Series) -> str:
-        counts = [(outcomes == word).sum() for word in ("win", "tie", "loss")]
-        return "/".join(map(str, counts)) if any(counts) else NO_VERDICT
-
     tests = pd.concat([tests, tests.assign(metric="total")])
-    table = tests.pivot_table("outcome", "metric", "rival", aggfunc=count, sort=False)
-    return table.rename_axis(index=None, columns=None)
+    table = tests.pivot_table("outcome", "metric", "rival", aggfunc=tally, sort=False)
+    return PaperTable(table.rename_axis(index=None, columns=None))
 
 
 class KernelFeatures(Stamped, TransformerMixin, BaseEstimator):
@@ -298,6 +283,11 @@ def signed_rank_test(differences: ArrayLike) -> float:
     return float(min(1, 2 * chance[: smaller + 1].sum()))
 
 
+def _sets_needed(alpha: float) -> int:
+    """Return the fewest data sets on which a clean sweep has a p-value below alpha."""
+    return next(n for n in count(1) if 2 / 2**n < alpha)
+
+
 def fold_differences(
     results: pd.DataFrame, model: str, rival: str, metric: str
 ) -> dict[str, Matrix]:
@@ -327,7 +317,8 @@ def wilcoxon_tests(
     DataFrame
         One row for each `rival` and `metric`, with the number of data sets on which the model is
         `ahead` and `behind`, the exact `p`, and the `outcome`. Equal scores have p = 1. `reason`
-        says which sets were left out and why. If all were, p is NaN and there is "no verdict".
+        says which sets were left out and why. If too few are left for any p below alpha, there is
+        "no verdict", and `reason` says how many are needed.
     """
     metrics, rows = check_table(results, metrics, alpha), []
     for rival, metric in product(check_rivals(results, model, rivals), metrics):
@@ -335,14 +326,15 @@ def wilcoxon_tests(
         d = direction(metric) * np.array([folds.mean() for folds in by_dataset.values()])
         d[np.abs(d) < 1e-7] = 0  # gains and losses that cancel, but for rounding
         p = signed_rank_test(d) if len(d) else np.nan
-        word = outcome(signed_ranks(d).sum(), p, alpha) if len(d) else NO_VERDICT
-        reason = left_out(c.reason for c in contests(results, [model, rival], metric))
+        too_few = too_few_sets(len(d), _sets_needed(alpha))
+        word = NO_VERDICT if too_few else outcome(signed_ranks(d).sum(), p, alpha)
+        reason = left_out([too_few, *(c.reason for c in contests(results, [model, rival], metric))])
         rows.append((rival, metric, (d > 0).sum(), (d < 0).sum(), p, word, reason))
     columns = ["rival", "metric", "ahead", "behind", "p", "outcome", "reason"]
-    return pd.DataFrame(rows, columns=columns)
+    return PaperTable(rows, columns=columns)
 
 
-def summary(results: pd.DataFrame, metric: str) -> pd.DataFrame:
+def summary(results: pd.DataFrame, metric: str, *, versus: str | None = None) -> pd.DataFrame:
     """Make a paper's table: each model's mean ± standard deviation over the folds, and its rank.
 
     Parameters
@@ -351,6 +343,9 @@ def summary(results: pd.DataFrame, metric: str) -> pd.DataFrame:
         As `compare` returns it.
     metric : str
         A column of scores. More is better, except for `seconds` and `cpu_seconds`.
+    versus : str or None, default=None
+        A model to test against each other one, by the corrected t-test at 0.05. A cell gets • where
+        this model is better and ◦ where it is worse, and a last row has its "win/tie/loss".
 
     Returns
     -------
@@ -361,33 +356,30 @@ def summary(results: pd.DataFrame, metric: str) -> pd.DataFrame:
         Its `to_latex()` gives a booktabs table with names escaped and each row's best in bold.
     """
     check_table(results, [metric])
-    models, rows = results["model"].unique().tolist(), {}
+    models, rows = results["model"].unique().tolist(), []
     for contest in contests(results, models, metric):
         mean, spread = contest.scores.mean(), contest.scores.std()
         text = mean.map("{:.3f}".format) + spread.map(" ± {:.3f}".format).where(spread.notna(), "")
-        rows[contest.dataset] = _mark(text, direction(metric) * mean.round(3))
+        rows.append(with_best(contest.dataset, text, direction(metric) * mean.round(3)))
     means, reason = mean_scores(results, metric)
     ranks = means.rank(axis=1, ascending=False).mean().reindex(models)
-    rows[MEAN_RANK] = _mark(ranks.map("{:.2f}".format), -ranks.round(2))
+    rows.append(with_best(MEAN_RANK, ranks.map("{:.2f}".format), -ranks.round(2)))
     warn_left_out("the mean ranks", reason)
-    return PaperTable(list(rows.values()), list(rows), models, dtype=object)
-
-
-def _mark(text: pd.Series, merit: pd.Series) -> list[str]:
-    """Mark the cells of a row that have the highest merit, and blank out those that have none."""
-    return [
-        NO_VERDICT if np.isnan(value) else Best(cell) if value == merit.max() else cell
-        for cell, value in zip(text, merit, strict=True)
-    ]
+    table = PaperTable(rows, dtype=object).rename_axis(columns=None)
+    if versus is None:
+        return table
+    tests = t_tests(results, versus, corrected=True, metrics=[metric])
+    warn_left_out("the marks", left_out(tests["reason"]))
+    return with_marks(table, tests, versus)
 
 
 def _friedman(ranks: Matrix) -> float:
     """Return the p-value of equation 14.1, for ranks with one row a data set."""
     freedom = ranks.shape[1] - 1
-    centred = ranks - (ranks.shape[1] + 1) / 2
-    if not centred.any():
+    steps = ranks - (ranks.shape[1] + 1) / 2
+    if not steps.any():
         return 1.0  # every set is a dead heat
-    statistic = freedom * np.sum(centred.sum(axis=0) ** 2) / np.sum(centred**2)
+    statistic = freedom * np.sum(steps.sum(axis=0) ** 2) / np.sum(steps**2)
     return float(stats.chi2.sf(statistic, freedom))
 
 
@@ -399,20 +391,24 @@ def _holm(p_values: ArrayLike) -> Matrix:
     return np.minimum(raised, 1)[np.argsort(order)]
 
 
+def _test_pairs(means: pd.DataFrame, pairs: pd.DataFrame, alpha: float) -> pd.DataFrame:
+    """Run Friedman's test on all models' means, and Holm-corrected tests on the pairs."""
+    friedman_p = _friedman(means.rank(axis=1).to_numpy())
+    leads = [means[pair.model] - means[pair.rival] for pair in pairs.itertuples()]
+    p = np.array([signed_rank_test(d) for d in leads])
+    tests = pd.DataFrame({"friedman_p": friedman_p, "p": p, "holm_p": _holm(p)}, pairs.index)
+    tests["outcome"] = [
+        outcome(signed_ranks(d).sum(), max(friedman_p, holm_p), alpha)
+        for d, holm_p in zip(leads, tests["holm_p"], strict=True)
+    ]
+    return tests
+
+
 def rank_tests(results: pd.DataFrame, metric: str, *, alpha: float = 0.05) -> pd.DataFrame:
     """Compare all models over the data sets: Friedman's test, then Holm-corrected pairs.
 
-    Each pair gets Wilcoxon's signed-rank test on its means over the folds. The models and data sets
-    are those that `summary` ranks.
-
-    Parameters
-    ----------
-    results : DataFrame
-        As `compare` returns it.
-    metric : str
-        A column of scores, as for `summary`.
-    alpha : float, default=0.05
-        The significance level, for all pairs together.
+    Each pair gets Wilcoxon's signed-rank test on its means over the folds. `results`, `metric` and
+    what is left out are as for `summary`. `alpha` is the level for all pairs together.
 
     Returns
     -------
@@ -420,33 +416,18 @@ def rank_tests(results: pd.DataFrame, metric: str, *, alpha: float = 0.05) -> pd
         One row for each pair, with the better-ranked as `model` and the other as `rival`: their
         mean `model_rank` and `rival_rank`, the `friedman_p` of all models, the pair's own `p`, its
         corrected `holm_p`, and the `outcome` for `model`. It is a "tie" unless both `friedman_p`
-        and `holm_p` are below alpha. `reason` says what was left out and why. A pair with a model
-        that was left out, or with fewer than two data sets, has "no verdict".
+        and `holm_p` are below alpha. It is "no verdict" if a model was left out, or if there are
+        too few data sets for any pair to differ. `reason` says why, and how many are needed.
     """
     check_table(results, [metric], alpha)
-    first = results["model"].iloc[0]
-    models = [first, *check_rivals(results, first, None)]
     means, reason = mean_scores(results, metric)
-    ranks = means.rank(axis=1, ascending=False)
-    place = ranks.mean().reindex(models).sort_values(kind="stable")
-    table = pd.DataFrame(combinations(place.index, 2), columns=["model", "rival"])
-    table["model_rank"], table["rival_rank"] = table["model"].map(place), table["rival"].map(place)
-    table[["friedman_p", "p", "holm_p"]], table["outcome"] = np.nan, NO_VERDICT
-    if len(means) < 2:
-        too_few = "ranks need at least two data sets that all models finished"
-        return table.assign(reason=left_out([too_few, reason]))
-
-    tested = table["rival_rank"].notna()
-    pairs = zip(table["model"][tested], table["rival"][tested], strict=True)
-    leads = [means[model] - means[rival] for model, rival in pairs]
-    friedman_p, p = _friedman(ranks.to_numpy()), [signed_rank_test(d) for d in leads]
-    table.loc[tested, "friedman_p"], table.loc[tested, "p"] = friedman_p, p
-    table.loc[tested, "holm_p"] = _holm(p)
-    table.loc[tested, "outcome"] = [
-        outcome(signed_ranks(d).sum(), max(friedman_p, holm_p), alpha)
-        for d, holm_p in zip(leads, _holm(p), strict=True)
-    ]
-    return table.assign(reason=reason)
+    pairs = ranked_pairs(results, means.rank(axis=1, ascending=False).mean())
+    tests = _test_pairs(means, pairs.dropna(), alpha)
+    first_bar = alpha / (len(tests) or len(pairs))
+    too_few = too_few_sets(len(means), _sets_needed(first_bar))
+    table = PaperTable(pairs.join(tests))
+    table["outcome"] = NO_VERDICT if too_few else table["outcome"].fillna(NO_VERDICT)
+    return table.assign(reason=left_out([too_few, reason]))
 
 
 def report(

@@ -10,8 +10,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
+from scipy import stats
 
-from figures.style import BLUE, GREEN, GREY, INK, MARKERS, ORANGE, RED, panels
+from figures.style import BLUE, GREEN, GREY, GROUP_COLOURS, INK, MARKERS, ORANGE, RED, panels
 from slem._core.types import Matrix
 
 PAPERS_SETS = [
@@ -44,7 +45,7 @@ def paired_folds(scores: pd.DataFrame) -> None:
     """Draw two models' scores fold by fold, and their differences."""
     alt = (
         "Left, two models' scores over ten folds, which rise and fall together. Right, their "
-        "differences as bars, all of them above zero."
+        "differences as bars, and the mean difference as a line."
     )
     _, (left, right) = panels(2, height=2.9, alt=alt)
     first, second = scores.columns
@@ -58,6 +59,28 @@ def paired_folds(scores: pd.DataFrame) -> None:
     right.axhline(differences.mean(), color=INK, ls="--", label="mean")
     right.set(xlabel="fold", ylabel=f"{first} less {second}", xticks=scores.index)
     right.legend()
+    plt.show()
+
+
+def lucky_t(t: Matrix, observed: float, freedom: int) -> None:
+    """Draw the t statistics that luck gives, with those beyond `observed` in colour."""
+    alt = (
+        "A bell-shaped histogram of t statistics around zero, which Student's curve follows. "
+        f"Its two thin tails, beyond {observed:g} on either side, are coloured."
+    )
+    _, ax = panels(height=2.6, alt=alt)
+    width = observed / 12  # so that a bin ends exactly there
+    edges = width * np.arange(-30, 31)
+    middles, shares = edges[:-1] + width / 2, np.histogram(t, edges)[0] / len(t)
+    far = np.abs(middles) > observed
+    ax.bar(middles[~far], shares[~far], width, color="#CCCCCC", label="nearer to zero than ours")
+    ax.bar(middles[far], shares[far], width, color=BLUE, label="at least as far")
+    fine = np.linspace(edges[0], edges[-1], 300)
+    ax.plot(fine, width * stats.t.pdf(fine, freedom), color=INK, lw=1, label="Student's curve")
+    arrow = {"arrowstyle": "->", "color": BLUE}
+    ax.annotate(f"ours, {observed:g}", (observed, 0.008), (4, 0.035), color=BLUE, arrowprops=arrow)
+    ax.set(xlabel="t statistic, when neither model is better", ylabel="share of the studies")
+    ax.legend(loc="upper left")
     plt.show()
 
 
@@ -207,6 +230,26 @@ def repeats(differences: Matrix, intervals: Mapping[str, tuple[float, float]]) -
     plt.show()
 
 
+def rank_totals(ranks: Mapping[str, pd.DataFrame]) -> None:
+    """For each table of ranks, data sets by models, draw running totals of the centred ranks."""
+    alt = (
+        "Each model's running total of its rank less the middle rank, over the data sets. With "
+        "random ranks the totals stay near zero. With the real ranks they fan out."
+    )
+    figure, axes = panels(len(ranks), height=3.3, sharey=True, alt=alt)
+    for ax, (title, table) in zip(axes, ranks.items(), strict=True):
+        centred = table.to_numpy() - (table.shape[1] + 1) / 2
+        totals = np.pad(centred.cumsum(axis=0), [(1, 0), (0, 0)])
+        colours = (*GROUP_COLOURS, GREY)
+        for name, total, colour, marker in zip(table, totals.T, colours, MARKERS, strict=True):
+            ax.plot(total, marker=marker, ms=4, color=colour, label=name)
+        ax.axhline(0, color=INK, lw=0.6)
+        ax.set(title=title, xlabel="data sets so far", xticks=range(len(totals)))
+    axes[0].set_ylabel("total of (rank − middle rank)")
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=6)
+    plt.show()
+
+
 def holm_steps(p_values: Matrix, alpha: float) -> None:
     """Draw sorted p-values against the level, and against Holm's rising bar."""
     p = np.sort(p_values)
@@ -225,3 +268,14 @@ def holm_steps(p_values: Matrix, alpha: float) -> None:
     ax.set(xlabel="pairs, from the smallest p-value", ylabel="p-value", yscale="log", xticks=places)
     figure.legend(loc="outside upper center", ncols=4)
     plt.show()
+
+
+def diagram_style(names: Sequence[str]) -> dict[str, Any]:
+    """Return the options that give a critical-difference diagram plain labels and dotted bars."""
+    return {
+        "color_palette": dict.fromkeys(names, INK),
+        "crossbar_props": {"color": BLUE, "linewidth": 3, "marker": "o", "markersize": 8},
+        "elbow_props": {"lw": 0.8},
+        "label_fmt_left": "{label} ",
+        "label_fmt_right": " {label}",
+    }

@@ -1,15 +1,30 @@
-"""A table of text that typesets itself."""
+"""A table that typesets itself, whatever the names in it. Hand-written plumbing."""
 
+import html
+import re
+import unicodedata
+from collections.abc import Hashable
+from numbers import Number
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-MEAN_RANK = "mean rank"
+from slem._protocol.results import NO_VERDICT, tally
 
+MEAN_RANK = "mean rank"
+_MARKS = {"win": " •", "loss": " ◦"}
+
+_MATHS_SIGNS = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ±≤≥≠≈∞•◦"
+_MATHS_COMMANDS = (
+    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
+    "upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega "
+    "pm leq geq neq approx infty bullet circ"
+)
 _ESCAPES = str.maketrans(
     {sign: "\\" + sign for sign in "&%$#_{}"}
     | {sign: "{" + sign + "}" for sign in "[]*"}  # at the start of a row, these would be options
+    | {s: f"$\\{name}$" for s, name in zip(_MATHS_SIGNS, _MATHS_COMMANDS.split(), strict=True)}
     | {
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
@@ -17,43 +32,116 @@ _ESCAPES = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
-        "±": r"$\pm$",
-        "\n": " ",
+        "\N{MINUS SIGN}": "$-$",
     }
 )
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+# Every LaTeX sets ASCII, and Latin-1's letters but for eth and thorn. Whether it can set any other
+# character depends on the engine and the packages, so the document itself must decide.
+_UNSURE = re.compile(r"[^ -~À-ÏÑ-Ýß-ïñ-ýÿ]")
+_GUARD = r"""% Sets a character if this document can, and otherwise shows its code point.
+\providecommand{\slemchar}[2]{\ifdefined\Umathcode#1\else
+  \ifcsname u8:\detokenize{#1}\endcsname
+    {\ifnum\pdfstrcmp{\encodingdefault}{OT1}=0 \fontencoding{T1}\selectfont\fi#1}%
+  \else[U+#2]\fi\fi}%
+"""
 
 
 class Best(str):
     """The text of a cell that is the best in its row."""
 
 
-def _typeset(cell: object) -> str:
-    text = str(cell).translate(_ESCAPES)
-    if text.startswith("-") and text[1:2].isdigit():
-        text = "$-$" + text[1:]
+def _escape(name: object) -> str:
+    text = unicodedata.normalize("NFC", str(name))
+    text = _CONTROL.sub(" ", text).translate(_ESCAPES)
+    text = re.sub(r"^-(?=\d)", "$-$", text)
+    return _UNSURE.sub(lambda found: rf"\slemchar{{{found[0]}}}{{{ord(found[0]):04X}}}", text)
+
+
+def _typeset(cell: object) -> object:
+    if isinstance(cell, Number):
+        return cell  # for pandas to format
+    text = _escape(cell)
+    for mark in map(_escape, _MARKS.values()):
+        if text.endswith(mark):  # it takes no width, so that the digits stay in line
+            text = text.removesuffix(mark) + rf"\rlap{{\,{mark.strip()}}}"
     return rf"\textbf{{{text}}}" if isinstance(cell, Best) else text
 
 
+def _escape_axis(axis: pd.Index) -> pd.Index:
+    levels = [axis.get_level_values(level).map(_escape) for level in range(axis.nlevels)]
+    names = [None if name is None else _escape(name) for name in axis.names]
+    escaped = pd.MultiIndex.from_arrays(levels, names=names)
+    return escaped if axis.nlevels > 1 else escaped.get_level_values(0)
+
+
 class PaperTable(pd.DataFrame):
-    """A DataFrame of text whose `to_latex` escapes every name and sets the best cells in bold."""
+    """A DataFrame whose `to_latex` escapes all text and sets the best cells in bold.
+
+    Any `attrs["note"]` is shown beneath it.
+    """
 
     @property
     def _constructor(self) -> type["PaperTable"]:
         return PaperTable
 
+    def __repr__(self) -> str:
+        note = self.attrs.get("note")
+        return super().__repr__() + (f"\n{note}" if note else "")
+
+    def _repr_html_(self) -> str | None:
+        page, note = super()._repr_html_(), self.attrs.get("note")
+        return f"{page}<p>{html.escape(note)}</p>" if page and note else page
+
     def to_latex(self, buf: Any = None, **options: Any) -> str | None:
         """Return or write a booktabs table. The options are those of `DataFrame.to_latex`."""
-        table = pd.DataFrame(self).map(_typeset).rename(index=_typeset, columns=_typeset)
-        if options.get("columns") is not None:
-            options["columns"] = [_typeset(name) for name in options["columns"]]
-        n_columns = len(options.get("columns") or table.columns)
-        options = {"column_format": "l" + "c" * n_columns, **options, "escape": False}
-        text = table.rename_axis(index=None, columns=None).to_latex(**options)
-        text = text.replace(f"\\\\\n{MEAN_RANK} &", f"\\\\\n\\midrule\n{MEAN_RANK} &")
+        text = self._latex(**options)
+        if r"\slemchar{" in text:
+            text = _GUARD + text
         if buf is None:
-            return str(text)
+            return text
         if hasattr(buf, "write"):
             buf.write(text)
         else:
             Path(buf).expanduser().write_text(text, encoding="utf-8")
         return None
+
+    def _latex(self, columns: Any = None, formatters: Any = None, **options: Any) -> str:
+        table = pd.DataFrame(self if columns is None else self[list(columns)]).map(_typeset)
+        table.index, table.columns = _escape_axis(table.index), _escape_axis(table.columns)
+        if isinstance(formatters, dict):
+            formatters = {_escape(name): function for name, function in formatters.items()}
+        n_labels = table.index.nlevels if options.get("index", True) else 0
+        alignment = "l" * n_labels + "c" * table.shape[1]
+        # Cells that span rows would need another package.
+        options = {"column_format": alignment, "multirow": False, **options, "escape": False}
+        text = str(table.to_latex(formatters=formatters, **options))
+        text = text.replace(f"\\\\\n{MEAN_RANK} &", f"\\\\\n\\midrule\n{MEAN_RANK} &")
+        if note := self.attrs.get("note"):
+            foot = rf"\multicolumn{{{len(alignment)}}}{{l}}{{\footnotesize {_escape(note)}}} \\"
+            text = text.replace("\\bottomrule\n", f"\\bottomrule\n{foot}\n")
+        return text
+
+
+def with_best(name: Hashable, text: pd.Series, merit: pd.Series) -> pd.Series:
+    """Make a row: flag the cells that have the highest merit, and blank out those with none."""
+    cells = [
+        NO_VERDICT if pd.isna(value) else Best(cell) if value == merit.max() else cell
+        for cell, value in zip(text, merit, strict=True)
+    ]
+    return pd.Series(cells, text.index, name=name, dtype=object)
+
+
+def with_marks(table: PaperTable, tests: pd.DataFrame, model: str) -> PaperTable:
+    """Add to a summary the outcomes of a model's corrected `t_tests` at the level 0.05."""
+    table = table.copy()
+    for test in tests[tests["outcome"].isin(_MARKS)].itertuples():
+        place = table.index.tolist().index(test.dataset), table.columns.get_loc(test.rival)
+        cell = table.iat[place]
+        table.iat[place] = type(cell)(cell + _MARKS[test.outcome])  # the best stays the best
+    outcomes = {rival: tests["outcome"][tests["rival"] == rival] for rival in table}
+    counts = ["(corrected t-test)" if name == model else tally(outcomes[name]) for name in table]
+    table = PaperTable(pd.concat([table, pd.DataFrame([counts], ["win/tie/loss"], table.columns)]))
+    table.attrs["note"] = f"•/◦: {model} is significantly better/worse, at the level 0.05."
+    return table

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -125,6 +126,28 @@ def mean_scores(results: pd.DataFrame, metric: str) -> tuple[pd.DataFrame, str]:
     means = pd.DataFrame([c.scores.mean() for c in found], [c.dataset for c in found])
     means = means.dropna(axis=1, how="all").dropna().dropna(how="all")  # the last, if none is left
     return direction(metric) * means.round(7), left_out(c.reason for c in found)
+
+
+def tally(outcomes: pd.Series) -> str:
+    """Count wins, ties and losses, as in "9/1/1". With none of them there is no verdict."""
+    counts = [(outcomes == word).sum() for word in ("win", "tie", "loss")]
+    return "/".join(map(str, counts)) if any(counts) else NO_VERDICT
+
+
+def too_few_sets(n_sets: int, needed: int) -> str:
+    """Say that a test had too few data sets to reject, or nothing if it had enough."""
+    if n_sets >= needed:
+        return ""
+    return f"the test needs at least {needed} data sets that the models finished, not {n_sets}"
+
+
+def ranked_pairs(results: pd.DataFrame, mean_ranks: pd.Series) -> pd.DataFrame:
+    """List each pair of models with their mean ranks, the better first and the unranked last."""
+    first = results["model"].iloc[0]
+    models = [first, *check_rivals(results, first, None)]
+    ranks = mean_ranks.reindex(models).sort_values(kind="stable")
+    pairs = pd.DataFrame(combinations(ranks.index, 2), columns=["model", "rival"])
+    return pairs.assign(model_rank=pairs["model"].map(ranks), rival_rank=pairs["rival"].map(ranks))
 
 
 def left_out(reasons: Iterable[str]) -> str:

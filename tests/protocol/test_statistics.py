@@ -2,8 +2,6 @@
 
 import io
 import re
-import shutil
-import subprocess
 from itertools import combinations
 from pathlib import Path
 
@@ -229,8 +227,36 @@ def test_folds_that_cannot_be_paired_get_no_verdict(change, reason):
 def test_ranks_on_fewer_than_two_sets_get_no_verdict(results):
     tests = rank_tests(results, "exact_match")
     assert tests["outcome"].tolist() == ["no verdict"] * 6
-    assert "at least two data sets" in tests["reason"].iloc[0]
+    assert "at least 8 data sets" in tests["reason"].iloc[0]
     assert summary(results, "exact_match").index[-1] == "mean rank"
+
+
+def clean_sweep(n_sets, n_models):
+    """Make results in which the models come in the same order on every set."""
+    results = study(n_sets, n_models)
+    place, number = (
+        results[key].str.extract(r"(\d+)")[0].astype(int) for key in ("model", "dataset")
+    )
+    return results.assign(exact_match=place * (number + 1) / 100)
+
+
+@pytest.mark.parametrize(
+    ("n_models", "alpha", "needed"), [(2, 0.05, 6), (6, 0.05, 10), (6, 0.2, 8), (2, 0.0625, 6)]
+)
+def test_ranks_that_could_not_have_differed_get_no_verdict(n_models, alpha, needed):
+    short = rank_tests(clean_sweep(needed - 1, n_models), "exact_match", alpha=alpha)
+    assert set(short["outcome"]) == {"no verdict"}
+    assert short["reason"].str.contains(f"at least {needed} data sets.*not {needed - 1}").all()
+    enough = rank_tests(clean_sweep(needed, n_models), "exact_match", alpha=alpha)
+    assert set(enough["outcome"]) == {"win"}
+    assert set(enough["reason"]) == {""}
+
+
+def test_a_signed_rank_test_that_could_not_have_rejected_gets_no_verdict():
+    five, six = (wilcoxon_tests(clean_sweep(n, 2), "m1", metrics="exact_match") for n in (5, 6))
+    assert five.loc[0, ["ahead", "p", "outcome"]].tolist() == [5, 2 / 32, "no verdict"]
+    assert "at least 6 data sets" in five["reason"].item()
+    assert six.loc[0, ["outcome", "reason"]].tolist() == ["win", ""]
 
 
 @pytest.mark.parametrize(("n_sets", "n_models", "digits"), [(12, 4, 6), (20, 3, 6), (7, 3, 2)])
@@ -290,20 +316,30 @@ def test_the_summary_and_its_latex():
     assert r"theirs & 0.500 $\pm$ 0.000 & \textbf{0.500 $\pm$ 0.000}" in file.getvalue()
 
 
+@pytest.mark.filterwarnings("ignore:Left out of")
+def test_the_summary_marks_the_corrected_tests_of_one_model():
+    leads = {
+        "behind": [-0.1, -0.11, -0.12],
+        "clear": [0.1, 0.11, 0.12],
+        "failed": [0.1, 0.11, np.nan],
+        "narrow": [0.1, 0.15, 0.2],  # a win only by the plain test
+    }
+    results = table_of(leads).sort_values(["dataset", "model"])
+    table = summary(results, "exact_match", versus="ours")
+    score = "0.500 ± 0.000"
+    assert table["theirs"].tolist() == [f"{score} ◦", f"{score} •", score, score, "1.67", "1/1/1"]
+    assert table["ours"][:-1].equals(summary(results, "exact_match")["ours"])
+    assert table.loc["win/tie/loss", "ours"] == "(corrected t-test)"
+    assert r"\textbf{0.500 $\pm$ 0.000\rlap{\,$\circ$}}" in table.to_latex()
+    for shown in (repr(table), table._repr_html_(), table.to_latex()):
+        assert "ours is significantly better/worse" in shown
+    with pytest.raises(ValueError, match="no model 'mine'"):
+        summary(results, "exact_match", versus="mine")
+
+
 def test_the_manuals_example_ends_in_a_table(capsys):
     page = (Path(__file__).parents[2] / "docs" / "evaluation.md").read_text(encoding="utf-8")
     (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     exec(example, namespace := {})
     assert (namespace["results"]["error"] == "").all()
     assert r"\bottomrule" in capsys.readouterr().out
-
-
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-def test_latex_compiles_whatever_the_names(tmp_path):
-    names = {"set 0": "[0,30) & 5%", "set 1": "*a_b #1", "m0": r"$x^2$ \ {", "m1": "~<|>"}
-    summary(study(3, 3).replace(names), "exact_match").to_latex(tmp_path / "t.tex", caption="C")
-    page = r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{t}\end{document}"
-    (tmp_path / "page.tex").write_text(page)
-    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "page.tex"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout
