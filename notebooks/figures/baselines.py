@@ -149,7 +149,7 @@ def between_ellipses(S: Matrix, D: Matrix, t: float) -> None:
         "squeezed, with their mean": [circle, squeezed, between],
         "stretched back": [linalg.inv(S), D, back @ between @ back],
     }
-    styles = [
+    styles: list[dict[str, Any]] = [
         {"color": GREY, "ls": "--", "label": "$S^{-1}$: forgive the errors"},
         {"color": ORANGE, "ls": "-.", "label": "$D$: tell rows apart"},
         {"color": BLUE, "lw": 2.2, "label": f"$M$ at t = {t:g}"},
