@@ -19,7 +19,8 @@ _AS_CATEGORY = "with .astype('category') if its values are categories"
 # Like 03.05.24, but so are versions, school years and lap times, of which only some pass for dates.
 _CODE = re.compile(r"(?=.{,8}$)\d+(?:[-/.:]\d+)+")
 _MOST_CODES = 0.05  # for each date
-_YEAR_AND_TIME = re.compile(r"(?=.*(?:19|20)\d\d)(?=.*\d[:.h]\d\d).{12,40}")
+_YEAR_AND_TIME = r"(?=.*(?:19|20)\d\d)(?=.*\d[:.hT_]\d\d).{12,40}"
+_LIKE_A_DATE = re.compile(rf"{_YEAR_AND_TIME}|(?:\S+ )?\d\d?\.? (?:de )?\S+ (?:de )?(?:19|20)\d\d")
 
 
 def kind_of(column: pd.Series) -> Numbers | Categories | Text:
@@ -53,8 +54,9 @@ def _as_dates(column: pd.Series, counts: pd.Series) -> Dates | None:
     sample = cells[:_SAMPLE]
     only_times = sum(bool(TIME.fullmatch(cell)) for cell in sample) > len(sample) / 2
     is_date = np.isfinite(Dates(only_times=only_times).instants(sample))
-    n_codes = sum(bool(_CODE.fullmatch(sample[at])) for at in np.flatnonzero(~is_date))
-    if is_date.sum() <= len(sample) / 2 or n_codes > _MOST_CODES * is_date.sum():
+    is_code = np.array([_CODE.fullmatch(cell) for cell in sample], dtype=bool)
+    are_codes = is_code[is_date].all() and is_code[~is_date].sum() > _MOST_CODES * is_date.sum()
+    if are_codes or is_date.sum() <= len(sample) / 2:
         return None
     months = list(filter(None, map(MONTH_AND_YEAR.fullmatch, cells)))
     if months and all(int(month[1]) <= 31 for month in months):
@@ -90,7 +92,7 @@ def _misread(cells: list[str]) -> str | None:
     if sum(bool(readings(cell)) for cell in cells) >= _NEARLY_ALL * len(cells):
         stray = next((f", with {cell!r} among them" for cell in cells if not readings(cell)), "")
         found, way_out = f"numbers as text{stray}", "slem.datasets.load and its missing_values"
-    elif sum(bool(_YEAR_AND_TIME.fullmatch(cell)) for cell in cells) >= _NEARLY_ALL * len(cells):
+    elif sum(bool(_LIKE_A_DATE.fullmatch(cell)) for cell in cells) >= _NEARLY_ALL * len(cells):
         found, way_out = f"unknown dates such as {cells[0]!r}", "pandas.to_datetime and a format"
     else:
         return None

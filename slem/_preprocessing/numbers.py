@@ -30,9 +30,10 @@ def seconds(times: pd.Series) -> Matrix:
 def _warn_of_far_values(column: pd.Series, numbers: Matrix) -> None:
     """Name the values, if any, beside which scaling squeezes the others into a corner."""
     known = numbers[~np.isnan(numbers)]
+    step = np.diff(np.unique(known)).min(initial=np.inf)  # the width, if most rows are alike
     for values in (known, np.unique(known)):  # few of the rows, or one code in many of them
         low, high = np.quantile(values, [0.1, 0.9], method="nearest")
-        is_far = np.maximum(low - numbers, numbers - high) > _FAR * (high - low)
+        is_far = np.maximum(low - numbers, numbers - high) > _FAR * max(high - low, step)
         width = np.nanmax(numbers[~is_far]) - np.nanmin(numbers[~is_far])
         if 0 < _FAR * width < np.ptp(known):
             far = column[is_far].astype(str).value_counts()

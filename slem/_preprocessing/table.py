@@ -72,7 +72,10 @@ class TablePreprocessor(Stamped, TransformerMixin, BaseEstimator):
         check_is_fitted(self, "numeric_")
         table = _as_table(X)
         validate_data(self, table, skip_check_array=True, reset=False)
-        self._compare_with_training(table)
+        notations = recorded(table)  # load may have read a column in another way than for fit
+        for (name, column), kind in zip(table.items(), self._kinds, strict=True):
+            if name in notations and type(kind) is Numbers:
+                check_notation(column, self._notations.get(name), notations[name])
         numbers = self._read(table, Numbers)
         parts = [self.scaler_.transform(np.array(numbers).T)] if numbers else []
         if categories := self._read(table, Categories):
@@ -117,13 +120,6 @@ class TablePreprocessor(Stamped, TransformerMixin, BaseEstimator):
 
     def _read(self, table: pd.DataFrame, wanted: type) -> list[Any]:
         return [kind.read(table.iloc[:, j]) for j, kind in self._columns(wanted).items()]
-
-    def _compare_with_training(self, table: pd.DataFrame) -> None:
-        """Look for numbers that `load` read in one way for fit, and in another now."""
-        notations = recorded(table)
-        for j, name in enumerate(table.columns):
-            if name in notations and type(self._kinds[j]) is Numbers:
-                check_notation(table.iloc[:, j], self._notations.get(name), notations[name])
 
     def _require_one_hot_memory(self, table: pd.DataFrame) -> None:
         if self.one_hot_.sparse_output:

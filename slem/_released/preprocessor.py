@@ -14,6 +14,8 @@ from slem._preprocessing.numbers import Numbers, seconds
 from slem._released import from_format_1, from_format_2
 
 _ORDERS: dict[str, Order] = {"%d": "day", "%m": "month"}
+# A stored format has %b, for a month's first three letters.
+_LONG_MONTH = r"(?i)\b(jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)[a-z]+"
 
 
 @dataclass
@@ -34,6 +36,7 @@ class FormattedDates(Dates):
     def instants(self, cells: list[str], order: Order = None) -> Matrix:
         texts = pd.Series(cells, dtype=object)
         dated = texts.mask(texts.isin(["now", "today"]))  # pandas would look at the clock
+        dated = dated.replace(_LONG_MONTH, r"\1", regex=True)
         times = seconds(pd.to_datetime(dated, format=self.date_format, errors="coerce", utc=True))
         unread = np.isnan(times)
         times = times.copy()

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from slem._released.preprocessor import FormattedDates
 from tests.preprocessing.columns import line_learns, prepared
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -83,6 +84,11 @@ def test_a_month_with_a_short_year():
     assert found["c"].tolist() == pytest.approx([0, 31 / 60, 1])
 
 
+def test_a_stored_format_still_reads_long_month_names():
+    stored = FormattedDates(date_format="%b-%y %H:%M")
+    assert stored.read(pd.Series(["January-70 00:01", "FEB-70 00:00"])).tolist() == [60, 2_678_400]
+
+
 def test_a_weekday_before_a_bare_time_is_kept():
     assert list(prepared(["Mon 12:30", "Tue 12:30"])) == ["c=Mon 12:30", "c=Tue 12:30"]
 
@@ -102,6 +108,8 @@ def assert_read_as(text, iso, training=("2024-01-01", "2024-12-31 12:00")):
     [
         ("2024/05/03 9:15:00 AM GMT+1", "2024-05-03 08:15"),
         ("2024/05/03 9:15:00 p.m. GMT-5", "2024-05-04 02:15"),
+        ("2024/05/03 9:15:00 p.\xa0m. GMT-5", "2024-05-04 02:15"),
+        ("2024/05/03 12:15:00 a. m. GMT+2", "2024-05-02 22:15"),
         ("2024/05/03 12:15:00 AM UTC+05:30", "2024-05-02 18:45"),
         ("Fri May 03 2024 09:15:00 GMT+0200 (Central European Summer Time)", "2024-05-03 07:15"),
         ("Fri, 3 May 2024 09:15:00 -0400", "2024-05-03 13:15"),
@@ -185,6 +193,16 @@ def test_codes_that_resemble_dates_stay_categories(values):
     assert list(prepared(values * 3)) == [f"c={value}" for value in sorted(values)]
 
 
-def test_dates_that_cannot_be_read_do_not_become_words_in_silence():
-    with pytest.warns(UserWarning, match="'c' holds unknown dates.*klo"):
-        prepared(HOURS.dt.strftime("%d.%m.%Y klo %H.%M"))
+def test_slips_that_resemble_codes_do_not_make_whole_dates_categories():
+    with pytest.warns(UserWarning, match="'3/5'.*gaps"):
+        found = prepared(["13/05/2024", "15/05/2024", "3/5", "17/05/2024"])
+    assert found["c"].tolist() == pytest.approx([0, 0.5, 0.5, 1])
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["%d.%m.%Y klo %H.%M", "%d %m %Y", "%d de enero de %Y", "Montag, %d. Mai %Y", "%Y%m%dT%H%M%S"],
+)
+def test_dates_that_cannot_be_read_do_not_become_words_in_silence(form):
+    with pytest.warns(UserWarning, match="'c' holds unknown dates"):
+        prepared(HOURS.dt.strftime(form))

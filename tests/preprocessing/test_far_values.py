@@ -34,6 +34,12 @@ def test_a_far_value_is_named(column, code, one_in):
         prepared(pd.Series(column).mask(is_code, code))
 
 
+def test_a_code_in_a_rare_flag_is_far():
+    rows = np.arange(N)
+    with pytest.warns(UserWarning, match="'c' has 999 far"):
+        prepared(np.where(rows % 33, rows % 17 == 1, 999))
+
+
 def test_a_few_rows_in_another_unit_are_far():
     metres = np.random.default_rng(1).normal(size=N)
     with pytest.warns(UserWarning, match="far from the rest"):
