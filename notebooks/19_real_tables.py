@@ -43,6 +43,7 @@ from numpy.typing import ArrayLike
 from slem._checks.labels import class_index
 from slem._core.types import Labels
 from slem._protocol.confusion import confusion_tables
+from slem._protocol.latex import PaperTable
 
 # %% [markdown]
 # Our model is chapter 18's `SLEMClassifierCV`. We mostly give it just its linear learner, which is quick.
@@ -232,7 +233,8 @@ def report(
                 "support": support.astype(int) if sample_weight is None else support,
             }
         ).fillna(0.0)
-    return pd.concat(parts.values()).set_axis(class_index({t: p.index for t, p in parts.items()}))
+    index = class_index({target: part.index for target, part in parts.items()})
+    return PaperTable(pd.concat(parts.values()).set_axis(index))
 
 
 # %% tags=["export"]

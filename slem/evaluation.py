@@ -460,7 +460,8 @@ def report(
                 "support": support.astype(int) if sample_weight is None else support,
             }
         ).fillna(0.0)
-    return pd.concat(parts.values()).set_axis(class_index({t: p.index for t, p in parts.items()}))
+    index = class_index({target: part.index for target, part in parts.items()})
+    return PaperTable(pd.concat(parts.values()).set_axis(index))
 
 
 def plot_confusion(Y_true: Labels, Y_pred: Labels) -> Any:

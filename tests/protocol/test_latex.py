@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from slem import SCORERS
-from slem.evaluation import rank_tests, summary, t_tests, wilcoxon_tests, win_tie_loss
+from slem.evaluation import rank_tests, report, summary, t_tests, wilcoxon_tests, win_tie_loss
 
 SETS = ["[0,30) & 5%", "*a_b #1", "Größe\n«Wąsik»", "数据 🐧", "mean rank", 7]
 MODELS = [r"$x^2$ \ {", "~<|>", "SLEM λ≥1", "Модель"]
@@ -27,6 +27,7 @@ def results():
 def tables(results):
     counts, tests = win_tie_loss(results, MODELS[0]), t_tests(results, MODELS[0])
     marked = summary(results, "exact_match", versus=MODELS[0])
+    labels = pd.DataFrame({"age_band": ["<30", "30% & up"], "n_#": [1, 2]})
     return [
         summary(results, "exact_match").to_latex(caption="Exact match."),
         marked.to_latex(),
@@ -37,6 +38,7 @@ def tables(results):
         tests.set_index(["rival", "metric"]).head(8).to_latex(),
         wilcoxon_tests(results, MODELS[0]).to_latex(),
         rank_tests(results, "exact_match").to_latex(),
+        report(labels, labels).round(2).to_latex(),
     ]
 
 
