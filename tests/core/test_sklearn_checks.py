@@ -37,9 +37,11 @@ MODELS = [
 # Older versions of scikit-learn cannot report a known failure that has started to pass.
 CAN_BE_STRICT = "xfail_strict" in inspect.signature(parametrize_with_checks).parameters
 STRICT = {"xfail_strict": True} if CAN_BE_STRICT else {}
+# They also give the checks as a generator, which pytest deprecates.
+CHECKS = parametrize_with_checks(MODELS, expected_failed_checks=exceptions, **STRICT)
 
 
-@parametrize_with_checks(MODELS, expected_failed_checks=exceptions, **STRICT)
+@pytest.mark.parametrize(CHECKS.args[0], list(CHECKS.args[1]), **CHECKS.kwargs)
 @pytest.mark.filterwarnings("ignore")
 def test_scikit_learns_check(estimator, check):
     check(estimator)

@@ -72,7 +72,7 @@ STEPS = pd.DataFrame(np.abs(np.arange(5.0)[:, None] - np.arange(5)), SCALE, SCAL
         ({"words": pd.concat([STEPS, STEPS[:1]])}, "2 rows for the class 'never'"),
         ({"words": STEPS.replace(4, np.nan)}, "nan in row 'always', column 'never'"),
         ({"words": STEPS.replace(4, np.inf)}, "finite number"),
-        ({"words": STEPS.astype(object).replace(4, "high")}, "has high in row"),
+        ({"words": STEPS.map(lambda step: "high" if step == 4 else step)}, "has high in row"),
         ({"again": pd.DataFrame(0, range(5), list("01234"))}, r"class 0.*\['0', '1'"),
         ({"words": STEPS.to_numpy()}, "not a ndarray"),
         ("median", "not 'median'"),

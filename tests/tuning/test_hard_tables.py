@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.multioutput import MultiOutputClassifier
 
 from slem import SLEMClassifierCV, exact_match, hamming_score
+from tests.classifiers import logistic
 
 
 def fit(X, Y, **options):
@@ -112,7 +113,7 @@ def test_a_hierarchy_from_titles_of_rare_words():
 
     X = TfidfVectorizer().fit_transform(" ".join(word(c) for _ in range(4)) for c in fine)
     Y = np.column_stack([top[middle[fine]], middle[fine], fine])
-    model, peer = fit(X[:1500], Y[:1500]), LogisticRegression(C=10).fit(X[:1500], fine[:1500])
+    model, peer = fit(X[:1500], Y[:1500]), logistic(0.1).fit(X[:1500], fine[:1500])
     assert model.score(X[1500:], Y[1500:]) >= peer.score(X[1500:], fine[1500:]) - 0.02
     assert_no_child_beats_its_parent(model, X[1500:], [top, middle])
 

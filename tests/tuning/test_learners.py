@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy import sparse, special
 from scipy.spatial.distance import cdist
 from sklearn.kernel_approximation import Nystroem
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import Ridge
 from sklearn.tree import ExtraTreeRegressor
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -21,6 +21,7 @@ from slem._numerics.threads import one_blas_thread
 from slem.datasets import make_mdc
 from slem.heldout import Rows, all_judges, deal_folds
 from slem.kernels import Kernel, kernel_ridge
+from tests.classifiers import logistic
 
 BUILT_IN = ["linear", "shared_trees", "own_trees", "shared_kernel", "own_kernels"]
 
@@ -48,7 +49,7 @@ def test_softmax_regression_is_scikit_learns_for_each_target():
     alphas = np.array([0.5, 2, 8, 1])
     ours = Softmax(fit_softmax(X, rows, alphas, np.zeros((5, 12))), rows.layout)(X)
     for p, y, alpha in list(zip(rows.layout.split(ours), rows.Y.T, alphas, strict=True))[:3]:
-        peer = LogisticRegression(C=1 / alpha).fit(X[y >= 0], y[y >= 0], rows.weights[y >= 0])
+        peer = logistic(alpha).fit(X[y >= 0], y[y >= 0], rows.weights[y >= 0])
         assert np.abs(p - peer.predict_proba(X)).mean() < 0.015
 
 

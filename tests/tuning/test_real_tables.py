@@ -6,7 +6,6 @@ import pytest
 import sklearn
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import GroupKFold, cross_validate, train_test_split
 from sklearn.multioutput import MultiOutputClassifier
@@ -15,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 from slem import SLEMClassifierCV, exact_match, hamming_score, make_preprocessor
 from slem.datasets import load, load_penguins, make_mdc
 from slem.evaluation import report
+from tests.classifiers import logistic
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 
@@ -167,6 +167,6 @@ def test_free_text_through_the_readmes_pipeline(benchmark_file):
     )
     predicted = pipeline().fit(X, Y).predict(X_test)
     assert predicted.index.equals(Y_test.index)
-    by_hand = make_pipeline(TfidfVectorizer(), MultiOutputClassifier(LogisticRegression(C=10)))
+    by_hand = make_pipeline(TfidfVectorizer(), MultiOutputClassifier(logistic(0.1)))
     theirs = by_hand.fit(X["description"], Y).predict(X_test["description"])
     assert exact_match(Y_test, predicted) >= exact_match(Y_test, theirs) > 0.3
