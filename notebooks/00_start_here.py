@@ -140,10 +140,10 @@ overview.pipeline(model, X_test.iloc[[10]], Y_test.iloc[[10]])
 #
 # | Chapter | Its question |
 # |---|---|
-# | [15. Held-out scores](15_held_out_scores.ipynb) | How can a model be judged without spending the test rows? |
-# | [16. Learners and blending](16_learners_and_blending.ipynb) | How do several models give one set of honest probabilities? |
-# | [17. The joint distribution](17_the_joint_distribution.ipynb) | How probable is a whole class vector? |
-# | [18. Beyond the paper](18_beyond_the_paper.ipynb) | What does it take to beat a random forest? |
+# | [15. Out-of-fold predictions](15_out_of_fold_predictions.ipynb) | How can probabilities be made honest without spending the test rows? |
+# | [16. Stacking](16_stacking.ipynb) | How far should each of several models be trusted? |
+# | [17. Classifier chains](17_classifier_chains.ipynb) | How probable is a whole class vector? |
+# | [18. The tuned estimator](18_the_tuned_estimator.ipynb) | Does it beat a random forest, and which parts earn their keep? |
 # | [19. Real tables](19_real_tables.ipynb) | What about gaps, text and rare classes? |
 # | [20. From probabilities to decisions](20_decisions.ipynb) | Which answers can I accept unread? |
 # | [21. Your own data](21_your_own_data.ipynb) | How do I run this on my spreadsheet? |

@@ -505,4 +505,4 @@ print(*rank_tests(eight, "hamming_score").loc[0, ["outcome", "reason"]], sep=": 
 # ## Next
 #
 # The random matrix hurt, the kernel did the work, and a plain forest is still hard to beat. Each of
-# those points to a change. [Chapter 15](15_held_out_scores.ipynb) begins on a better estimator.
+# those points to a change. [Chapter 15](15_out_of_fold_predictions.ipynb) begins on a better estimator.

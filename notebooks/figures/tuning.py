@@ -5,71 +5,84 @@ from collections.abc import Mapping
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from matplotlib.ticker import MaxNLocator
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from figures.style import BLUE, GREEN, GREY, INK, MARKERS, ORANGE, RED, panels
-from slem._core.types import Codes, Matrix
+from figures.style import BLUE, GREEN, GREY, INK, ORANGE, PINK, panels
+from slem._core.types import Matrix
+
+METRICS = {"hamming_score": "Hamming score", "exact_match": "exact match", "log_loss": "log loss"}
+MODELS = {
+    "Forest": ("random forest", GREEN, "^"),
+    "Boosting": ("boosting", ORANGE, "s"),
+    "Logistic": ("logistic regression", PINK, "D"),
+    "SLEM-CV exact": ("SLEMClassifierCV", BLUE, "o"),
+}
 
 
-def chessboard(X: Matrix, Y: Codes) -> None:
-    """Draw the synthetic table's targets over the features that decide them."""
-    alt = """Three scatter plots of the made-up table: a chessboard in two features, three bands
-    crowded against one axis, and a mixture without pattern in two useless features."""
-    _, axes = panels(3, alt=alt, height=2.8)
-    for ax, (a, b), target in zip(axes, [(0, 1), (2, 3), (4, 5)], [0, 1, 1], strict=True):
-        for number, colour in enumerate([BLUE, ORANGE, GREEN]):
-            rows = Y[:, target] == number
-            ax.scatter(X[rows, a], X[rows, b], s=5, color=colour, linewidths=0)
-        ax.set(xlabel=f"feature {a}", ylabel=f"feature {b}", title=f"colour: target {target}")
-        ax.xaxis.set_major_locator(MaxNLocator(2))
+def short_lists(claimed: Matrix, held: Matrix) -> None:
+    """Plot the claimed and the true chance that the k likeliest vectors hold the truth."""
+    alt = """The chance that a list of the likeliest class vectors holds the true one, against the
+    list's length. The claimed and the observed curves rise together."""
+    _, ax = panels(alt=alt, width=6, height=3)
+    lengths = np.arange(1, len(held) + 1)
+    ax.plot(lengths, claimed, "o-", color=BLUE, ms=4, label="claimed")
+    ax.plot(lengths, held, "x--", color=INK, lw=1, label="observed on the test rows")
+    ax.set(xlabel="length of the list, k", ylabel="chance that it holds the truth")
+    ax.set(xticks=lengths, ylim=(0, 1))
+    ax.legend(loc="lower right")
     plt.show()
 
 
-def ladder(scores: pd.DataFrame, forest: pd.Series) -> None:
-    """Draw each step (a row) as an arrow from the score before it, a panel a column."""
-    alt = """Four panels, for two tables and two metrics. In each, arrows lead from the published
-    method's score, step by step, to that of SLEMClassifierCV, beyond the forest's dashed line."""
-    _, axes = panels(scores.shape[1], alt=alt, width=9.5, height=3.8, sharey=True)
-    for ax, (column, values) in zip(axes, scores.items(), strict=True):
-        ax.axvline(forest[column], color=GREY, ls="--", lw=1, label="random forest")
-        ax.plot(values.iloc[0], 0, "o", color=INK, ms=5)
-        for step in range(1, len(values)):
-            before, after = values.iloc[step - 1], values.iloc[step]
-            gain = round(after - before, 3)
-            colour, head = (BLUE, ">") if gain > 0 else (RED, "<") if gain < 0 else (GREY, "o")
-            ax.plot([before, before], [step - 1, step], color=GREY, lw=0.5)
-            ax.plot([before, after], [step, step], color=colour, lw=2)
-            ax.plot(after, step, head, color=colour, ms=5)
-            place = {"transform": ax.get_yaxis_transform(), "va": "center", "fontsize": 8}
-            ax.text(1.03, step, f"{gain:+.3f}" if gain else "0", color=colour, **place)
-        ax.set(title=column[0], xlabel=column[1])
-        ax.xaxis.set_major_locator(MaxNLocator(3))
-        ax.margins(x=0.1)
-    axes[0].set_yticks(range(len(scores)), scores.index)
-    axes[0].invert_yaxis()
-    axes[0].figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower right")
+def harms(rises: pd.Series) -> None:
+    """Draw the rise in log loss after each change. The first, in grey, is a change of seed."""
+    alt = f"""Bars of the rise in log loss on Adult when one part of the estimator is taken away,
+    beside that from another seed. The longest is for '{rises.idxmax()}'."""
+    _, ax = panels(alt=alt, width=6.5, height=2.5)
+    bars = ax.barh(rises.index, rises, color=[GREY] + [BLUE] * (len(rises) - 1))
+    ax.bar_label(bars, fmt="%+.3f", padding=3)
+    ax.axvline(0, color=INK, lw=0.6)
+    ax.set_xlabel("rise in log loss (more means that the part was worth more)")
+    ax.set_xlim(rises.min() - 0.2 * rises.max(), 1.2 * rises.max())
+    ax.invert_yaxis()
     plt.show()
 
 
-def against_forest(gaps: Mapping[str, pd.DataFrame]) -> None:
-    """Plot each model's score (a column) less the forest's on each data set, a panel a metric."""
-    alt = """For each of eleven data sets, the lead over a random forest of SLEMClassifierCV,
-    boosting and logistic regression, in two metrics. The first is mostly furthest to the right."""
-    _, axes = panels(len(gaps), alt=alt, height=4.6, sharey=True)
-    for ax, (metric, table) in zip(axes, gaps.items(), strict=True):
+def _marks_by_data_set(ax: Axes, table: pd.DataFrame) -> None:
+    """Give each data set (a row) a band, and each model (a column) a mark in it."""
+    offsets = np.linspace(-0.25, 0.25, table.shape[1])
+    for offset, model in zip(offsets, table.columns, strict=True):
+        name, colour, marker = MODELS[model]
+        ax.plot(table[model], np.arange(len(table)) + offset, marker, c=colour, ms=5, label=name)
+    ax.set_yticks(range(len(table)), table.index)
+    ax.set_yticks(np.arange(len(table) - 1) + 0.5, minor=True)
+    ax.tick_params(axis="y", which="both", length=0)
+    ax.grid(axis="y", which="minor", color="#E6E6E6")
+    ax.set_ylim(len(table) - 0.5, -0.5)
+
+
+def leads(by_metric: Mapping[str, pd.DataFrame]) -> None:
+    """Plot the estimator's lead over each peer (a column) on each data set, a panel a metric."""
+    alt = """For each of eleven data sets, the lead of SLEMClassifierCV over a random forest,
+    boosting and logistic regression, in two metrics. Most marks lie to the right of zero, some far,
+    and a few lie a little to its left."""
+    figure, axes = panels(len(by_metric), alt=alt, height=4.6, sharey=True)
+    for ax, (metric, table) in zip(axes, by_metric.items(), strict=True):
         ax.axvline(0, color=GREY, ls="--", lw=1)
-        for number, (model, gap) in enumerate(table.items()):
-            rows = np.arange(len(table)) + 0.25 * (number - 1)
-            ax.plot(
-                gap, rows, MARKERS[number], color=(BLUE, ORANGE, GREEN)[number], ms=5, label=model
-            )
-        ax.set_yticks(range(len(table)), table.index)
-        ax.set_yticks(np.arange(len(table) - 1) + 0.5, minor=True)
-        ax.tick_params(axis="y", which="both", length=0)
-        ax.grid(axis="y", which="minor", color="#E6E6E6")
-        ax.set_xlabel(f"{metric} less the forest's")
-        ax.xaxis.set_major_locator(MaxNLocator(5))
-    axes[0].invert_yaxis()
-    handles = axes[0].get_legend_handles_labels()
-    axes[0].figure.legend(*handles, loc="outside upper center", ncols=3)
+        _marks_by_data_set(ax, table)
+        ax.set_xlabel(f"the estimator's lead in {METRICS[metric]}")
+        ax.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 5, 10]))
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    plt.show()
+
+
+def times(seconds: pd.DataFrame) -> None:
+    """Plot each model's (a column) CPU time on each data set, on a log axis."""
+    alt = """CPU seconds for one fold of each of eleven data sets, on a log axis. Logistic
+    regression is mostly the fastest, and SLEMClassifierCV or boosting the slowest."""
+    figure, ax = panels(alt=alt, height=4.4)
+    _marks_by_data_set(ax, seconds)
+    ax.set(xscale="log", xlabel="CPU seconds to fit and predict one fold")
+    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+    figure.legend(loc="outside upper center", ncols=4)
     plt.show()

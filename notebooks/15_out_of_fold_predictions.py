@@ -1,0 +1,379 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # 15. Out-of-fold predictions
+#
+# Chapter 7 left us with scores that are not probabilities, and chapter 14 with a random forest that
+# is hard to beat. The next four chapters build a model that answers both, one idea at a time. The
+# first question is the simplest. A model says that it is 99% sure. How can we find out what that is
+# worth, and correct it, without spending the test rows?
+#
+# **After this chapter you can**
+#
+# - score probabilities by their log loss, and read a reliability diagram;
+# - get a prediction for every training row from a model that never saw it;
+# - turn scores into honest probabilities by temperature scaling.
+
+# %%
+import numpy as np
+from scipy.optimize import minimize_scalar
+from scipy.special import softmax
+from sklearn.base import clone
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.model_selection import KFold, cross_val_predict, train_test_split
+
+from figures import calibration as draw
+from figures.slider import slider
+from slem import SLEMClassifierCV, make_preprocessor
+from slem.datasets import load_adult
+
+
+# %% [markdown]
+# ## The price of being sure
+#
+# Ten penguins look alike, and eight of them are Adelies. One model gives each bird 80% for Adelie,
+# and another 99%. Both predict Adelie, so both are right eight times. Accuracy cannot tell the
+# honest model from the boastful one.
+#
+# The [**log loss**](glossary.md#log-loss) can. Write $p_{ic}$ for the probability that row $i$ gets
+# for class $c$. Look only at the class that came true, and charge minus its logarithm:
+#
+# $$ \text{log loss} = -\frac1n \sum_{i=1}^{n} \log p_{i, y_i} \tag{15.1} $$
+#
+# The honest model pays 0.22 for each Adelie and 1.61 for each of the other two. The boastful one
+# pays 0.01 and 4.61. Which pays less in all?
+
+
+# %%
+def log_loss(y, P):
+    return -np.log(P[np.arange(len(y)), y]).mean()
+
+
+ten = np.array([0] * 8 + [1] * 2)
+for claim in (0.6, 0.8, 0.9, 0.99):
+    print(f"claims {claim:.0%}: log loss {log_loss(ten, np.tile([claim, 1 - claim], (10, 1))):.2f}")
+
+# %% [markdown]
+# The true share pays least. It always does, as exercise 15.1 shows, so a model that lowers its log
+# loss is moving towards the truth.
+#
+# ## A model that is too sure
+#
+# One target is enough for this chapter. We take Adult's marital status in three classes: married (0),
+# never married (1) and formerly married (2). [Gradient boosting](glossary.md#gradient-boosting)
+# learns it from 600 people. Another 5,000 are the test rows, which only keep the score.
+
+# %%
+features, labels = load_adult(return_X_y=True)
+status = labels["marital-status"]
+classes = np.select([status.str.startswith("Married"), status == "Never-married"], [0, 1], 2)
+raw, raw_test, y, y_test = train_test_split(
+    features, classes, train_size=600, test_size=5000, random_state=0
+)
+prepare = make_preprocessor().fit(raw)
+X, X_test = (prepare.transform(part).to_numpy() for part in (raw, raw_test))
+
+
+def report(name, y, P):
+    claims, right = P.max(axis=1).mean(), np.mean(P.argmax(axis=1) == y)
+    print(f"{name:18} claims {claims:.0%}, is right {right:4.0%}, log loss {log_loss(y, P):.2f}")
+
+
+boosting = HistGradientBoostingClassifier(max_iter=50, random_state=0).fit(X, y)
+P_train, P_test = boosting.predict_proba(X), boosting.predict_proba(X_test)
+report("training rows", y, P_train)
+report("test rows", y_test, P_test)
+
+# %% [markdown]
+# On new rows the model claims more than it delivers. On its training rows it looks too *modest*,
+# because it has learnt their labels by heart. So the training rows would tell us to correct it in
+# the wrong direction. The test rows would tell the truth, but once they have shaped the model they
+# can no longer test it.
+#
+# ## Every row takes a turn
+#
+# We need training rows that behave like new ones. Deal them into five [folds](glossary.md#fold), as
+# for cross-validation. Fit a copy of the model to four folds, and let it predict the fifth, its
+# *validation rows*. After five turns each row has one
+# [**out-of-fold prediction**](glossary.md#out-of-fold-prediction), from a model that never saw it.
+
+# %%
+folds = KFold(5, shuffle=True, random_state=0)
+draw.turns(list(folds.split(X[:20])))
+
+
+# %% [markdown]
+# Here are just 20 rows, and each has exactly one orange box. Cross-validation would reduce those
+# boxes to a score. We keep the predictions themselves, as a table with a line for each training row.
+
+
+# %%
+def out_of_fold(model, X, y, splits):
+    P = np.empty((len(y), y.max() + 1))
+    for train, validation in splits:
+        fitted = clone(model).fit(X[train], y[train])
+        P[validation] = fitted.predict_proba(X[validation])
+    return P
+
+
+P_out = out_of_fold(boosting, X, y, folds.split(X))
+assert np.allclose(P_out, cross_val_predict(boosting, X, y, cv=folds, method="predict_proba"))
+report("out of fold", y, P_out)
+
+# %% [markdown]
+# That is the fault that the test rows showed, found without them. It looks somewhat worse here:
+# each copy learnt from a fifth fewer rows, and 600 rows are a small sample. From now on we use
+# scikit-learn's `cross_val_predict`, which is the same loop.
+#
+# ## Temperature scaling
+#
+# Now for the cure. The [**softmax**](glossary.md#softmax) turns any scores $f_c$ into
+# probabilities: take the exponential of each, and divide by the sum. In
+# [**temperature scaling**](glossary.md#temperature-scaling) we first divide the scores by one
+# number, the temperature $T$:
+#
+# $$ p_c = \frac{\exp(f_c / T)}{\sum_{c'} \exp(f_{c'} / T)} \tag{15.2} $$
+#
+# For a model that already gives probabilities, the scores are their logarithms. Then $T = 1$
+# changes nothing, and $T = 2$ takes square roots. Try that on $(0.9, 0.1)$. The odds of 9 to 1
+# become 3 to 1, so the answer is $(0.75, 0.25)$. A high temperature softens every claim, and a low
+# one sharpens it. The likeliest class stays the likeliest.
+
+
+# %%
+def scaled(scores, T):
+    return softmax(scores / T, axis=1)
+
+
+assert np.allclose(scaled(np.log([[0.9, 0.1]]), 2), [0.75, 0.25])
+
+
+# %% [markdown]
+# A *reliability diagram* shows what that does. Sort the test rows into bins by the probability of
+# their predicted class. In each bin, plot how often the prediction was right. A model whose claims
+# come true is [**calibrated**](glossary.md#calibration), and lies on the diagonal.
+
+
+# %%
+def show_temperatures(*temperatures):
+    draw.reliability(y_test, {f"T = {T}": scaled(np.log(P_test), T) for T in temperatures})
+
+
+show_temperatures(1, 2, 4)
+
+# %% [markdown]
+# At $T = 1$ the points lie below the diagonal: too sure. At $T = 4$ they lie above it: too timid.
+# Use the slider to find the best temperature by eye.
+
+# %% tags=["slider", "nbval-ignore-output"]
+slider(show_temperatures, "temperature", [0.5, 1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4], start=1)
+
+
+# %% [markdown]
+# You have just looked at the test rows, which a model may not do. It must take the temperature with
+# the least log loss on rows of its own. Predict what it finds on the training rows, and what out of
+# fold.
+
+
+# %%
+def best_temperature(scores, y):
+    return minimize_scalar(lambda T: log_loss(y, scaled(scores, T)), bounds=(0.2, 10)).x
+
+
+temperatures = np.geomspace(0.2, 10, 60)
+cases = {"training rows": (P_train, y), "out of fold": (P_out, y), "test rows": (P_test, y_test)}
+curves = {}
+for name, (P, truth) in cases.items():
+    curves[name] = [log_loss(truth, scaled(np.log(P), T)) for T in temperatures]
+draw.loss_curves(temperatures, curves)
+
+T = best_temperature(np.log(P_out), y)
+ours = scaled(np.log(P_test), T)
+report(f"test rows, T = {T:.1f}", y_test, ours)
+
+# %% [markdown]
+# The training rows ask for the lowest temperature on offer, which would be a disaster on new rows.
+# The out-of-fold curve has its minimum close to that of the test rows. With its temperature the
+# model is right exactly as often as before. Its claims are now nearer to that, if a little timid,
+# and its log loss is lower.
+#
+# Notice who does what. The five copies only chose $T$, and are thrown away. The model that predicts
+# is the one fitted to all the rows. scikit-learn has the whole recipe under one name:
+
+# %%
+from sklearn.calibration import CalibratedClassifierCV
+
+theirs = CalibratedClassifierCV(boosting, method="temperature", cv=folds, ensemble=False)
+assert np.allclose(theirs.fit(X, y).predict_proba(X_test), ours, atol=1e-4)
+
+# %% [markdown]
+# ## Scores that never were probabilities
+#
+# Equation 15.2 asks nothing of its scores. So it also suits chapter 7's ridge regression on
+# one-hot vectors, whose [scores](glossary.md#score) can be negative.
+
+# %%
+from sklearn.linear_model import Ridge
+
+V = np.eye(3)[y]
+T_ridge = best_temperature(cross_val_predict(Ridge(), X, V, cv=folds), y)
+scores = Ridge().fit(X, V).predict(X_test)
+print(f"the scores run from {scores.min():.2f} to {scores.max():.2f}")
+report(f"ridge, T = {T_ridge:.2f}", y_test, scaled(scores, T_ridge))
+
+# %% [markdown]
+# These scores lie close together, so they need a temperature below 1 to spread them. Once
+# calibrated, the humble ridge regression has a lower log loss than boosting.
+#
+# ## The same in `SLEMClassifierCV`
+#
+# `SLEMClassifierCV` is the estimator that these four chapters explain. Give it one model and one
+# target, and little is left for it to do but what we did. It deals its own folds, so expect close
+# agreement and not equality.
+
+# %%
+model = SLEMClassifierCV(learners=[boosting], random_state=0).fit(X, y)
+P_slem = model.predict_proba(X_test)
+report("SLEMClassifierCV", y_test, P_slem)
+draw.agreement(P_slem, {"boosting as it came": P_test, "with our temperature": ours})
+
+# %% [markdown]
+# Each dot is one class of one test row. Against the raw probabilities the dots bend away from the
+# diagonal, and against ours they follow it. The estimator adds two things to our recipe:
+#
+# - A high temperature takes our probabilities towards a third each. It takes the estimator's towards
+#   the classes' shares of the training rows, their [prior](glossary.md#prior), which is a better
+#   guess.
+# - It softens the logarithm near zero. A forest may give a class exactly 0 and a regression less
+#   than 0, and neither has a logarithm.
+#
+# ## Where it fails: the same person twice
+#
+# A validation row must be *new* to the model. Suppose that 300 people were each interviewed twice,
+# and gave the same answers. Most validation rows then have a twin among the training rows. The
+# remedy is to hold out whole [subjects](glossary.md#subject), as `GroupKFold` does.
+
+# %%
+from sklearn.model_selection import GroupKFold
+
+person = np.repeat(np.arange(300), 2)
+X_twice, y_twice = X[person], y[person]
+P_new = clone(boosting).fit(X_twice, y_twice).predict_proba(X_test)
+by_person = GroupKFold(5, shuffle=True, random_state=0).split(X_twice, groups=person)
+for name, splits in [("by row", folds.split(X_twice)), ("by person", by_person)]:
+    T_twice = best_temperature(np.log(out_of_fold(boosting, X_twice, y_twice, splits)), y_twice)
+    report(f"{name}, T = {T_twice:.1f}", y_test, scaled(np.log(P_new), T_twice))
+
+# %% [markdown]
+# Folds dealt by row reward a good memory, and leave the model far too sure of strangers. This is
+# [leakage](glossary.md#leakage), and no score on those folds would reveal it. `SLEMClassifierCV`
+# looks for exact copies by itself. When a subject's rows differ, name the subjects with
+# `fit(X, y, groups=person)`.
+#
+# ## What you learned
+#
+# - The log loss is least for the true probabilities, and punishes a confident mistake.
+# - Out-of-fold predictions err much as predictions for new rows do, and cost no test row.
+# - One temperature, fitted to them, can calibrate a model without changing its answers.
+# - Rows of one subject belong in one fold.
+#
+# ## Quick questions
+#
+# **Q15.1** You raise the temperature from 1 to 3. What happens to the accuracy?
+#
+# <details class="choice"><summary>It rises, if the model was too sure</summary>
+#
+# **Wrong.** The log loss may improve, but each row keeps its likeliest class.
+#
+# </details>
+#
+# <details class="choice"><summary>Nothing</summary>
+#
+# **Right.** Dividing all scores by one positive number keeps their order.
+#
+# </details>
+#
+# **Q15.2** After five-fold temperature scaling, which model predicts a new row?
+#
+# <details class="choice"><summary>The best of the five copies</summary>
+#
+# **Wrong.** It saw fewer rows, and may be the best only because its fold was easy.
+#
+# </details>
+#
+# <details class="choice"><summary>A sixth, fitted to all the training rows</summary>
+#
+# **Right.** The copies stand in for it while the temperature is chosen.
+#
+# </details>
+#
+# **Q15.3** A model gives every row the classes' overall shares. Is it calibrated?
+#
+# <details class="choice"><summary>Yes</summary>
+#
+# **Right.** Its claims come true as often as it says. It is also useless, which the log loss shows
+# and a reliability diagram does not.
+#
+# </details>
+#
+# <details class="choice"><summary>No, since it ignores the features</summary>
+#
+# **Wrong.** Calibration asks only that claims be honest, and not that they be sharp.
+#
+# </details>
+#
+# ## Exercises
+#
+# **15.1** A share $a$ of the rows is of the first of two classes, and a model claims $p$ for it in
+# every row. Show that the log loss is least at $p = a$.
+#
+# <details><summary>Answer</summary>
+#
+# The loss is $-a \log p - (1 - a) \log(1 - p)$. Its derivative is
+# $-a/p + (1 - a)/(1 - p) = (p - a) / \big(p(1 - p)\big)$, which is negative below $a$ and positive
+# above it.
+#
+# </details>
+#
+# **15.2** Shuffle the labels, so that there is nothing to learn. Which temperature do you expect?
+# Why does `SLEMClassifierCV` then do better?
+#
+# <details><summary>Answer</summary>
+#
+# A high one, which wipes the scores out. That leaves about a third for each class, and a loss near
+# $\log 3 = 1.10$. The estimator falls back on the classes' shares, which are not equal.
+#
+# ```python
+# noise = np.random.default_rng(0).permutation(y)
+# T_noise = best_temperature(np.log(out_of_fold(boosting, X, noise, folds.split(X))), noise)
+# P_noise = clone(boosting).fit(X, noise).predict_proba(X_test)
+# report(f"T = {T_noise:.1f}", y_test, scaled(np.log(P_noise), T_noise))
+# report("SLEMClassifierCV", y_test, clone(model).fit(X, noise).predict_proba(X_test))
+# ```
+#
+# </details>
+#
+# ## Further reading
+#
+# - C. Guo, G. Pleiss, Y. Sun and K. Weinberger, "On Calibration of Modern Neural Networks", ICML
+#   2017. Temperature scaling and reliability diagrams.
+# - A. Niculescu-Mizil and R. Caruana, "Predicting Good Probabilities with Supervised Learning",
+#   ICML 2005. Which models are too sure, and which too timid.
+#
+# ## Next
+#
+# Ridge regression beat boosting here, and on another table it would lose. Must we choose?
+# [Chapter 16](16_stacking.ipynb) gives each model a temperature of its own, and uses them all.
