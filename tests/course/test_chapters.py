@@ -1,5 +1,6 @@
 """The committed notebooks and modules are what the chapters' sources say."""
 
+import ast
 import re
 from itertools import pairwise
 from urllib.parse import unquote
@@ -27,6 +28,8 @@ CLOSING = [
     "Next",
 ]
 CHOICE = r'<details class="choice"><summary>([^\n]+)</summary>\n\n(.*?)\n\n</details>'
+LONGEST_CELL = 40  # lines of code, about one screen
+LONGEST_EXPORTED_CLASS = 80  # a class cannot be split between cells
 
 
 def stored(script):
@@ -45,6 +48,16 @@ def section(script, title):
 
 def headings(page):
     return re.findall(r"^#+ (.+)", re.sub(r"```.*?```", "", prose(page), flags=re.S), re.M)
+
+
+def lines_of_code(source):
+    """Count all but blank lines and docstrings, so that cutting those gains nothing."""
+    lines = dict(enumerate(source.splitlines(), start=1))
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
+            for number in range(node.body[0].lineno, node.body[0].end_lineno + 1):
+                del lines[number]
+    return sum(bool(line.strip()) for line in lines.values())
 
 
 def test_the_files_at_the_top_of_the_package_are_the_exported_ones():
@@ -92,10 +105,22 @@ def test_the_lesson_has_its_frame(script):
     last = script == chapters()[-1] and "Next" not in found
     assert list(dict.fromkeys(found)) == CLOSING[: -1 if last else None]
     assert len(re.findall(r"^[-*] ", section(script, "Further reading"), re.M)) >= 2
-    assert len(script.read_text(encoding="utf-8").splitlines()) < 800
     exercises = re.findall(rf"^\*\*{int(script.name[:2])}\.\d+\*\*", text, re.M)
     assert text.count("<details>") == len(exercises) >= 2
     assert text.count("<details") == text.count("</details>")
+
+
+def test_comments_count_as_lines_of_code_and_docstrings_do_not():
+    assert lines_of_code('def f():\n    """One.\n\n    Two."""\n\n    # why\n    return 1') == 3
+
+
+@every_chapter
+def test_no_cell_is_too_long_to_take_in(script):
+    for cell in jupytext.read(script).cells:
+        if cell.cell_type == "code":
+            is_class = "export" in tags(cell) and re.search(r"^class ", cell.source, re.M)
+            limit = LONGEST_EXPORTED_CLASS if is_class else LONGEST_CELL
+            assert lines_of_code(cell.source) <= limit, cell.source
 
 
 @every_chapter
