@@ -97,7 +97,7 @@ overview.pipeline(model, X_test.iloc[[10]], Y_test.iloc[[10]])
 #
 # ## Three paths
 #
-# **An hour to understand SLEM.** Read just these sections, and leave their exercises:
+# **An hour to understand SLEM.** You have begun. Go on with just these sections:
 #
 # 1. the first section of [chapter 3](03_one_hot.ipynb), for how classes become a vector;
 # 2. [A code is a sum of columns](04_sparse_encoding.ipynb#A-code-is-a-sum-of-columns) and the
@@ -106,12 +106,15 @@ overview.pipeline(model, X_test.iloc[[10]], Y_test.iloc[[10]])
 # 4. [What a predicted code means](07_decoding.ipynb#What-a-predicted-code-means), for why it works;
 # 5. [chapter 13's summary](13_does_the_paper_hold.ipynb#What-you-learned), for how well.
 #
+# That path skips the training, which comes down to ridge regression with a kernel.
+#
 # **An hour to use the package.** Read [Three metrics](01_many_class_variables.ipynb#Three-metrics),
 # then run [chapter 21](21_your_own_data.ipynb) on your own table.
 #
 # **The full course**, in about 40 hours with the exercises: 27 for part one and 13 for part two. Up
 # to chapter 3 allow an hour each, then about two, and three for chapter 5. You can stop after part
-# one, and skip any section marked *optional*. The times are estimates.
+# one, and skip any section marked *optional*. The times are estimates, and have not been
+# measured with a class.
 #
 # ## Part one: the paper
 #
@@ -160,9 +163,9 @@ overview.pipeline(model, X_test.iloc[[10]], Y_test.iloc[[10]])
 #
 # ## Notation
 #
-# The symbols in the first table keep their meaning throughout, and are all that you need now. Other
-# letters may serve twice: $r$ counts right labels in chapter 1, and is a residual in chapter 6.
-# Each chapter defines its own, and the glossary [lists the method's](glossary.md#notation).
+# The first table is all that you need now. Letters are scarce, so some serve twice: $r$ counts right
+# labels in chapter 1, and is a residual in chapter 6. A chapter defines each letter that it adds or
+# uses anew, and the glossary [lists the method's](glossary.md#notation).
 #
 # Rows are examples. For the data matrices $X$, $Y$, $U$, $V$ and $Z$, the same letter in lower case
 # is one row, written as a column vector. A hat marks an estimate, and a bar a mean. Python counts
