@@ -1,8 +1,17 @@
-"""The small course, and a desk to mark it at."""
+"""The real course, a small one, and a desk to mark the small one at."""
 
 import pytest
 
-from tests.marking.classroom import Desk, small_course
+from tests.marking.classroom import MISTAKES, SEED, Desk, small_course
+from tools.assignments import build
+
+
+@pytest.fixture(scope="session")
+def today(tmp_path_factory):
+    """Build today's course. This also puts `alembic` on PATH, which the first release needs."""
+    course = tmp_path_factory.mktemp("today")
+    assert build(course, SEED) == list(MISTAKES)
+    return course
 
 
 @pytest.fixture(scope="session")

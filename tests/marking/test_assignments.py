@@ -29,10 +29,8 @@ TASKS = [(assignment, task) for assignment, tasks in MISTAKES.items() for task i
 
 
 @pytest.fixture(scope="module")
-def course(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("course")
-    assert build(folder, SEED) == list(MISTAKES)
-    return folder
+def course(today):
+    return today
 
 
 @pytest.fixture

@@ -10,7 +10,6 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from tests.marking.classroom import cell_named, page_of, read_rows, solved, write_files, write_rows
-from tools.assignments import build
 from tools.common import ROOT
 from tools.grade import grade
 from tools.grading.course import handed_out
@@ -30,7 +29,7 @@ class Release:
         if archive.returncode:
             pytest.skip(f"this copy of the project lacks commit {commit}")
         zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
-        self.run("tools.assignments", "--course", "course")
+        self.run("tools.assignments", "--course", "course", "--seed", "1")
 
     def run(self, *arguments):
         subprocess.run([sys.executable, "-m", *arguments], cwd=self.folder, check=True)
@@ -43,13 +42,10 @@ class Release:
         marked = [row | {"mark": "1.5", "comment": "From before."} for row in rows]
         write_rows(self.output / "written.csv", [*marked, *corrections])
 
-
-@pytest.fixture(scope="module")
-def today(tmp_path_factory):
-    """Build today's course. This also puts `alembic` on PATH, which the first release needs."""
-    course = tmp_path_factory.mktemp("today")
-    build(course, 1)
-    return course
+    def finish(self, course, output, inbox=None):
+        """Mark with today's code. The runs are kept, so that no test repeats another's."""
+        grade(inbox or self.inbox, course, output, 300)
+        shutil.copytree(output / "runs", self.output / "runs", dirs_exist_ok=True)
 
 
 @pytest.fixture(scope="module")
@@ -116,7 +112,7 @@ def totals(output):
 @BUILDS
 def test_a_class_of_format_1_keeps_its_marks(format_1, today, as_built_today, tmp_path):
     output = shutil.copytree(format_1.output, tmp_path / "out")
-    grade(format_1.inbox, today if as_built_today else format_1.course, output, 300)
+    format_1.finish(today if as_built_today else format_1.course, output)
     rows = read_rows(output / "marks.csv")
     assert [row["student"] for row in rows] == ["Ada", "ben", "Cleo", "dev"]
     assert totals(output) == [(total, "marked") for total in (18, 16.5, 18, 18)]
@@ -127,7 +123,7 @@ def test_a_class_of_format_1_keeps_its_marks(format_1, today, as_built_today, tm
 @BUILDS
 def test_a_class_of_format_2_keeps_its_marks(format_2, today, as_built_today, tmp_path):
     output = shutil.copytree(format_2.output, tmp_path / "out")
-    grade(format_2.inbox, today if as_built_today else format_2.course, output, 300)
+    format_2.finish(today if as_built_today else format_2.course, output)
     wanted = [(total, "marked") for total in (16, 18, 18, 18, 4.5, 4.5, 12, 18, 18, 18, 18)]
     wanted[6] = (12, "awaiting written marks")
     assert totals(output) == totals(format_2.output) == wanted
@@ -141,8 +137,8 @@ def test_a_mark_of_format_2_is_asked_for_again_if_its_pdf_changes(format_2, toda
     inbox = shutil.copytree(format_2.inbox, tmp_path / "in")
     output = shutil.copytree(format_2.output, tmp_path / "out")
     if when == "later":
-        grade(inbox, today, output, 300)
-    grade(write_files(inbox, {"dev_1006_50008_proof.pdf": "%PDF, changed"}), today, output, 300)
+        format_2.finish(today, output)
+    format_2.finish(today, output, write_files(inbox, {"dev_1006_50008_proof.pdf": "%PDF, new"}))
     (row,) = [row for row in read_rows(output / "marks.csv") if row["student"] == "dev"]
     if when == "later":
         assert row["status"] == "awaiting written marks"
