@@ -31,3 +31,18 @@ def test_a_version_that_a_failed_check_did_not_try_is_left_to_a_person(
     row = desk.mark({"ada.ipynb": notebook})["ada"]
     assert outcome(row) == (checks, "to review" if is_doubted else "awaiting written marks")
     assert ("the cell double1" in row["notes"]) == is_doubted
+
+
+@pytest.mark.parametrize(
+    ("place", "square", "is_doubted"),
+    [(BELOW_THE_CHECKS, "double(x) * x / 2", True), (ABOVE, "0", False)],
+)
+def test_a_version_below_its_checks_is_doubted_if_a_later_task_fails(
+    course, desk, place, square, is_doubted
+):
+    notebook = attempt(course)
+    cell_named(notebook, "square1").source = f"def square(x):\n    return {square}"
+    notebook.cells.insert(place, new_code_cell(WRONG))
+    row = desk.mark({"ada.ipynb": notebook})["ada"]
+    assert outcome(row) == (3, "to review" if is_doubted else "awaiting written marks")
+    assert ("the cell double1" in row["notes"]) == is_doubted

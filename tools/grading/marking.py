@@ -70,13 +70,19 @@ def _choose(attempts: dict[Upload, Result]) -> Result:
     return best
 
 
-def _has_unchecked_version(result: Result, function: str, place: int) -> bool:
-    """Tell whether the student wrote a version of a function besides the one in force here."""
+def _has_untried_version(result: Result, function: str, failed: list[int]) -> bool:
+    """Tell whether a check that failed might have passed with another version of a function."""
     cells = result.cells
     versions = [i for i, cell in enumerate(cells) for name in cell.functions if name == function]
-    if run := [i for i in versions if i < place and cells[i].is_code]:
-        versions.remove(run[-1])
-    return any(is_new_cell(cells[i], result.assignment) for i in versions)
+    checks = [i for i, cell in enumerate(cells) if cell.role == "check" and function in cell.words]
+    for place in failed:
+        in_force = max((i for i in versions if i < place and cells[i].is_code), default=-1)
+        untried = Counter(versions) - Counter([in_force])  # one cell may hold two
+        # A version below its own checks can still fail the later tasks that call it.
+        is_concerned = place in checks or in_force > min(checks, default=-1)
+        if is_concerned and any(is_new_cell(cells[i], result.assignment) for i in untried):
+            return True
+    return False
 
 
 def _remark_on_run(result: Result) -> None:
@@ -91,8 +97,7 @@ def _remark_on_run(result: Result) -> None:
             "or a file that is not here, or its cells in another order."
         )
     for function, task in result.assignment.functions().items():
-        checks = [i for i in failed if function in result.cells[i].words]
-        if any(_has_unchecked_version(result, function, place) for place in checks):
+        if _has_untried_version(result, function, failed):
             result.doubt(f"A check failed, and did not try every version of the cell {task}.")
     if result.upload and result.upload.by_name_only and not result.fault:
         result.doubt(f"Only the name of {result.upload} suggests this assignment.")
