@@ -226,6 +226,16 @@ def test_keys_that_were_left_behind_in_a_sort_are_refused(course, desk, first, s
         desk.mark(assignment="1,2")
 
 
+@pytest.mark.parametrize(
+    ("file", "saved"),
+    [("Zo\u00eb.ipynb", "Zoe\u0308"), ("W_007_attempt_2026-10-01-11-00-00_hw.ipynb", "7")],
+)
+def test_a_name_that_a_program_respelt_still_agrees_with_its_key(course, desk, file, saved):
+    desk.mark({file: attempt(course, why="Because.")})
+    desk.enter(student=saved, mark="3")
+    assert [*map(outcome, desk.mark().values())] == [(10, "marked")]
+
+
 def test_rows_that_were_sorted_above_the_header_count(course, desk):
     desk.mark({"ada.ipynb": attempt(course, why="Because.")})
     desk.enter(mark="3")

@@ -60,12 +60,12 @@ EXPORTS = {
             "team_1_1003_50004_2026_notes.pdf": "%PDF",
             "team_2_LATE_1004_50005_1_sums.ipynb": None,
             "team_3_1005_text.html": "<p>See our e-mail.</p>",
-            "group_101_12_34_1_sums.ipynb": None,
+            "group_101_112_34_1_sums.ipynb": None,
             "owls_4_1006_50006_1_sums.ipynb": None,
             "red_team_1007_50007_20261234_hw.ipynb": None,
         },
         [
-            ("group_101", "12", 1),
+            ("group_101", "112", 1),
             ("owls_4", "1006", 1),
             ("red_team", "1007", 1),
             ("team_1", "1003", 2),
@@ -200,6 +200,8 @@ def test_numbers_in_a_name_are_not_taken_for_an_id(find, names):
 def test_a_canvas_name_that_can_be_read_in_two_ways_is_doubted(find):
     (student,) = find({"owls_1_1003_57_hw.ipynb": None})
     assert "taken to be 1, but may be 1003" in student.doubt
+    _, ben = find({"ada_7_142_hw.ipynb": None, "ben_8_143_20261001_hw.ipynb": None})
+    assert "taken to be 8, but may be 143" in ben.doubt
 
 
 @pytest.mark.parametrize("groups", [("Monday", "Friday"), ("lab_1_2026", "lab_2_2026")])

@@ -22,6 +22,10 @@ class Assignment:
     cells: dict[str, Cell]
     handed_out: dict[str, str]
 
+    def is_called(self, word: str) -> bool:
+        """Tell whether a word is this assignment's name or number."""
+        return word.removesuffix(".ipynb") in (self.name, self.name.partition("_")[0])
+
     def points(self, role: str) -> dict[str, float]:
         """Return the marks on offer in each "check" or each "written" cell."""
         return {name: cell.points for name, cell in self.cells.items() if cell.role == role}
@@ -98,8 +102,7 @@ def select(assignments: list[Assignment], wanted: str) -> list[Assignment]:
     """Return the assignments that `wanted` lists by number or name."""
     chosen = set()
     for word in wanted.replace(",", " ").split():
-        name = word.removesuffix(".ipynb")
-        found = [a for a in assignments if name in (a.name, a.name.partition("_")[0])]
+        found = [assignment for assignment in assignments if assignment.is_called(word)]
         if not found:
             names = ", ".join(a.name for a in assignments)
             raise ValueError(f"There is no assignment {word}. Give the number or name of: {names}.")

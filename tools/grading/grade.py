@@ -11,8 +11,7 @@ from tools.grading.console import command, some_of
 from tools.grading.course import COURSE, Assignment, read_course, select
 from tools.grading.feedback import feedback_page
 from tools.grading.files import as_csv, as_text, set_aside, write_table
-from tools.grading.gradebooks import GradeBook
-from tools.grading.hand_back import STEM, hand_back, withdraw
+from tools.grading.hand_back import hand_back, open_book, withdraw
 from tools.grading.marking import mark_class, what_is_due
 from tools.grading.results import Result
 from tools.grading.sheet import Sheet
@@ -110,22 +109,6 @@ def _settle_due(students: list[Student], named: list[Assignment]) -> list[Assign
     return due
 
 
-def _open_book(
-    path: Path, column: str, due: list[Assignment], students: list[Student], output: Path
-) -> GradeBook:
-    if len(due) > 1:
-        raise ValueError("A grade book takes one assignment at a time. Set ASSIGNMENT=number.")
-    if path.resolve() == (output / f"{STEM}{path.suffix}").resolve():
-        raise ValueError(f"{path} is where the copy goes. Give the file that you downloaded.")
-    book = GradeBook(path, due[0], column)
-    if not any(map(book.entries_of, students)):
-        raise ValueError(
-            f"None of these students is in {path}. The submissions and the file must both come "
-            f"from the same assignment on {book.platform}."
-        )
-    return book
-
-
 def grade(
     submissions: Path,
     course: Path,
@@ -149,14 +132,14 @@ def grade(
     named = select(assignments, assignment)
     students = _roll_call(submissions, assignments)
     due = _settle_due(students, named)
-    book = _open_book(gradebook, column, due, students, output) if gradebook else None
+    book = open_book(gradebook, column, due, students, output) if gradebook else None
 
     Sheet(output / "written.csv")  # a damaged sheet is reported now, not after the long part
     write_atomically(output / "origin.txt", os.fsencode(_origin(submissions)))
     results = mark_class(students, due, bool(named), timeout, output / "runs")
     sheet = Sheet(output / "written.csv")  # read again: somebody may have been marking meanwhile
     marked = {result.assignment for theirs in results.values() for result in theirs}
-    sheet.fill(results, not_due=[a.name for a in assignments if a not in marked])
+    sheet.fill(results, not_due=[a for a in assignments if a not in marked])
     sheet.save()
     _write_pages(results, output)
     _write_marks(results, output)

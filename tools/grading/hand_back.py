@@ -7,6 +7,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from tools.common import write_atomically
+from tools.grading.course import Assignment
 from tools.grading.files import set_aside, write_table
 from tools.grading.gradebooks import NUMBER, Entry, GradeBook
 from tools.grading.results import Result
@@ -15,6 +16,23 @@ from tools.grading.tables import BOM
 
 STEM, PAGES = "upload", "feedback.zip"
 NOT_TO_BE_MARKED = ("EX", "N/A")  # in Canvas: excused, and not assigned
+
+
+def open_book(
+    path: Path, column: str, due: list[Assignment], students: list[Student], output: Path
+) -> GradeBook:
+    """Read a grade book, and refuse one that cannot take this class's marks."""
+    if len(due) > 1:
+        raise ValueError("A grade book takes one assignment at a time. Set ASSIGNMENT=number.")
+    if path.resolve() == (output / f"{STEM}{path.suffix}").resolve():
+        raise ValueError(f"{path} is where the copy goes. Give the file that you downloaded.")
+    book = GradeBook(path, due[0], column)
+    if not any(map(book.entries_of, students)):
+        raise ValueError(
+            f"None of these students is in {path}. The submissions and the file must both come "
+            f"from the same assignment on {book.platform}."
+        )
+    return book
 
 
 def _with_cell(text: str, place: int, value: str, delimiter: str) -> str:

@@ -2,6 +2,8 @@
 
 import json
 import re
+from itertools import product
+from unicodedata import normalize
 
 from tools.grading.cells import Cell, digest
 from tools.grading.restore import added_cells
@@ -25,11 +27,12 @@ def what(work: list[str]) -> str:
 
 def agrees(key: str, label: str, assignment: str, question: str) -> bool:
     """Tell whether a key was made for the student, assignment and question that stand beside it."""
-    students = {label, label.strip(), label.removeprefix("'")}
-    students |= {label.zfill(n) for n in range(MOST_DIGITS + 1)}  # a spreadsheet turns 007 into 7
-    match = re.fullmatch(r"'?(.*) \((.+)\)", label.strip())
-    name, id = match.groups() if match else (label.strip(), label.strip())
-    for platform in ("Canvas", "Moodle", "Blackboard"):
+    bare = normalize("NFC", label.strip())
+    match = re.fullmatch(r"'?(.*) \((.+)\)", bare)
+    name, id = match.groups() if match else (bare, bare)
+    ids = {id.zfill(n) for n in range(MOST_DIGITS + 1)}  # a spreadsheet turns 007 into 7
+    students = {label, label.removeprefix("'"), bare, *ids}
+    for platform, id in product(("Canvas", "Moodle", "Blackboard"), ids):
         students |= {f"{platform} {id}", f"{platform} {id} {name}"}
     return any(key.startswith(who(student, assignment, question)) for student in students)
 

@@ -141,7 +141,9 @@ def _likelier(readings: list[re.Match], known: set[tuple[str, str]]) -> tuple[re
         return settled[0], ""
     person, group = readings
     number, user, attachment = int(person["id"]), int(group["id"]), float(group["order"] or "inf")
-    if GROUP.fullmatch(_owner(group)[0]) or number < SHORT <= user < attachment:
+    has_short_ids = any(id.isdecimal() and int(id) < SHORT for _, id in known)
+    is_too_short = number < SHORT <= user < attachment and not has_short_ids
+    if is_too_short or GROUP.fullmatch(_owner(group)[0]):
         return group, ""
     doubt = f"The ID is taken to be {number}, but may be {user}: see {person.string}."
     return person, doubt if number < SHORT else ""

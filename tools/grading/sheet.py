@@ -5,8 +5,10 @@ import re
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from tools.common import write_atomically
+from tools.grading.course import Assignment
 from tools.grading.files import as_csv, as_text, write_table
 from tools.grading.keys import KEY, NOTHING, agrees, earlier_whats, what, who, work_for
 from tools.grading.platforms import names_file_of
@@ -17,6 +19,8 @@ from tools.grading.tables import BOM, Record, Table
 COLUMNS = ["student", "assignment", "question", "out_of", "mark", "comment", "key"]
 MARK = re.compile(r"\d+[.,]?\d*|[.,]\d+")
 UNTIED = "Line {} of the sheet is from a release that saw no change in added cells and other files."
+
+Results = dict[Student, list[Result]]
 
 
 class Row(NamedTuple):
@@ -142,32 +146,30 @@ class Sheet:
         if any(row.is_marked for row in stale) and not any(row.is_marked for row in rows):
             result.notes.append(f"The work for {part} has changed since it was marked.")
 
-    def _correct(self, row: Row, results: dict[Student, list[Result]], not_due: list[str]) -> None:
+    def _correct(self, row: Row, results: Results, not_due: list[Assignment]) -> None:
         """Apply a row that a person added."""
-        label = row.student.lstrip("'")
+        label = normalize("NFC", row.student.lstrip("'"))
         meant = [s for s in results if label in (str(s), s.name, s.id or None)]
         meant = meant or [s for s in results if label in s.aliases]
-        if any(row.assignment in (name, name.partition("_")[0]) for name in not_due):
-            for result in (result for student in meant for result in results[student]):
+        theirs = [result for student in meant for result in results[student]]
+        if any(assignment.is_called(row.assignment) for assignment in not_due):
+            for result in theirs:
                 self._pass_over(row, result, f"assignment {row.assignment} is not being marked")
             return
         if len(meant) != 1:
             count = "several students" if meant else "no student"
             raise self._refusal(row.line, f"names {count}. Copy the name from one of their rows.")
-        for result in results[meant[0]]:
-            name = result.assignment.name
-            if row.assignment not in (name, name.partition("_")[0]):
-                continue
-            if row.question not in result.parts:
-                parts = ", ".join(result.parts)
-                raise self._refusal(row.line, f"needs one of these as its question: {parts}.")
-            self._enter(row, result, row.question)
-            if row.mark:
-                result.notes.append(f"The mark for {row.question} was set by hand.")
-            return
-        raise self._refusal(row.line, f"names an assignment that {meant[0]} is not marked in.")
+        named = next((r for r in theirs if r.assignment.is_called(row.assignment)), None)
+        if named is None:
+            raise self._refusal(row.line, f"names an assignment that {meant[0]} is not marked in.")
+        if row.question not in named.parts:
+            parts = ", ".join(named.parts)
+            raise self._refusal(row.line, f"needs one of these as its question: {parts}.")
+        self._enter(row, named, row.question)
+        if row.mark:
+            named.notes.append(f"The mark for {row.question} was set by hand.")
 
-    def fill(self, results: dict[Student, list[Result]], not_due: list[str]) -> None:
+    def fill(self, results: Results, not_due: list[Assignment]) -> None:
         """Copy the marks given so far into the results, and add a row for each that is new."""
         labels = {row.student for rows in self.rows.values() for row in rows}
         for student, theirs in results.items():
