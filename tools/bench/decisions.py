@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,8 @@ from tools.bench.measure import Figure, best_seconds
 ERROR = 0.1
 N_ITEMS = 19  # the last columns of Drugs.csv
 SHARE_HIDDEN = 0.3
+N_DRAWS = 20
+SHIFT = 0.05  # of a correlation, that filling the gaps may cause
 
 
 def triage() -> Iterator[Figure]:
@@ -77,21 +80,31 @@ def _complete_survey(path: Path) -> Iterator[Figure]:
     model = SLEMClassifierCV(missing_targets="keep", random_state=0).fit(X, Y)
 
     filled = {
-        "predict": model.predict(X, given=Y),
-        "least_cost": least_cost(model, X, "ordinal", given=Y),
-        "sample": model.sample(X, given=Y, random_state=0)[0],
+        "predict": [model.predict(X, given=Y)],
+        "least_cost": [least_cost(model, X, "ordinal", given=Y)],
+        "sample": model.sample(X, n=N_DRAWS, given=Y, random_state=0),
     }
-    true_places = _places(truth)
-    yield Figure("Drugs, the truth: Cronbach's alpha", _alpha(true_places), "")
-    for way, labels in filled.items():
-        places = _places(labels)
-        steps_off = (places - true_places).abs().to_numpy()[hidden].mean()
-        shifts = (places.corr() - true_places.corr()).abs().to_numpy()[np.triu_indices(N_ITEMS, 1)]
-        yield Figure(f"Drugs, {way}: steps off", steps_off, "")
-        yield Figure(f"Drugs, {way}: Cronbach's alpha", _alpha(places), "")
-        limit = 0.05 if way == "sample" else None
-        yield Figure(f"Drugs, {way}: mean shift of a correlation", shifts.mean(), "", at_most=limit)
-        yield Figure(f"Drugs, {way}: largest shift of a correlation", shifts.max(), "")
+    true = _places(truth)
+    yield Figure("Drugs, the truth: Cronbach's alpha", _alpha(true), "")
+    unfilled = true.mask(hidden)
+    yield from _shifts("Drugs, the answers that are left", [unfilled], true, at_most=None)
+    for way, tables in filled.items():
+        what, places = f"Drugs, {way}", [_places(labels) for labels in tables]
+        steps_off = np.abs(np.array(places) - true.to_numpy())[:, hidden]
+        yield Figure(f"{what}: steps off", steps_off.mean(), "")
+        yield Figure(f"{what}: Cronbach's alpha", fmean(map(_alpha, places)), "")
+        yield from _shifts(what, places, true, at_most=SHIFT if way == "sample" else None)
+
+
+def _shifts(
+    what: str, tables: list[pd.DataFrame], true: pd.DataFrame, at_most: float | None
+) -> Iterator[Figure]:
+    """Compare each two items' correlation, averaged over the tables, with the true one."""
+    correlations = np.mean([table.corr() for table in tables], axis=0)
+    shifts = np.abs(correlations - true.corr().to_numpy())[np.triu_indices(N_ITEMS, 1)]
+    yield Figure(f"{what}: mean shift of a correlation", shifts.mean(), "", at_most=at_most)
+    yield Figure(f"{what}: share of shifts over {SHIFT}", np.mean(shifts > SHIFT), "")
+    yield Figure(f"{what}: largest shift", shifts.max(), "")
 
 
 def _places(labels: pd.DataFrame) -> pd.DataFrame:
