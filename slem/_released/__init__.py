@@ -86,7 +86,7 @@ _TUNING_NAMES = {
     "format_2.model": ("_Model",),
 }
 # The modules that register migrations with `from_format_1` and `from_format_2`.
-_MIGRATIONS: tuple[str, ...] = ("baselines", "preprocessor", "format_1.estimator")
+_MIGRATIONS: tuple[str, ...] = ("baselines", "preprocessor", "format_1.estimator", "format_2.model")
 
 
 @singledispatch

@@ -12,14 +12,14 @@ import numpy as np
 from slem._core.types import Features, Matrix
 from slem.tuning._calibration import best_softness, evidence
 from slem.tuning._descent import minimise
-from slem.tuning._folds import Fold, validation_rows
 from slem.tuning._layout import Layout
 from slem.tuning._learners.base import Learner, Model
 from slem.tuning._rows import Rows
 from slem.tuning._scales import Scale
 
 _PULL_TOGETHER = 10  # ridge that draws a learner's weights for the targets towards their mean
-_PULL_TO_ZERO = 2  # ridge on that mean: a few rows should not make a learner certain
+_PULL_TO_EVEN = 20  # ridge that draws those means together: a few rows cannot pick a winner
+_PULL_TO_ZERO = 2  # ridge on those means: a few rows should not make a learner certain
 _TOLERANCE = 1e-6
 _NEGLIGIBLE = 0.003  # a learner that saves less of the log loss than this is not worth its time
 _CALIBRATION_SCORES = 30_000  # suffice to choose one number
@@ -61,18 +61,14 @@ class Stack(NamedTuple):
     log_p: Matrix  # (n, s) the blend's out-of-fold log probabilities
 
 
-def stack(
-    scores: Sequence[Matrix], rows: Rows, folds: Sequence[Fold], rng: np.random.Generator
-) -> Stack:
+def stack(scores: Sequence[Matrix], prior: Matrix, rows: Rows, rng: np.random.Generator) -> Stack:
     """Weigh each learner's out-of-fold scores (n, s). One that adds next to nothing gets 0."""
-    validation = rows[validation_rows(folds)]
-    prior = np.vstack([np.tile(rows[f.train].prior, (len(f.validation), 1)) for f in folds])
     n_sampled = max(_FEWEST_CALIBRATION_ROWS, _CALIBRATION_SCORES // rows.layout.width)
-    sample = rng.permutation(len(validation))[:n_sampled]
-    softness = [best_softness(own[sample], prior[sample], validation[sample]) for own in scores]
+    sample = rng.permutation(len(rows))[:n_sampled]
+    softness = [best_softness(own[sample], prior, rows[sample]) for own in scores]
     pairs = zip(scores, softness, strict=True)
     pushes = np.array([evidence(own, prior, soft, rows.layout) for own, soft in pairs])
-    return Stack(softness, *_without_idle_learners(pushes, prior, validation))
+    return Stack(softness, *_without_idle_learners(pushes, prior, rows))
 
 
 def _without_idle_learners(pushes: Matrix, prior: Matrix, rows: Rows) -> tuple[Matrix, Matrix]:
@@ -98,16 +94,17 @@ def fit_weights(pushes: Matrix, prior: Matrix, rows: Rows) -> tuple[Matrix, Matr
     Return the weights (L, q) and the log probabilities (n, s).
     """
     layout = rows.layout
-    log_prior = np.log(prior)
+    log_prior = np.log(prior, dtype=np.float32)
+    # Single precision, with the rows along the fast axis as `log_softmax` likes them.
+    pushes = np.ascontiguousarray(pushes.mT, log_prior.dtype).mT
 
     def log_p(weights: Matrix) -> Matrix:
-        push = np.einsum("ls,lns->ns", layout.spread(weights), pushes)
+        push = np.einsum("ls,lns->ns", layout.spread(weights).astype(np.float32), pushes)
         return layout.log_softmax(log_prior + push)
 
     def objective(weights: Matrix) -> tuple[float, Matrix]:
         now = log_p(weights)
-        mean = weights.mean(axis=1, keepdims=True)
-        pull = _PULL_TOGETHER * (weights - mean) + _PULL_TO_ZERO * mean / weights.shape[1]
+        pull = _pull(weights)
         gradient = layout.sums(np.einsum("ns,lns->ls", rows.loss_gradient(now), pushes))
         return rows.losses(now).sum() + np.vdot(pull, weights) / 2, gradient + pull
 
@@ -116,16 +113,21 @@ def fit_weights(pushes: Matrix, prior: Matrix, rows: Rows) -> tuple[Matrix, Matr
     variance = np.exp(start) * -np.expm1(start) * rows.weights[:, None]
     curvature = layout.sums(np.einsum("ns,lns->ls", variance, pushes**2)) / 2 + _PULL_TOGETHER
     weights = minimise(objective, even, curvature, lowest=0, tol=_TOLERANCE)
-    return weights, log_p(weights)
+    return weights, log_p(weights).astype(float)
+
+
+def _pull(weights: Matrix) -> Matrix:
+    """Return the gradient of the ridges on the weights (L, q)."""
+    means = weights.mean(axis=1, keepdims=True)
+    on_means = _PULL_TO_EVEN * (means - means.sum() / max(1, len(means))) + _PULL_TO_ZERO * means
+    return np.asarray(_PULL_TOGETHER * (weights - means) + on_means / weights.shape[1])
 
 
 def fit_blend(learners: Sequence[Learner], stacked: Stack, rows: Rows) -> Blend:
     """Fit each learner that earned a weight to all the rows."""
-    terms = [
-        Term(learner.scale, learner.fit_all(weights), softness, weights)
-        for learner, softness, weights in zip(
-            learners, stacked.softness, stacked.weights, strict=True
-        )
-        if weights.any()
-    ]
+    terms = []
+    for learner, softness, weights in zip(learners, stacked.softness, stacked.weights, strict=True):
+        learner.drop(weights == 0)
+        if len(learner.targets):
+            terms.append(Term(learner.scale, learner.fit_all(), softness, weights))
     return Blend(terms, rows.prior, rows.layout)

@@ -4,12 +4,25 @@ import numpy as np
 from scipy import optimize
 
 from slem._core.types import Matrix
+from slem.tuning._folds import Fold
 from slem.tuning._layout import Layout
 from slem.tuning._rows import Rows
 
 _SOFTNESSES = (1e-4, 0.003, 0.02, 0.08, 0.3)  # from true probabilities to very noisy scores
+USUAL_SOFTNESS = 0.02
 _SHARPNESS_RANGE = (0, 8)
 _SHARPNESS_TOLERANCE = 0.05  # the blend fits it again
+
+
+def with_shares_of_all_rows(scores: Matrix, rows: Rows, fold: Fold) -> Matrix:
+    """Rescale a fold's scores (n, s) as if its training rows had the class shares of all the rows.
+
+    A class that is rare among those rows is common among the fold's validation rows. Left in the
+    scores, that mirror image would pass for skill. A class that the fold never saw scores 0.
+    """
+    train = rows[fold.train]
+    is_seen = train.V.getnnz(axis=0) > 0
+    return np.asarray(scores * (is_seen * rows.prior / train.prior))
 
 
 def evidence(scores: Matrix, prior: Matrix, softness: float, layout: Layout) -> Matrix:

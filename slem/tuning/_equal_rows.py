@@ -9,7 +9,7 @@ from scipy import sparse
 from slem._core.types import Codes, Features, Matrix
 
 
-def hash_classes(Y: Codes) -> Codes:
+def hash_classes(Y: Features) -> Codes:
     """Hash the last axis of some class numbers, by a random sum that wraps around."""
     multipliers = np.random.default_rng(0).integers(2**63, size=Y.shape[-1])
     return np.asarray(Y @ multipliers)
@@ -18,7 +18,7 @@ def hash_classes(Y: Codes) -> Codes:
 def number_rows(X: Features) -> Codes:
     """Number the rows of an array or a CSR matrix from 0, so that equal rows share a number."""
     if sparse.issparse(X):
-        keys = np.array(list(map(_hash_sparse_row, *_stored_rows(X))))
+        keys = _hash_sparse_rows(X)
     elif X.dtype.kind == "i":
         keys = hash_classes(X)
     else:
@@ -26,14 +26,10 @@ def number_rows(X: Features) -> Codes:
     return np.asarray(pd.factorize(keys)[0])
 
 
-def _stored_rows(X: Features) -> tuple[list[Codes], list[Matrix]]:
-    row_starts = X.indptr[1:-1]
-    return np.split(X.indices, row_starts), np.split(X.data, row_starts)
-
-
-def _hash_sparse_row(columns: Codes, values: Matrix) -> int:
-    filled = values != 0
-    return hash((columns[filled].tobytes(), values[filled].tobytes()))
+def _hash_sparse_rows(X: Features) -> Codes:
+    hashes = pd.util.hash_array(X.data).view(np.int64) * (X.data != 0)
+    hashed = sparse.csr_matrix((hashes, X.indices, X.indptr), shape=X.shape)
+    return hash_classes(hashed)
 
 
 def find_rows(rows: Codes, table: Codes) -> Codes:
@@ -42,22 +38,24 @@ def find_rows(rows: Codes, table: Codes) -> Codes:
     return numbers[len(table) :].clip(max=len(table))
 
 
-def equal_pairs(numbers: Codes) -> float:
-    """Count the pairs of rows that share a number."""
-    counts = np.bincount(numbers)
-    return float(counts @ (counts - 1) / 2)
+def share_of_equal_pairs(numbers: Codes) -> float:
+    """Return the share of all pairs of rows that have the same number."""
+    return _share_within(np.bincount(numbers))
 
 
-def pairs_by_chance(X: Features) -> float:
-    """Return how many pairs of equal rows to expect if the columns were independent."""
-    m = X.shape[0]
-    pairs = m * (m - 1) / 2
+def log_chance_of_equal_rows(X: Features) -> float:
+    """Return the logarithm of the chance that two rows are equal, were the columns independent."""
+    total = 0.0
     for values in _stored_columns(X):
         _, counts = np.unique(values[values != 0], return_counts=True)
-        n_zeros = m - counts.sum()
-        counts = np.append(counts, n_zeros)
-        pairs *= (counts @ (counts - 1)) / (m * (m - 1))
-    return float(pairs)
+        n_zeros = X.shape[0] - counts.sum()
+        total += np.log(_share_within(np.append(counts, n_zeros)))
+    return total
+
+
+def _share_within(counts: Codes) -> float:
+    m = counts.sum()
+    return float(counts @ (counts - 1) / (m * (m - 1)))
 
 
 def _stored_columns(X: Features) -> Iterator[Matrix]:

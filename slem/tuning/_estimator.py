@@ -15,17 +15,20 @@ from slem._checks.options import SEED, generator, tuning_rules
 from slem._checks.top import check_answers
 from slem._core.base import MultiTargetClassifier
 from slem._core.types import Codes, Features, Labels, Matrix, Seed
-from slem.tuning._blend import fit_blend, stack
-from slem.tuning._chain.common_vectors import list_vectors, with_vector_target
+from slem.tuning._blend import fit_blend
+from slem.tuning._chain.common_vectors import list_vectors, with_vector_targets
 from slem.tuning._chain.fitting import Trial, fit_chain
 from slem.tuning._folds import MOST_VALIDATION_ROWS, deal_folds, validation_rows
-from slem.tuning._learners import BY_NAME, learner_makers
+from slem.tuning._learners import BY_NAME, make_learners
 from slem.tuning._learners.base import Learner, Task
 from slem.tuning._learners.each_target import SEEDS
 from slem.tuning._learners.kernel_setting import tune_kernel
 from slem.tuning._model import JointModel, validation_score
+from slem.tuning._race import race
+from slem.tuning._ranges import Ranges
 from slem.tuning._repeats import find_copies
 from slem.tuning._rows import Rows
+from slem.tuning._runs import warn_of_runs
 from slem.tuning._threads import in_row_blocks, one_blas_thread
 
 # The decodings that may suit each metric. Of two, the validation rows choose.
@@ -127,19 +130,18 @@ class SLEMClassifierCV(MultiTargetClassifier):
         vectors = list_vectors(rows)
         classes = self._targets.classes
         seed = int(rng.integers(SEEDS))
-        task = Task(X, with_vector_target(rows, vectors), folds, classes, seed, self.n_jobs)
+        task = Task(X, with_vector_targets(rows, vectors), folds, classes, seed, self.n_jobs)
+        if groups is None:
+            warn_of_runs(task.ranked, rows, task.stream("runs"))
 
-        learners, scores = [], []
-        for make in tqdm(learner_makers(self.learners), disable=not self.verbose):
-            learner = make(task)
-            learners.append(learner)
-            scores.append(np.vstack([learner.out_of_fold_scores(fold) for fold in folds]))
-        stacked = stack(scores, task.rows, folds, rng)
+        entrants = make_learners(self.learners, task)
+        learners, stacked = race(entrants, task, tqdm(folds, disable=not self.verbose))
         blend = fit_blend(learners, stacked, task.rows)
-        chain, trials = fit_chain(rows, folds, stacked.log_p, vectors)
+        chain, trials = fit_chain(rows, folds, stacked.log_p, vectors, rng)
 
         shares = rows.prior if self.class_weight else np.ones(rows.layout.width)
         self._model = JointModel(blend, chain, shares)
+        self._ranges = Ranges.of(task.columns, len(rows))
         self._choose_decoding(trials, rows[validation_rows(folds)])
         self._describe_chain()
         self._describe_kernel(task, learners, stacked.weights[:, : len(classes)].sum(axis=1))
@@ -177,7 +179,7 @@ class SLEMClassifierCV(MultiTargetClassifier):
         self.kernel_weight_ = float(weights[is_kernel].sum() / (weights.sum() or 1))
         self.bandwidth_ = self.alpha_ = np.nan
         self.feature_weights_ = np.full(self.n_features_in_, np.nan)
-        if any(is_kernel):
+        if self.learners == "auto" or "kernel" in self.learners:
             setting = task.shared(tune_kernel)
             self.bandwidth_ = setting.kernel.bandwidth
             self.alpha_ = setting.alpha
@@ -185,6 +187,7 @@ class SLEMClassifierCV(MultiTargetClassifier):
 
     def _read(self, X: Features, given: Labels) -> tuple[Features, Codes]:
         X = self._checked(X)
+        self._ranges.warn_if_beyond(X, getattr(self, "feature_names_in_", None))
         if given is None:
             return X, np.full((X.shape[0], len(self._targets.classes)), GAP)
         return X, self._targets.encode_partial(given, X.shape[0])
@@ -241,7 +244,7 @@ class SLEMClassifierCV(MultiTargetClassifier):
 
     def log_likelihood(self, X: Features, y: Labels) -> Matrix:
         """Return the log probability of each row's known labels, (n,); -inf for an unseen class."""
-        X = self._checked(X)
+        X, _ = self._read(X, None)
         Y = self._targets.encode_partial(y, X.shape[0], what="y", allow_unseen=True)
         _, logs = in_row_blocks(self._model.marginals, X, Y, n_jobs=self.n_jobs)
         return np.where((Y == UNSEEN).any(axis=1), -np.inf, logs)

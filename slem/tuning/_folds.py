@@ -10,8 +10,6 @@ from slem._core.types import Codes
 from slem.tuning._rows import Rows
 
 _USUAL_FOLDS = 5
-_FOLDS_FOR_FEW_LABELS = 10  # a small table cannot spare a fifth of its rows
-_FEW_LABELS = 2500
 MOST_VALIDATION_ROWS = 6000  # in one fold; more would take time and settle nothing
 _ENOUGH_VALIDATION_ROWS = 3000  # for the few numbers that the blend and the chain fit
 _ENOUGH_KNOWN_LABELS = 1000  # of each target, among those rows
@@ -33,8 +31,7 @@ def deal_folds(rows: Rows, rng: np.random.Generator) -> list[Fold]:
     """
     _, first_rows, subjects = np.unique(rows.subjects, return_index=True, return_inverse=True)
     _check_subjects(subjects)
-    n_folds = _FOLDS_FOR_FEW_LABELS if rows.Y.size < _FEW_LABELS else _USUAL_FOLDS
-    n_folds = max(n_folds, len(rows) // MOST_VALIDATION_ROWS)
+    n_folds = max(_USUAL_FOLDS, len(rows) // MOST_VALIDATION_ROWS)
     n_folds = min(n_folds, len(first_rows))
     fold_of_row = _place_by_labels(rows[first_rows], rng)[subjects] % n_folds
 

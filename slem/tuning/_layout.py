@@ -17,9 +17,9 @@ def normalised(A: Matrix) -> Matrix:
     return np.asarray(A / totals[..., None])
 
 
-def smoothed(counts: Matrix, log_p: Matrix, doubt: float) -> Matrix:
-    """Turn counts (n, w, K) into probabilities that fall back on p (n, K) where they are small."""
-    return normalised(counts + doubt * np.exp(log_p.clip(min=_LEAST_LOG))[:, None])
+def above_zero(log_p: Matrix) -> Matrix:
+    """Turn logarithms into probabilities that are safe to divide by."""
+    return np.exp(log_p.clip(min=_LEAST_LOG), dtype=float)
 
 
 class Layout:

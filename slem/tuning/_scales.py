@@ -9,9 +9,11 @@ from slem._core.types import Codes, Features, Matrix, Sparse
 
 Scale = Callable[[Features], Features]
 
-# A table with more columns than this, and a smaller share of its entries filled, stays sparse.
+# A table with more columns or entries than these, and a smaller share of them filled, stays sparse.
 _WIDE = 1000
-_THIN = 0.05
+_HUGE = 2**25
+_THIN = 0.1
+_REACH = 1  # ranges past either end, up to which the linear learner extrapolates
 _KNOTS = 256  # points of the line through a column's ranks; more would only enlarge the model
 _LINEAR_UNIT = 2  # standard deviations, which leaves an even 0/1 column as it is
 _LINEAR_REACH = 3  # units from the mean; one wild value must not decide a linear model's answer
@@ -36,20 +38,24 @@ class Columns:
         self.high = high[self.kept]
         size = np.maximum(-self.low, self.high)
         self.size = np.where(size > 0, size, 1.0)
-        share_filled = _flat((X != 0).sum(axis=0))[self.kept].mean() / X.shape[0]
-        self.sparse = len(self.kept) > _WIDE and share_filled < _THIN
+        self.share_filled = _flat((X != 0).sum(axis=0))[self.kept] / X.shape[0]
+        is_big = len(self.kept) > _WIDE or X.shape[0] * len(self.kept) > _HUGE
+        self.sparse = is_big and self.share_filled.mean() < _THIN
 
     def __call__(self, X: Features) -> Features:
-        """Return a copy of the kept columns, with values beyond the training range at its ends."""
+        """Return a copy of the kept columns, with values far beyond the training range drawn in."""
+        reach = _REACH * (self.high - self.low)
+        low = self.low - reach
+        high = self.high + reach
         X = X[:, self.kept]
         if not self.sparse:
             X = X.toarray() if sparse.issparse(X) else X
-            return X.clip(self.low, self.high) / self.size
+            return X.clip(low, high) / self.size
         X = sparse.csr_matrix(X)
         X.eliminate_zeros()
         X.sort_indices()
         at = X.indices
-        return _refilled(X, X.data.clip(self.low[at], self.high[at]) / self.size[at])
+        return _refilled(X, X.data.clip(low[at], high[at]) / self.size[at])
 
     def widened(self, values: Matrix) -> Matrix:
         """Return a value for every feature, from one for each kept column: 0 for the others."""

@@ -10,25 +10,28 @@ from sklearn.linear_model import Ridge
 from sklearn.tree import ExtraTreeRegressor
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from slem import learners
 from slem._core.distances import l1_distances
-from slem._numerics import dual
-from slem._numerics.forests import Forest, fit_tree
-from slem._numerics.models import Softmax
-from slem._numerics.scales import RankScale
-from slem._numerics.softmax import fit_softmax
-from slem._numerics.threads import one_blas_thread
 from slem.datasets import make_mdc
-from slem.heldout import Rows, all_judges, deal_folds
-from slem.kernels import Kernel, kernel_ridge
+from slem.kernels import Kernel
+from slem.tuning._blend import fit_weights
+from slem.tuning._folds import deal_folds, validation_rows
+from slem.tuning._learners import BY_NAME, kernel_ridge, make_learners
+from slem.tuning._learners.base import Task
+from slem.tuning._learners.forest import Forest, fit_tree
+from slem.tuning._learners.kernel_ridge import KernelSetting, fit_kernel_ridge
+from slem.tuning._learners.linear import Softmax, fit_softmax
+from slem.tuning._learners.own_kernels import likeliest_setting
+from slem.tuning._race import race
+from slem.tuning._rows import Rows
+from slem.tuning._scales import Columns, RankScale
+from slem.tuning._threads import one_blas_thread
 from tests.classifiers import logistic
 
-BUILT_IN = ["linear", "shared_trees", "own_trees", "shared_kernel", "own_kernels"]
 
-
-def trial_of(X, Y):
-    rows, rng = Rows.of(Y), np.random.default_rng(0)
-    return learners.Trial(X, rows, deal_folds(rows, rng), rng, [np.unique(y) for y in Y.T])
+def task_of(X, Y):
+    rows = Rows.of(Y)
+    folds = deal_folds(rows, np.random.default_rng(0))
+    return Task(X, rows, folds, [np.unique(y) for y in Y.T], seed=0)
 
 
 def with_gaps_and_weights(m):
@@ -36,12 +39,23 @@ def with_gaps_and_weights(m):
     return X, Rows.of(np.where(rng.random(Y.shape) < 0.3, -1, Y), rng.lognormal(size=m))
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
-def test_held_out_scores_know_nothing_of_their_row(name):
+@pytest.mark.parametrize("kind", [kind for kinds in BY_NAME.values() for kind in kinds])
+@pytest.mark.parametrize("m", [120, 600])
+def test_out_of_fold_scores_know_nothing_of_their_row(kind, m):
     rng = np.random.default_rng(0)
-    trial = trial_of(rng.random((120, 200)), rng.integers(2, size=(120, 1)))
-    scores = getattr(learners, name)(trial).scores
-    assert np.mean(scores.argmax(axis=1) == trial.rows.Y[all_judges(trial.folds), 0]) < 0.62
+    task = task_of(rng.random((m, 200)), rng.integers(2, size=(m, 1)))
+    scores = np.vstack(list(map(kind(task).out_of_fold_scores, task.folds)))
+    right = scores.argmax(axis=1) == task.rows.Y[validation_rows(task.folds), 0]
+    assert right.mean() < 0.5 + 1.4 / m**0.5
+
+
+def test_a_learner_leaves_the_race_on_the_targets_where_it_has_lost():
+    X = np.random.default_rng(0).normal(size=(1500, 20))
+    Y = np.column_stack([X.sum(axis=1) > 0, np.abs(X[:, 0]) > 0.7]).astype(int)
+    task = task_of(X, Y)
+    (linear, *_, own_forests), _ = race(make_learners(["linear", "trees"], task), task, task.folds)
+    assert linear.targets.tolist() == [0, 1]
+    assert own_forests.targets.tolist() == [1]
 
 
 def test_softmax_regression_is_scikit_learns_for_each_target():
@@ -55,10 +69,10 @@ def test_softmax_regression_is_scikit_learns_for_each_target():
 
 @pytest.mark.parametrize("exact_rows", [3000, 10])
 def test_the_kernel_fit_is_a_weighted_ridge_on_each_targets_known_rows(monkeypatch, exact_rows):
-    monkeypatch.setattr(dual, "_EXACT_ROWS", exact_rows)
+    monkeypatch.setattr(kernel_ridge, "_MOST_EXACT_ROWS", exact_rows)
     X, rows = with_gaps_and_weights(120)
     weights = np.array([1, 0.5, 0.2, 0])
-    model = dual.fit_dual(kernel_ridge, X, rows, Kernel("laplacian", 2.0), 0.3, weights, 1)
+    model = fit_kernel_ridge(X, rows, KernelSetting(Kernel("laplacian", 2.0), 0.3, weights))
     F = Nystroem("laplacian", gamma=0.5, n_components=120).fit_transform(X * weights)
     for scores, y in zip(rows.layout.split(model(X)), rows.Y.T, strict=True):
         V = np.eye(scores.shape[1])[y[y >= 0]]
@@ -79,7 +93,8 @@ def test_each_targets_kernel_finds_that_targets_feature():
     X = np.random.default_rng(0).random((150, 5))
     for feature in (1, 3):
         rows = Rows.of((np.sin(9 * X[:, [feature]]) > 0).astype(int))
-        weights = learners._likeliest_setting(X, rows, np.log(np.full(6, 0.3)))[:-1]
+        start = KernelSetting(Kernel("laplacian"), 0.3, np.full(5, 0.3))
+        weights = likeliest_setting(X, rows, start).feature_weights
         assert weights[feature] > 10 * np.delete(weights, feature).max()
 
 
@@ -88,12 +103,13 @@ def test_the_blend_recovers_planted_weights():
     opinions, planted = rng.normal(size=(3, 8000, 3)), np.array([1.5, 0.5, 0])
     p = special.softmax(np.tensordot(planted, opinions, 1), axis=1)
     rows = Rows.of(rng.multinomial(1, p).argmax(axis=1)[:, None])
-    omega, _ = learners.blend_weights(opinions, np.full(3, 1 / 3), rows)
-    assert_allclose(omega[:, 0], planted, atol=0.06)
+    weights, _ = fit_weights(opinions, np.full(3, 1 / 3), rows)
+    assert_allclose(weights[:, 0], planted, atol=0.06)
 
 
 def test_the_rank_scale_averages_rank_and_range_and_clips_new_values():
-    scale = RankScale(np.array([[0.0, 7], [1, 7], [2, 7], [3, 7], [100, 7]]))
+    X = np.array([[0.0, 7], [1, 7], [2, 7], [3, 7], [100, 7]])
+    scale = RankScale(Columns(X), X)
     scaled = scale(np.array([[1.0, 7], [3, 8], [1e300, 0], [-5, 7]]))
     assert_allclose(scaled, [[0.13], [0.39], [1], [0]], atol=1e-7)
 

@@ -83,6 +83,39 @@ def test_a_bad_k_is_refused(penguins, k, message):
         model.predict_top(X, k)
 
 
+def test_draws_are_shaped_like_predictions_and_follow_predict_top(penguins):
+    model, X, Y = penguins
+    given = Y[["island"]]
+    draws = model.sample(X, n=400, given=given, random_state=0)
+    (best,), p = model.predict_top(X, k=1, given=given)
+    assert draws[0].dtypes.equals(best.dtypes)
+    assert all(drawn["island"].equals(best["island"]) for drawn in draws)
+    hits = np.mean([(drawn == best).all(axis=1) for drawn in draws], axis=0)
+    assert_allclose(hits, p[:, 0], atol=0.08)
+    again = model.sample(X, n=400, given=given, random_state=0)
+    pd.testing.assert_frame_equal(pd.concat(again), pd.concat(draws))
+
+
+@pytest.mark.parametrize(("name", "value"), [("n", 0), ("n", 2.5), ("random_state", "0")])
+def test_a_bad_option_of_sample_is_refused(penguins, name, value):
+    model, X, _ = penguins
+    with pytest.raises(ValueError, match=f"{name} must be"):
+        model.sample(X, **{name: value})
+
+
+def test_a_huge_sparse_table_is_never_made_dense(monkeypatch):
+    monkeypatch.setattr("slem.tuning._scales._HUGE", 10**6)
+    rng = np.random.default_rng(0)
+    parts = rng.random(20_000), (np.arange(20_000), rng.integers(900, size=20_000))
+    X = sparse.csr_array(parts)
+    tracemalloc.start()
+    model = fit(X, X.indices % 2, learners=["linear"])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20_000 * 900
+    assert model.best_score_ > 0.95
+
+
 def test_scoring_picks_the_answer_that_suits_it_from_the_same_probabilities():
     # The likeliest pair is (1, 1), but the likeliest first class is 0.
     Y = np.array([[1, 1]] * 4 + [[0, 0]] * 3 + [[0, 2]] * 3).repeat(60, axis=0)

@@ -10,7 +10,7 @@ from slem._core.types import Codes, Features, Groups, Matrix
 from slem._released import from_format_1
 from slem._released.format_1 import names, scaling, trees
 from slem._released.format_2.joint import Chain, Tilt
-from slem._released.format_2.model import _Model
+from slem._released.format_2.model import _Model, watch_no_feature
 from slem.decoding import from_groups, marginal_scores
 from slem.onehot import split_groups
 from slem.tuning import SLEMClassifierCV
@@ -102,3 +102,4 @@ def _(model: SLEMClassifierCV) -> None:
         layout = Layout(model._targets.class_counts)
         links = {j: Tilt(layout.block(j), {}) for j in range(len(layout.sizes))}
         state["_model"] = StoredModel(scores, Chain(dict(links), layout))
+    watch_no_feature(model)

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from slem._core.types import Codes, Features, Matrix
+from slem._released import from_format_2
 from slem._released.format_2.joint import Chain, likeliest, marginals
-from slem.tuning._chain.prefixes import pick_by_luck
+from slem.tuning import SLEMClassifierCV
+from slem.tuning._ranges import Ranges
 
 
 def _decide(chain: Chain, log_p: Matrix, given: Codes, decoding: str, shares: Any) -> Codes:
@@ -51,6 +53,14 @@ class _Model:
         for number in range(luck.shape[1]):
             for target in self.chain.links:
                 p, _ = marginals(self.chain, log_p, Y[:, number])
-                own = p[:, self.chain.layout.block(target)]
-                Y[:, number, target] = pick_by_luck(own, luck[:, number, target])
+                running_total = p[:, self.chain.layout.block(target)].cumsum(axis=1)
+                mark = luck[:, number, [target]] * running_total[:, -1:]
+                Y[:, number, target] = np.sum(running_total <= mark, axis=1)
         return (Y,)
+
+
+@from_format_2.register
+def watch_no_feature(model: SLEMClassifierCV) -> None:
+    """It did not keep its features' ranges, so it warns of no row beyond them."""
+    if hasattr(model, "classes_"):
+        model._ranges = Ranges(np.zeros(0, np.intp), np.zeros(0), np.zeros(0))

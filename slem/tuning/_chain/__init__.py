@@ -3,9 +3,13 @@
 Each factor is a *link*, which moves a target's probabilities by the classes of earlier targets, its
 *parents*. The classes chosen so far are a *prefix*.
 
-- `chain` holds the links, and `links` has one file for each kind.
-- `fitting` makes a chain from the blend's out-of-fold probabilities. `common_vectors`, `parents`
-  and `regressions` do parts of that.
-- `search` finds the likeliest vectors, `sums` the marginals, and `draws` random vectors. All three
-  walk along the chain with the help of `prefixes`.
+The chain
+    `chain` holds the links, and `links` has one file for each kind.
+Fitting it
+    `fitting` chooses the links on the rows that `splits` sets aside. `parents`, `unknowns` and
+    `regressions` fit one kind, `lookups` the other, and `gaps` corrects for missing labels.
+    `common_vectors` gives the learners one more target, which the links ask through `votes`.
+Asking it
+    `search` finds the likeliest vectors, `sums` the marginals, and `draws` random vectors. They
+    share `walk`, `look_ahead` and `prefixes`.
 """

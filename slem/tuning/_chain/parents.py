@@ -1,4 +1,4 @@
-"""Choose the parents of each target's regression."""
+"""Read from the residuals which targets are a regression's parents, and how their classes lie."""
 
 import numpy as np
 
@@ -8,13 +8,14 @@ from slem.tuning._layout import Layout
 _MOST_PARENTS = 10  # bounds the time of a walk
 _LEAST_Z = 2  # standard errors; lenient, as a needless parent costs little and a missed one much
 _MOST_ENTRIES_A_ROW = 20  # of one Theta; a larger one is beyond learning
+_FEW_ROWS = 5  # added to each class, so that a rare one does not get a wild position by luck
 _TINY = 1e-9
 
 
 def choose_parents(R: Matrix, layout: Layout, order: Codes, n_rows: int) -> Mask:
     """Mark (parent, child) where the two targets' residuals R (n, s) go together.
 
-    A parent comes before its child in `order`. Targets that are not in `order` are left alone.
+    A parent comes before its child in `order`.
     """
     q = len(layout.sizes)
     allowed = np.zeros((q, q), dtype=bool)
@@ -37,3 +38,22 @@ def dependence(R: Matrix, layout: Layout) -> Matrix:
     own = shared.diagonal()
     by_luck = np.sqrt(2 * np.outer(own, own).clip(min=0)) / max(1, len(R))
     return np.asarray(shared / (by_luck + _TINY))
+
+
+def class_positions(R: Matrix, layout: Layout, is_parent: Mask) -> Matrix:
+    """Place each target's classes on the axis along which they most go with linked targets', (s,).
+
+    This is correspondence analysis. It finds the order of a rating's steps whatever their names.
+    A target's positions have the mean 0 and a mean square of 1, or are all 0 if it has no link.
+    """
+    spread = np.sqrt(np.sum(R**2, axis=0) + _FEW_ROWS)
+    correlations = (R.T @ R) / np.outer(spread, spread)
+    is_linked = is_parent | is_parent.T
+    positions = np.zeros(layout.width)
+    for target in np.flatnonzero(is_linked.any(axis=0)).tolist():
+        columns = layout.block(target)
+        with_others = correlations[columns, layout.spread(is_linked[target])]
+        _, axes = np.linalg.eigh(with_others @ with_others.T)
+        own = axes[:, -1] / spread[columns]
+        positions[columns] = (own - own.mean()) / (own.std() + _TINY)
+    return positions

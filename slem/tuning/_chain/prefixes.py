@@ -47,9 +47,3 @@ def in_blocks(rows: Codes, sizes: Codes, width: int) -> Iterator[Codes]:
     """Cut rows into blocks for a walk with `width` prefixes along targets of these sizes."""
     entries_a_row = width * int(sizes.max() + len(sizes) // 4)
     return (rows[block] for block in row_blocks(len(rows), entries_a_row, _CACHED_ENTRIES))
-
-
-def pick_by_luck(weights: Matrix, luck: Matrix) -> Codes:
-    """Pick a position on the last axis in proportion to its weight, by a number from 0 below 1."""
-    running_total = weights.cumsum(axis=-1)
-    return np.asarray(np.sum(running_total <= luck[..., None] * running_total[..., -1:], axis=-1))

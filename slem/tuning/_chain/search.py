@@ -8,6 +8,7 @@ import numpy as np
 from slem._core.types import Codes, Matrix
 from slem.tuning._chain import prefixes
 from slem.tuning._chain.chain import Chain
+from slem.tuning._chain.look_ahead import LookAhead
 
 _WIDENING = 8  # the first beam's width, and the factor by which it grows
 _WIDEST_INEXACT = 64  # where there are too many ways for an exact answer
@@ -61,19 +62,26 @@ def _rank(chain: Chain, group: Codes, log_p: Matrix, given: Codes, k: int) -> Ra
 def _beam(
     chain: Chain, group: Codes, log_p: Matrix, given: Codes, width: int
 ) -> tuple[Codes, Matrix, Matrix]:
-    """Walk along a group with the likeliest prefixes: return them, their logs, the best dropped."""
+    """Walk along a group with the likeliest prefixes: return them, their logs, and a bound.
+
+    No prefix that was dropped had a log probability above the bound.
+    """
     n, q = given.shape
     Y = prefixes.empty_prefix(q)
     logs = np.zeros((n, 1))
     best_dropped = np.full((n, 1), -np.inf)
+    ways = prefixes.count_ways(given[:, group], chain.layout.sizes[group])
+    is_inexact = ways[:, None] > prefixes.MOST_EXACT_WAYS
+    look_ahead = LookAhead(chain, group, log_p, np.where(is_inexact, given, -1))
     for target in group:
         with np.errstate(divide="ignore"):
             step_logs = np.log(chain.step(target, log_p, given, Y))
         logs = (logs[..., None] + step_logs).reshape(n, -1)
-        kept, dropped = prefixes.largest(logs, width, nothing=-np.inf)
+        favour = look_ahead.favour(target, Y, np.exp(logs - logs.max(axis=1, keepdims=True)))
+        kept, bar = prefixes.largest(logs + np.log(favour), width, nothing=-np.inf)
         Y = prefixes.extended(Y, target, chain.layout.sizes[target], kept)
         logs = np.take_along_axis(logs, kept, axis=1)
-        best_dropped = np.maximum(best_dropped, dropped)
+        best_dropped = np.maximum(best_dropped, bar - np.log(favour.min(axis=1, keepdims=True)))
     return Y[..., group], logs, best_dropped
 
 

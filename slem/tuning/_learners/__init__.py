@@ -4,8 +4,7 @@ To add one, write its file and name it in `BY_NAME`. `forest`, `kernel_ridge`, `
 `screening` and `each_target` are parts that learners are built from.
 """
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 
 from sklearn.base import BaseEstimator
 
@@ -25,9 +24,9 @@ BY_NAME: dict[str, list[type[Learner]]] = {
 }
 
 
-def learner_makers(listed: str | Sequence[str | BaseEstimator]) -> list[Callable[[Task], Learner]]:
-    """List what sets up each learner that the option `learners` asks for, in a fixed order."""
+def make_learners(listed: str | Sequence[str | BaseEstimator], task: Task) -> list[Learner]:
+    """Set up the learners that the option `learners` asks for, in a fixed order."""
     entries = list(BY_NAME if isinstance(listed, str) else listed)
-    built_in = [kind for name, kinds in BY_NAME.items() if name in entries for kind in kinds]
+    built_in = [kind(task) for name, kinds in BY_NAME.items() if name in entries for kind in kinds]
     classifiers = sorted((entry for entry in entries if not isinstance(entry, str)), key=repr)
-    return [*built_in, *(partial(ListedClassifier, estimator=each) for each in classifiers)]
+    return [*built_in, *(ListedClassifier(task, each) for each in classifiers)]

@@ -10,7 +10,7 @@ from typing import TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from slem._core.types import Features, Matrix
+from slem._core.types import Codes, Features, Mask, Matrix
 from slem.tuning._folds import Fold
 from slem.tuning._rows import Rows
 from slem.tuning._scales import Columns, RankScale, Scale
@@ -64,11 +64,13 @@ class Learner(ABC):
 
     scale: Scale  # what new rows go through before its models see them
     X: Features  # the task's rows on that scale
+    targets: Codes  # those on which it is still in the race
 
     def __init__(self, task: Task) -> None:
         self.task = task
         self.rng = task.stream(type(self).__name__)
         self.scale, self.X = self.scaled_features()
+        self.targets = np.arange(task.rows.Y.shape[1])
 
     def scaled_features(self) -> tuple[Scale, Features]:
         """Return the learner's scale, and the task's rows on it."""
@@ -79,8 +81,13 @@ class Learner(ABC):
         """Learn from a fold's training rows."""
 
     @abstractmethod
-    def fit_all(self, weights: Matrix) -> Model:
-        """Learn from all the rows. A target whose weight in the blend is 0 may be left out."""
+    def fit_all(self) -> Model:
+        """Learn from all the rows."""
+
+    def drop(self, lost: Mask) -> None:
+        """Hear on which targets it has lost. A model for all of them runs while any is left."""
+        if lost.all():
+            self.targets = self.targets[:0]
 
     def out_of_fold_scores(self, fold: Fold) -> Matrix:
         """Score a fold's validation rows by a model that has not seen them."""

@@ -6,10 +6,10 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from slem._core.members import Member, fit_member
-from slem._core.types import Codes, Features, Matrix
+from slem._core.types import Features, Matrix
 from slem.tuning._folds import Fold
-from slem.tuning._learners.base import Learner, Model, Task
-from slem.tuning._learners.each_target import fit_each
+from slem.tuning._learners.base import Model, Task
+from slem.tuning._learners.each_target import PerTargetLearner
 from slem.tuning._rows import Rows
 from slem.tuning._scales import Scale, unscaled
 
@@ -31,27 +31,21 @@ class Probabilities:
         return scores
 
 
-class ListedClassifier(Learner):
+class ListedClassifier(PerTargetLearner):
     """Any classifier with `predict_proba`. It gets the features as they came."""
+
+    in_parallel = False  # it may have threads of its own, or not be safe in ours
 
     def __init__(self, task: Task, estimator: BaseEstimator) -> None:
         super().__init__(task)
         self.estimator = estimator
-        self.targets = np.arange(len(task.classes))
 
     def scaled_features(self) -> tuple[Scale, Features]:
         return unscaled, self.task.X
 
-    def fit_fold(self, fold: Fold) -> Model:
-        return self._fit(fold.train, self.targets)
-
-    def fit_all(self, weights: Matrix) -> Model:
-        return self._fit(np.arange(len(self.task.rows)), self.targets[weights[self.targets] > 0])
-
-    def _fit(self, train: Codes, targets: Codes) -> Model:
-        return fit_each(self._fit_copy, self.X, self.task.rows, train, targets, self.rng)
-
-    def _fit_copy(self, X: Features, rows: Rows, target: int, rng: np.random.Generator) -> Model:
+    def fit_target(
+        self, X: Features, rows: Rows, target: int, fold: Fold | None, rng: np.random.Generator
+    ) -> Model:
         is_weighted = np.ptp(self.task.rows.weights) > 0
         weights = rows.weights / rows.weights.mean() if is_weighted else None
         classes = self.task.classes[target]

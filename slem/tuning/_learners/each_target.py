@@ -1,20 +1,20 @@
 """Build a learner's model from one model for each target."""
 
-from collections.abc import Callable, Mapping
+from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from slem._core.types import Codes, Features, Matrix
+from slem._core.types import Codes, Features, Mask, Matrix
+from slem.tuning._folds import Fold
 from slem.tuning._layout import Layout
-from slem.tuning._learners.base import Model
+from slem.tuning._learners.base import Learner, Model, Task
 from slem.tuning._rows import Rows
 from slem.tuning._scales import dense_columns
 from slem.tuning._threads import in_threads
 
 SEEDS = 2**31  # scikit-learn takes a seed below this
-# From shuffled features, their labels of one target, that target's number and a random stream.
-FitOne = Callable[[Features, Rows, int, np.random.Generator], Model]
 
 
 @dataclass(frozen=True)
@@ -42,24 +42,40 @@ class OnColumns:
         return self.model(dense_columns(X, self.columns))
 
 
-def fit_each(
-    fit_one: FitOne,
-    X: Features,
-    rows: Rows,
-    train: Codes,
-    targets: Codes,
-    rng: np.random.Generator,
-    n_jobs: int | None = 1,
-) -> EachTarget:
-    """Fit a model to each of `targets`, on those rows of `train` that know it."""
-    known = {j: train[rows.Y[train, j] >= 0] for j in targets}
-    learnable = [j for j in targets if len(known[j])]
-    seeds = rng.integers(SEEDS, size=rows.Y.shape[1])
+class PerTargetLearner(Learner):
+    """A learner with a model for each of the user's targets, so it can give up any one of them."""
 
-    def fit(j: int) -> Model:
-        own_rng = np.random.default_rng(seeds[j])
-        shuffled = own_rng.permutation(known[j])
-        return fit_one(X[shuffled], rows.only([j])[shuffled], j, own_rng)
+    in_parallel = True  # whether two of its models may be fitted at once
 
-    models = in_threads(fit, map(int, learnable), n_jobs, len(train))
-    return EachTarget(dict(zip(learnable, models, strict=True)), rows.layout)
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self.targets = np.arange(len(task.classes))
+
+    @abstractmethod
+    def fit_target(
+        self, X: Features, rows: Rows, target: int, fold: Fold | None, rng: np.random.Generator
+    ) -> Model:
+        """Learn one target from shuffled rows that know it. `fold` is None in the final fit."""
+
+    def drop(self, lost: Mask) -> None:
+        self.targets = self.targets[~lost[self.targets]]
+
+    def fit_fold(self, fold: Fold) -> Model:
+        return self._fit_each(fold.train, fold)
+
+    def fit_all(self) -> Model:
+        return self._fit_each(np.arange(len(self.task.rows)), None)
+
+    def _fit_each(self, train: Codes, fold: Fold | None) -> EachTarget:
+        rows = self.task.rows
+        known = {int(j): train[rows.Y[train, j] >= 0] for j in self.targets}
+        learnable = [j for j in known if len(known[j])]
+        seeds = self.rng.integers(SEEDS, size=len(rows.layout.sizes))
+
+        def fit(j: int) -> Model:
+            rng = np.random.default_rng(seeds[j])
+            shuffled = rng.permutation(known[j])
+            return self.fit_target(self.X[shuffled], rows.only([j])[shuffled], j, fold, rng)
+
+        models = in_threads(fit, learnable, self.task.n_jobs if self.in_parallel else 1, len(train))
+        return EachTarget(dict(zip(learnable, models, strict=True)), rows.layout)

@@ -45,8 +45,7 @@ def fit_tree(
     X is a float32 array or CSR matrix. A leaf that weighs less than one row has less of a say.
     """
     with config_context(skip_parameter_validation=True):  # the checks take longer than a small fit
-        by_column = X.tocsc() if sparse.issparse(X) else X
-        splits.fit(by_column, Z, sample_weight=weights, check_input=False)
+        splits.fit(by_column(X), Z, sample_weight=weights, check_input=False)
     leaf = splits.apply(X, check_input=False)
     leaf_weights = np.bincount(leaf, weights).clip(min=1)
     share_of_leaf = (weights / leaf_weights[leaf]).astype(np.float32)
@@ -54,6 +53,11 @@ def fit_tree(
     shape = splits.tree_.node_count, len(leaf)
     members = sparse.csc_matrix((share_of_leaf, leaf, one_a_column), shape=shape)
     return Tree(splits, members.tocsr() @ V, error_removed(splits))
+
+
+def by_column(X: Features) -> Features:
+    """Store X a column at a time, which is how a growing tree reads it."""
+    return X.tocsc() if sparse.issparse(X) else np.asfortranarray(X)
 
 
 def error_removed(splits: DecisionTreeRegressor) -> Matrix:

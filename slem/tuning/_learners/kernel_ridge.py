@@ -18,10 +18,8 @@ from slem.tuning._scales import weigh_columns
 from slem.tuning._threads import in_threads
 
 _MOST_EXACT_ROWS = 3000  # the exact fit takes the cube of their number
-_MOST_LANDMARKS = 2000
-_MOST_KERNEL_ENTRIES = 16_000_000  # rows times landmarks
-_LARGE_TABLE = 10_000  # rows
-_LANDMARKS_WHEN_LARGE = 1000
+_KERNEL_ENTRIES = 16_000_000  # rows times landmarks
+_LANDMARKS = (1000, 2000)  # at least, and at most
 _MOST_SOLVERS = 2  # at one time, since each holds a copy of the kernel
 _JITTER = 1e-4  # a ridge that lets two landmarks be equal
 _LEAST_RIDGE = 2e-6  # for each row; a smaller one would be lost in single precision
@@ -68,7 +66,7 @@ def fit_kernel_ridge(
         landmarks = X.astype(float)
         solve = _exact_solver(landmarks, setting, n_jobs)
     else:
-        landmarks = X[: _n_landmarks(len(rows))].copy()
+        landmarks = X[: np.clip(_KERNEL_ENTRIES // len(rows), *_LANDMARKS)].copy()
         solve = _landmark_solver(X, landmarks, setting, n_jobs)
     B = np.zeros((landmarks.shape[0], rows.layout.width))
     intercept = np.full(rows.layout.width, np.nan)
@@ -81,12 +79,6 @@ def fit_kernel_ridge(
     n_solvers = min(_MOST_SOLVERS, effective_n_jobs(n_jobs))
     in_threads(fit, rows.layout.by_gaps(rows.Y), n_solvers, len(rows))
     return KernelSum(setting, landmarks, B, intercept)
-
-
-def _n_landmarks(m: int) -> int:
-    if m > _LARGE_TABLE:
-        return _LANDMARKS_WHEN_LARGE
-    return min(_MOST_LANDMARKS, _MOST_KERNEL_ENTRIES // m)
 
 
 def _exact_solver(X: Features, setting: KernelSetting, n_jobs: int | None) -> _Solver:

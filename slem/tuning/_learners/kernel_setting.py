@@ -8,9 +8,8 @@ from scipy import linalg
 from slem._core.types import Codes, Matrix
 from slem.kernels import Kernel, default_bandwidth
 from slem.tuning._learners.base import Task
-from slem.tuning._learners.forest import importances
 from slem.tuning._learners.kernel_ridge import KernelSetting
-from slem.tuning._learners.shared_forest import fold_trees
+from slem.tuning._learners.shared_forest import feature_importances
 from slem.tuning._rows import Rows
 from slem.tuning._scales import weigh_columns
 from slem.tuning._threads import in_threads
@@ -24,7 +23,7 @@ _ALPHAS = np.logspace(-3, 2, 11)
 
 def tune_kernel(task: Task) -> KernelSetting:
     """Weigh the features as the trees do, then search a grid of bandwidths and ridge weights."""
-    feature_weights = importances(tree for trees in task.shared(fold_trees) for tree in trees)
+    feature_weights = feature_importances(task, None)
     rng = task.stream("kernel setting")
     train = rng.permutation(task.folds[0].train)[:_TRAINING_ROWS]
     validation = rng.permutation(task.folds[0].validation)[:_VALIDATION_ROWS]

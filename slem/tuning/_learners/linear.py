@@ -1,5 +1,6 @@
 """Softmax regression, with a ridge weight for each target."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ from slem.tuning._rows import Rows
 from slem.tuning._scales import LinearScale, Scale
 
 _ALPHAS = 100 / 4.0 ** np.arange(9)  # ridge weights, from one that lets next to nothing through
+_SEARCH_ROWS = 400  # validation rows; the blend makes up for a ridge weight that is a step off
 _CLEAR_GAIN = 0.995  # a step must lower the loss to this share, or the search stops
 _HEAVY_ALPHA = 5  # above this even a real signal gains little a step, so any gain will do
 _TOLERANCE = 2e-4  # of the loss; far below its noise
@@ -62,8 +64,9 @@ class Linear(Learner):
     def __init__(self, task: Task) -> None:
         super().__init__(task)
         self.layout = task.rows.layout
+        self.search_folds = task.folds[: math.ceil(_SEARCH_ROWS / len(task.folds[0].validation))]
         self.alphas = np.full(len(self.layout.sizes), _ALPHAS[0])
-        self.fold_W = [self._prior_only(fold) for fold in task.folds]
+        self.fold_W = [self._prior_only(fold) for fold in self.search_folds]
         self._search()
 
     def scaled_features(self) -> tuple[Scale, Features]:
@@ -71,9 +74,14 @@ class Linear(Learner):
         return scale, scale(self.task.X).astype(np.float32)
 
     def fit_fold(self, fold: Fold) -> Model:
-        return Softmax(self.fold_W[fold.number], self.layout)
+        if fold.number < len(self.search_folds):
+            return Softmax(self.fold_W[fold.number], self.layout)
+        # The search stops early, so a start from another fold's fit would leak this fold's labels.
+        start = self._prior_only(fold)
+        W = fit_softmax(self.X[fold.train], self.task.rows[fold.train], self.alphas, start)
+        return Softmax(W, self.layout)
 
-    def fit_all(self, weights: Matrix) -> Model:
+    def fit_all(self) -> Model:
         W = fit_softmax(self.X, self.task.rows, self.alphas, start=self.fold_W[0])
         return Softmax(W, self.layout)
 
@@ -102,13 +110,13 @@ class Linear(Learner):
                 break
 
     def _try(self, alpha: float, targets: Codes) -> tuple[list[Matrix], Matrix]:
-        """Fit some targets in every fold. Return the fits, and each target's out-of-fold loss."""
+        """Fit some targets in some folds. Return the fits, and each target's out-of-fold loss."""
         rows = self.task.rows.only(targets)
         alphas = np.full(len(targets), alpha)
         fits, log_p = [], []
-        for fold in self.task.folds:
+        for fold in self.search_folds:
             start = self.fold_W[fold.number][:, self.layout.columns(targets)]
             fits.append(fit_softmax(self.X[fold.train], rows[fold.train], alphas, start))
             log_p.append(Softmax(fits[-1], rows.layout).log_p(self.X[fold.validation]))
-        validation = rows[validation_rows(self.task.folds)]
+        validation = rows[validation_rows(self.search_folds)]
         return fits, validation.losses(np.vstack(log_p)).sum(axis=0)

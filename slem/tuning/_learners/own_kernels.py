@@ -4,15 +4,14 @@ import numpy as np
 from scipy import optimize
 
 from slem._core.factors import inverse_and_log_det
-from slem._core.types import Codes, Matrix
+from slem._core.types import Features, Matrix
 from slem.kernels import Kernel
 from slem.tuning._folds import Fold
-from slem.tuning._learners.base import Learner, Model, Task
-from slem.tuning._learners.each_target import OnColumns, fit_each
-from slem.tuning._learners.forest import importances
+from slem.tuning._learners.base import Model, Task
+from slem.tuning._learners.each_target import OnColumns, PerTargetLearner
 from slem.tuning._learners.kernel_ridge import KernelSetting, fit_kernel_ridge
 from slem.tuning._learners.kernel_setting import tune_kernel
-from slem.tuning._learners.shared_forest import fold_trees
+from slem.tuning._learners.shared_forest import feature_importances
 from slem.tuning._rows import Rows
 
 # On a larger table this learner is slow, and the others catch up.
@@ -29,36 +28,25 @@ _JITTER = 1e-4  # a ridge that lets two rows be equal
 _LEAST_MISFIT = 1e-9  # for a target with one class
 
 
-class OwnKernels(Learner):
+class OwnKernels(PerTargetLearner):
     """On a small table, they find the few features on which a target depends smoothly."""
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
         self.shared_setting = task.shared(tune_kernel)
-        is_small = len(task.rows) <= _MOST_ROWS and len(task.classes) <= _MOST_TARGETS
-        self.targets = np.arange(len(task.classes) if is_small and not task.columns.sparse else 0)
+        if len(task.rows) > _MOST_ROWS or len(task.classes) > _MOST_TARGETS or task.columns.sparse:
+            self.targets = self.targets[:0]
 
-    def fit_fold(self, fold: Fold) -> Model:
-        importance = importances(self.task.shared(fold_trees)[fold.number])
-        return self._fit(fold.train, self.targets, importance)
-
-    def fit_all(self, weights: Matrix) -> Model:
-        targets = self.targets[weights[self.targets] > 0]
-        importance = self.shared_setting.feature_weights
-        return self._fit(np.arange(len(self.task.rows)), targets, importance)
-
-    def _fit(self, train: Codes, targets: Codes, importance: Matrix) -> Model:
+    def fit_target(
+        self, X: Features, rows: Rows, target: int, fold: Fold | None, rng: np.random.Generator
+    ) -> Model:
+        importance = feature_importances(self.task, fold)
         columns = np.argsort(-importance, kind="stable")[:_MOST_FEATURES]
         first_weights = (importance[columns] + _LEAST_START) / self.shared_setting.kernel.bandwidth
         start = KernelSetting(Kernel("laplacian"), self.shared_setting.alpha, first_weights)
-
-        def fit_one(X: Matrix, rows: Rows, _: int, rng: np.random.Generator) -> Model:
-            setting = likeliest_setting(X[:_SEARCH_ROWS], rows[:_SEARCH_ROWS], start)
-            return fit_kernel_ridge(X, rows, setting)
-
-        X = self.X[:, columns]
-        each = fit_each(fit_one, X, self.task.rows, train, targets, self.rng, self.task.n_jobs)
-        return OnColumns(columns, each)
+        X = X[:, columns]
+        setting = likeliest_setting(X[:_SEARCH_ROWS], rows[:_SEARCH_ROWS], start)
+        return OnColumns(columns, fit_kernel_ridge(X, rows, setting))
 
 
 def likeliest_setting(X: Matrix, rows: Rows, start: KernelSetting) -> KernelSetting:

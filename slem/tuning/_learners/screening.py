@@ -11,12 +11,12 @@ from slem.tuning._folds import Fold
 _FULLEST_COLUMNS = 200  # of a sparse table; a tree can do little with a rarer word
 
 _FEWEST_FEATURES = 3
-_MOST_FEATURES = 64  # bounds a forest's time
 _COVERAGE = 0.98  # of the importance; the rest is taken for noise
 
 _TOO_FEW_TO_SCREEN = 8  # features: the pairs are too few to say what noise scores
 _TOO_MANY_TO_PAIR = 1000  # features: the pairs grow with the square
 _PAIRING_ROWS = 3000
+_PAIRING_CODES = 2  # columns of Z; the last one follows from the others, and is left out
 _MOST_PAIRS = 3
 _RANK_OF_NOISE = 30  # the pair of this rank shows what luck can score
 _STANDS_OUT = 2  # times that score
@@ -35,13 +35,13 @@ def fullest_columns(X: Features) -> Codes:
 
 def most_important(importance: Matrix) -> Codes:
     """Return the fewest features that cover nearly all the importance."""
-    ranked = np.argsort(-importance, kind="stable")[:_MOST_FEATURES]
+    ranked = np.argsort(-importance, kind="stable")
     running_total = importance[ranked].cumsum()
     needed = 1 + np.sum(running_total < _COVERAGE * importance.sum())
     return ranked[: max(_FEWEST_FEATURES, needed)]
 
 
-def paired_features(X: Matrix, Z: Matrix) -> Codes:
+def paired_features(X: Features, Z: Matrix) -> Codes:
     """List the features of a few pairs whose products stand out in predicting centred codes Z.
 
     A tree cannot find two features that say nothing apart, as in y = x₁x₂ > 0.
@@ -49,11 +49,11 @@ def paired_features(X: Matrix, Z: Matrix) -> Codes:
     d = X.shape[1]
     if d < _TOO_FEW_TO_SCREEN:
         return np.arange(d)
-    if d > _TOO_MANY_TO_PAIR:
+    if d > _TOO_MANY_TO_PAIR or sparse.issparse(X):
         return np.arange(0)
     X = X[:_PAIRING_ROWS] - X[:_PAIRING_ROWS].mean(axis=0)
-    Z = Z[:_PAIRING_ROWS].astype(X.dtype)
-    scores = np.triu(sum(((X * z[:, None]).T @ X) ** 2 for z in Z.T)).ravel()
+    Z = Z[:_PAIRING_ROWS, :-1][:, :_PAIRING_CODES].astype(X.dtype)
+    scores = np.triu(sum((((X * z[:, None]).T @ X) ** 2 for z in Z.T), np.zeros((d, d)))).ravel()
     ranked = np.argpartition(-scores, np.arange(_RANK_OF_NOISE))[:_RANK_OF_NOISE]
     best = ranked[:_MOST_PAIRS]
     standing_out = best[scores[best] > _STANDS_OUT * scores[ranked[-1]]]

@@ -7,7 +7,7 @@ from slem._core.types import Codes, Matrix
 from slem.tuning._folds import Fold
 from slem.tuning._learners.base import Learner, Model, Task
 from slem.tuning._learners.each_target import SEEDS
-from slem.tuning._learners.forest import Forest, Tree, fit_tree, short_code
+from slem.tuning._learners.forest import Forest, Tree, by_column, fit_tree, importances, short_code
 from slem.tuning._threads import in_threads
 
 _FOLD_TREES = 24  # enough to tell what the forest is worth
@@ -16,34 +16,37 @@ _FEWER_ON_SPARSE = 3  # on words, trees are slow and weak
 _MOST_ROWS = 100_000  # that one tree sees
 _MOST_LEAVES = 10_000  # roughly; bounds a tree's memory
 _FEWEST_FEATURES_TRIED = 32  # at a split: each gets only one random threshold
-_LARGE_TABLE = 10_000  # rows
-_SMALL_WEIGHT = 0.3
 
 
 class SharedForest(Learner):
     """It finds interactions, and lets the targets help each other to choose splits."""
 
     def fit_fold(self, fold: Fold) -> Model:
-        return Forest(self.task.shared(fold_trees)[fold.number], self.task.rows.layout)
+        return Forest(_fold_trees(self.task)[fold.number], self.task.rows.layout)
 
-    def fit_all(self, weights: Matrix) -> Model:
+    def fit_all(self) -> Model:
         rows = self.task.rows
-        if len(rows) > _LARGE_TABLE and weights.mean() < _SMALL_WEIGHT:
-            trees = [tree for trees in self.task.shared(fold_trees) for tree in trees]
-        else:
-            trees = _grow(self.task, np.arange(len(rows)), _FINAL_TREES, self.rng)
-        return Forest(trees, rows.layout)
+        return Forest(_grow(self.task, np.arange(len(rows)), _FINAL_TREES, self.rng), rows.layout)
 
 
-def fold_trees(task: Task) -> list[list[Tree]]:
-    """Grow some trees for each fold. The kernels also ask them which features matter."""
+def feature_importances(task: Task, fold: Fold | None) -> Matrix:
+    """Say how much the trees used each feature: only `fold`'s have not seen its validation rows."""
+    folds = [fold] if fold else task.folds
+    return importances(tree for each in folds for tree in _fold_trees(task)[each.number])
+
+
+def _fold_trees(task: Task) -> list[list[Tree]]:
+    return task.shared(_grow_for_folds)
+
+
+def _grow_for_folds(task: Task) -> list[list[Tree]]:
     rng = task.stream("fold trees")
     return [_grow(task, fold.train, _FOLD_TREES, rng) for fold in task.folds]
 
 
 def _grow(task: Task, train: Codes, n_trees: int, rng: np.random.Generator) -> list[Tree]:
     train = rng.permutation(train)[:_MOST_ROWS]
-    X = task.ranked[train]
+    X = task.ranked[train] if task.columns.sparse else by_column(task.ranked[train])
     rows = task.rows[train]
     n_user_classes = sum(map(len, task.classes))
     d = X.shape[1]

@@ -4,13 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from slem._core.types import Codes, Matrix
+from slem._core.types import Codes
 from slem.tuning._folds import Fold
 from slem.tuning._learners.base import Learner, Model, Task
-from slem.tuning._learners.forest import importances
 from slem.tuning._learners.kernel_ridge import KernelSetting, fit_kernel_ridge
 from slem.tuning._learners.kernel_setting import tune_kernel
-from slem.tuning._learners.shared_forest import fold_trees
+from slem.tuning._learners.shared_forest import feature_importances
 
 _MOST_ROWS = 40_000  # bounds the memory of rows times landmarks
 
@@ -24,12 +23,11 @@ class SharedKernel(Learner):
         self.shuffled = self.rng.permutation(len(task.rows))
 
     def fit_fold(self, fold: Fold) -> Model:
-        # Only this fold's trees have not seen its validation rows.
-        feature_weights = importances(self.task.shared(fold_trees)[fold.number])
+        feature_weights = feature_importances(self.task, fold)
         train = self.shuffled[np.isin(self.shuffled, fold.train)]
         return self._fit(train, replace(self.setting, feature_weights=feature_weights))
 
-    def fit_all(self, weights: Matrix) -> Model:
+    def fit_all(self) -> Model:
         return self._fit(self.shuffled, self.setting)
 
     def _fit(self, train: Codes, setting: KernelSetting) -> Model:

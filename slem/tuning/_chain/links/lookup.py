@@ -1,42 +1,57 @@
-"""The link for a hierarchy: a coarse target's class follows from that of a fine one."""
+"""The link for a rule, such as a hierarchy: a table of how often the classes met."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import special
 
 from slem._core.types import Codes, Matrix
 from slem.tuning._chain.links.base import Link
-from slem.tuning._layout import smoothed
+from slem.tuning._layout import above_zero, normalised
 
-_DOUBT = 1e-4  # in rows: a pair of classes that never met is unlikely, and not impossible
-_TINY = 1e-300
+_TINY = 1e-150
 
 
 @dataclass(frozen=True)
 class Lookup(Link):
-    """Read the target's class from how often it met each class of one parent."""
+    """Choose among the classes that the parents' classes have met, but leave room for doubt.
+
+    Each count is multiplied by how far the features favour that class over its share. So where a
+    coarse class has met several fine ones, the features choose among those.
+    """
 
     columns: slice  # the target's
-    parent: int
-    parent_columns: slice
-    counts: Matrix  # (the parent's classes, the target's)
-    say: float = 0.0  # how far the target's own probabilities move the parent's, from 0 to 1
+    parent_columns: dict[int, slice]  # of one parent, or two
+    counts: Matrix  # an axis for each parent's classes, and the last for the target's
+    doubt: float  # the table is ignored as often as if this many more rows had broken its rule
+    say: float = 0.0  # how far the target's own probabilities move a single parent's, from 0 to 1
 
     @property
     def parents(self) -> list[int]:
-        return [self.parent]
+        return list(self.parent_columns)
+
+    @cached_property
+    def _class_counts(self) -> Matrix:
+        return np.asarray(self.counts.reshape(-1, self.counts.shape[-1]).sum(axis=0) + _TINY)
 
     def __call__(self, log_p: Matrix, Y: Codes) -> Matrix:
-        return smoothed(self.counts[Y[..., self.parent]], log_p[:, self.columns], _DOUBT)
+        own = above_zero(log_p[:, None, self.columns])
+        counts = self.counts[tuple(Y[..., parent] for parent in self.parents)]
+        by_table = normalised(counts / self._class_counts * own + _TINY)
+        n_rows = counts.sum(axis=2, keepdims=True)
+        return np.asarray((n_rows * by_table + self.doubt * own) / (n_rows + self.doubt))
 
     def inform_parents(self, log_p: Matrix) -> Matrix:
-        """Move the sums of the fine classes part of the way to the coarse target's own view."""
-        belongs = self.counts > 0
-        fine = log_p[:, self.parent_columns]
-        implied = np.log(np.exp(fine) @ belongs + _TINY)
-        shortfall = log_p[:, self.columns] - implied
+        """Move the parent's probabilities part of the way to those that the target's imply."""
+        if self.say == 0:
+            return log_p
+        (parent_columns,) = self.parent_columns.values()
+        theirs = log_p[:, parent_columns]
+        table = normalised(self.counts + _TINY)
+        implied = above_zero(theirs) @ table
+        shortfall = above_zero(log_p[:, self.columns]) / implied
         informed = log_p.copy()
-        moved = fine + self.say * shortfall @ belongs.T
-        informed[:, self.parent_columns] = special.log_softmax(moved, axis=1)
+        moved = theirs + self.say * np.log(shortfall @ table.T)
+        informed[:, parent_columns] = special.log_softmax(moved, axis=1)
         return informed

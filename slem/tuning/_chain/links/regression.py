@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from slem._core.types import Codes, Matrix
-from slem.tuning._chain.common_vectors import VectorVote
 from slem.tuning._chain.links.base import Link
+from slem.tuning._chain.votes import VectorVote
 from slem.tuning._layout import normalised
 
 _LARGEST_SCORE = 100  # keeps every probability above 0, and exp from overflowing
@@ -23,24 +23,27 @@ class Effect(NamedTuple):
 
 @dataclass(frozen=True)
 class Regression(Link):
-    """softmax(power log p + trust vote + Σ r Theta), with r a parent's one-hot class less its p.
+    """softmax(intercepts + power log p + trust vote + Σ r Theta), with a residual r a parent.
 
-    Only the unexpected part of a label is news: a parent that the features predict moves nothing.
+    The residual is the parent's one-hot class less its p. Only the unexpected part of a label is
+    news: a parent that the features predict moves nothing.
     Without effects or a vote, the link gives the blend's probabilities.
     """
 
     columns: slice  # the target's
     effects: tuple[Effect, ...] = ()
+    intercepts: Matrix | float = 0.0
     power: float = 1.0
     trust: float = 0.0
     vote: VectorVote | None = None
 
     @property
     def parents(self) -> list[int]:
-        return self.vote.earlier.tolist() if self.vote else [e.parent for e in self.effects]
+        voters = self.vote.earlier.tolist() if self.vote else []
+        return sorted({*voters, *(effect.parent for effect in self.effects)})
 
     def __call__(self, log_p: Matrix, Y: Codes) -> Matrix:
-        by_row = self.power * log_p[:, self.columns]
+        by_row = self.intercepts + self.power * log_p[:, self.columns]
         by_prefix = np.zeros((*Y.shape[:2], 1))
         for parent, columns, Theta in self.effects:
             by_row = by_row - np.exp(log_p[:, columns]) @ Theta

@@ -8,25 +8,28 @@ from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import Ridge
 from sklearn.metrics import log_loss
 
-from slem import heldout
 from slem.datasets import make_mdc
-from slem.heldout import Rows, deal_folds, find_copies
+from slem.tuning._blend import stack
+from slem.tuning._folds import deal_folds, validation_rows
+from slem.tuning._learners.kernel_setting import leave_out_errors
+from slem.tuning._repeats import find_copies
+from slem.tuning._rows import Rows
 
 
 @pytest.mark.parametrize("n_subjects", [2, 7, 300])
-def test_no_fold_trains_on_a_subject_that_judges_it(n_subjects):
+def test_no_fold_trains_on_a_subject_that_it_is_scored_on(n_subjects):
     rng = np.random.default_rng(0)
     rows = Rows.of(rng.integers(3, size=(900, 3)), None, rng.integers(n_subjects, size=900))
     folds = deal_folds(rows, rng)
-    assert sorted(heldout.all_judges(folds)) == list(range(900))
-    for train, judges in folds:
-        assert not set(rows.subjects[train]) & set(rows.subjects[judges])
-        assert len(train) + len(judges) == 900
+    assert sorted(validation_rows(folds)) == list(range(900))
+    for _, train, validation in folds:
+        assert not set(rows.subjects[train]) & set(rows.subjects[validation])
+        assert len(train) + len(validation) == 900
 
 
 def test_a_class_of_two_rows_is_in_every_folds_training_rows():
     Y = np.append(np.zeros(40, int), np.arange(1, 11).repeat(2))[:, None]
-    for train, _ in deal_folds(Rows.of(Y), np.random.default_rng(0)):
+    for _, train, _ in deal_folds(Rows.of(Y), np.random.default_rng(0)):
         assert len(set(Y[train, 0])) == 11
 
 
@@ -37,7 +40,7 @@ def test_a_large_table_needs_one_fold_unless_a_target_is_seldom_known():
     assert len(deal_folds(Rows.of(Y), np.random.default_rng(0))) == 5
 
 
-def test_groups_that_leave_nothing_to_judge_by_are_pointed_out():
+def test_groups_that_leave_nothing_to_validate_on_are_pointed_out():
     Y, rng = np.arange(40)[:, None] % 2, np.random.default_rng(0)
     with pytest.raises(ValueError, match="groups has a single value"):
         deal_folds(Rows.of(Y, None, np.zeros(40, int)), rng)
@@ -45,17 +48,39 @@ def test_groups_that_leave_nothing_to_judge_by_are_pointed_out():
         deal_folds(Rows.of(Y, None, np.arange(40).clip(max=3)), rng)
 
 
-def test_copies_are_told_from_rows_that_recur_by_nature():
+@pytest.mark.filterwarnings("error")
+def test_rows_that_recur_by_nature_are_no_copies():
     rng = np.random.default_rng(0)
-    bits, cases = rng.integers(2, size=(600, 7)).astype(float), rng.random((100, 9))
-    noisy, zeros = rng.integers(100, size=400), np.zeros((2000, 1), int)
+    bits = rng.integers(2, size=(600, 7)).astype(float)
     assert find_copies(bits, bits.sum(axis=1, keepdims=True).astype(int) % 2).max() == 599
-    assert find_copies(cases[noisy], rng.integers(2, size=(400, 1))).max() == 399
-    with pytest.warns(UserWarning, match="2000 rows hold only 100 different cases.*groups"):
-        assert find_copies(cases[rng.integers(100, size=2000)], zeros).max() == 1999
-    assert find_copies(cases[:25].repeat(2, axis=0), zeros[:50]).max() == 24
-    copied = sparse.csr_matrix(cases.repeat(2, axis=0))
-    assert_array_equal(find_copies(copied, zeros[:200]), np.arange(200) // 2)
+    one_hot = np.eye(3)[rng.integers(3, size=(600, 5))].reshape(600, -1)
+    assert find_copies(one_hot, rng.integers(2, size=(600, 1))).max() == 599
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
+def test_a_few_copies_are_held_out_together_without_a_word(form):
+    cases = np.append(np.arange(100), np.arange(10))
+    X = np.random.default_rng(0).random((100, 9))[cases]
+    assert_array_equal(find_copies(form(X), np.zeros((110, 1), int)), cases)
+
+
+@pytest.mark.parametrize("n_draws", [500, 1000, 1400, 5000])
+def test_draws_from_a_catalogue_of_any_length_are_learned_by_heart_with_a_warning(n_draws):
+    rng = np.random.default_rng(0)
+    drawn = rng.integers(200, size=n_draws)
+    X, Y = rng.random((200, 2))[drawn], rng.integers(4, size=(200, 2))[drawn]
+    with pytest.warns(UserWarning, match=f"only {len(set(drawn))} different.*those cases.*groups="):
+        assert find_copies(X, Y).max() == n_draws - 1
+
+
+@pytest.mark.parametrize(("times", "slips"), [(2, 0), (3, 0.1), (3, 0.3), (12, 0.1)])
+def test_cases_that_were_labelled_again_are_held_out_together_with_a_warning(times, slips):
+    rng = np.random.default_rng(0)
+    cases = np.arange(100).repeat(times)
+    Y = rng.integers(2, size=(100, 3))[cases] ^ (rng.random((len(cases), 3)) < slips)
+    with pytest.warns(UserWarning, match="only 100 different cases.*new cases.*groups="):
+        assert_array_equal(find_copies(rng.random((100, 4))[cases], Y), cases)
 
 
 @pytest.mark.parametrize(("weighted", "n_subjects"), [(False, 30), (True, 30), (True, 8)])
@@ -68,7 +93,7 @@ def test_leaving_out_in_closed_form_equals_refitting(weighted, n_subjects):
         out = rows.subjects == subject
         ridge = Ridge(0.2).fit(F[~out], V[~out], rows.weights[~out])
         total += rows.weights[out] @ np.sum((ridge.predict(F[out]) - V[out]) ** 2, axis=1)
-    errors = heldout.leave_out_errors(F @ F.T, V, [5.0, 0.2], rows)
+    errors = leave_out_errors(F @ F.T, V, [5.0, 0.2], rows)
     assert errors[1] == pytest.approx(total / rows.weights.sum())
 
 
@@ -85,14 +110,13 @@ def test_calibration_recovers_a_planted_sharpness():
     scores = rng.dirichlet([2, 2, 2], 5000)
     truth = scores**2 / np.sum(scores**2, axis=1, keepdims=True)
     rows = Rows.of(rng.multinomial(1, truth).argmax(axis=1)[:, None])
-    found = heldout.calibrate(scores, rows.prior, rows)
-    push = found.sharpness * heldout.evidence(scores, rows.prior, found.softness, rows.layout)
-    assert_allclose(np.exp(rows.layout.log_softmax(np.log(rows.prior) + push)), truth, atol=0.04)
+    assert_allclose(np.exp(stack([scores], rows.prior, rows, rng).log_p), truth, atol=0.04)
 
 
 def test_copies_of_a_gain_are_no_further_witnesses():
     gains = np.random.default_rng(0).normal(size=50)
-    once = heldout.total_and_error(gains, np.arange(50))
+    once = Rows.of(np.zeros((50, 1), int)).total_and_error(gains)
     assert_allclose(once, [gains.sum(), gains.std() * 50**0.5])
-    thrice = heldout.total_and_error(np.tile(gains, 3), np.tile(np.arange(50), 3))
+    copies = Rows.of(np.zeros((150, 1), int), None, np.tile(np.arange(50), 3))
+    thrice = copies.total_and_error(np.tile(gains, 3))
     assert_allclose(thrice, 3 * np.array(once))

@@ -1,0 +1,61 @@
+"""Score the learners fold by fold, and drop each from the targets on which it has clearly lost."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from slem._core.types import Mask, Matrix
+from slem.tuning._blend import Stack, fit_weights, stack
+from slem.tuning._calibration import USUAL_SOFTNESS, evidence, with_shares_of_all_rows
+from slem.tuning._folds import Fold, validation_rows
+from slem.tuning._learners.base import Learner, Task
+
+# A learner that moves a target's scores by less than this share of what the leader does has lost.
+# On few rows the blend's ridge spreads the weights, so it takes evidence to fall this far behind.
+_LEAST_INFLUENCE = 0.1
+
+
+def race(
+    learners: Sequence[Learner], task: Task, folds: Iterable[Fold]
+) -> tuple[list[Learner], Stack]:
+    """Return the learners that stayed in to the end, and their blend.
+
+    `folds` yields the task's folds, perhaps through a progress bar.
+    """
+    scores: dict[Learner, list[Matrix]] = {learner: [] for learner in learners}
+    for fold in folds:
+        if fold.number > 0:
+            _drop_losers(scores, task, task.folds[: fold.number])
+        scores = {learner: own for learner, own in scores.items() if len(learner.targets)}
+        for learner, own in scores.items():
+            found = learner.out_of_fold_scores(fold)
+            own.append(with_shares_of_all_rows(found, task.rows, fold))
+    validation = task.rows[validation_rows(task.folds)]
+    return list(scores), stack(_joined(scores), task.rows.prior, validation, task.stream("stack"))
+
+
+def _joined(scores: dict[Learner, list[Matrix]]) -> list[Matrix]:
+    """Join each learner's folds, with no opinion on a target from which it was dropped."""
+    joined = []
+    for learner, own in scores.items():
+        layout = learner.task.rows.layout
+        is_in = layout.spread(np.isin(np.arange(len(layout.sizes)), learner.targets))
+        joined.append(np.where(is_in, np.vstack(own), np.nan))
+    return joined
+
+
+def _drop_losers(scores: dict[Learner, list[Matrix]], task: Task, done: Sequence[Fold]) -> None:
+    if len(scores) < 2:
+        return
+    for learner, lost in zip(scores, _has_lost(_joined(scores), task, done), strict=True):
+        learner.drop(lost)
+
+
+def _has_lost(scores: Sequence[Matrix], task: Task, done: Sequence[Fold]) -> Mask:
+    """Mark (learner, target) by a quick blend of the folds that are done."""
+    prior = task.rows.prior
+    layout = task.rows.layout
+    pushes = np.array([evidence(own, prior, USUAL_SOFTNESS, layout) for own in scores])
+    weights, _ = fit_weights(pushes, prior, task.rows[validation_rows(done)])
+    influence = weights * np.sqrt(layout.sums(prior * pushes.var(axis=1)))
+    return np.asarray(influence < _LEAST_INFLUENCE * influence.max(axis=0))
