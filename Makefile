@@ -7,7 +7,7 @@ ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1
 # The second is for the tools with which pip builds slem.
 LOCKED := PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt
 
-.PHONY: lab test lint chapters bench experiments assignments grade book lock
+.PHONY: lab test lint chapters bench ablation experiments assignments grade book lock
 
 lab: .venv/has-course  ## open the course in JupyterLab
 	$(BIN)/python -m tools.lab --ip=127.0.0.1 $(LAB_FLAGS)
@@ -27,6 +27,9 @@ chapters: .venv/has-dev  ## rebuild the notebooks and slem; ONLY="04 05" picks c
 
 bench: .venv/has-dev  ## measure speed and memory against peers, on Linux; ONLY picks benchmarks
 	$(BIN)/python -m tools.bench $(ONLY)
+
+ablation: .venv/has-dev  ## measure what each part of SLEMClassifierCV is worth
+	$(BIN)/python -m tools.bench.ablation
 
 experiments: .venv/has-course  ## rerun the experiments on the bundled sets and those under SLEM_DATA; ONLY picks models
 	$(BIN)/python -m tools.experiments $(if $(ONLY),--models $(ONLY))

@@ -4,7 +4,7 @@ import argparse
 import os
 import platform
 
-from tools.bench import course, decisions, grading, published, tuned
+from tools.bench import course, decisions, grading, published, tuned, unlike
 
 # Each benchmark is a function that yields `Figure`s.
 BENCHMARKS = {
@@ -12,10 +12,13 @@ BENCHMARKS = {
     "linear": published.linear,
     "kernel": published.kernel,
     "tuned": tuned.tuned,
+    "unlike": unlike.unlike,
     "extras": tuned.extras,
     "wide": tuned.wide,
     "text": tuned.text,
     "growth": tuned.growth,
+    "sparse": tuned.tall_and_sparse,
+    "draws": decisions.draws,
     "triage": decisions.triage,
     "jobs": decisions.jobs,
     "course": course.course,

@@ -1,6 +1,5 @@
-"""Benchmarks of slem.decisions: what Triage adds to a prediction, and two jobs on real tables."""
+"""Benchmarks of slem.decisions: the time of draws and of Triage, and two jobs on real tables."""
 
-import os
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -14,13 +13,25 @@ from sklearn.pipeline import make_pipeline
 from slem import SLEMClassifierCV, make_preprocessor
 from slem.datasets import load, load_adult
 from slem.decisions import Triage, least_cost
-from tools.bench.measure import Figure, best_seconds
+from tools.bench.measure import Figure, adult_split, best_seconds
+from tools.bench.tables import PACKAGE_TARGETS, find_file
 
 ERROR = 0.1
 N_ITEMS = 19  # the last columns of Drugs.csv
 SHARE_HIDDEN = 0.3
 N_DRAWS = 20
 SHIFT = 0.05  # of a correlation, that filling the gaps may cause
+
+
+def draws() -> Iterator[Figure]:
+    """Draw ten class vectors for each of Adult's test rows."""
+    X, Y, X_new = adult_split()
+    model = SLEMClassifierCV(random_state=0).fit(X, Y)
+    sample, predict = best_seconds(
+        partial(model.sample, X_new, n=10), partial(model.predict_proba, X_new)
+    )
+    what = f"Adult, ten draws a row ({sample:.2g} s): over predict_proba"
+    yield Figure(what, sample / predict, "×", at_most=3)
 
 
 def triage() -> Iterator[Figure]:
@@ -42,16 +53,13 @@ def triage() -> Iterator[Figure]:
 
 def jobs() -> Iterator[Figure]:
     """Code the Debian packages and complete the drug survey, if SLEM_DATA has them."""
-    folder = os.environ.get("SLEM_DATA")
     for name, job in (("Packages.csv.gz", _code_packages), ("Drugs.csv", _complete_survey)):
-        if path := folder and next(Path(folder).rglob(name), None):
+        if path := find_file(name):
             yield from job(path)
-        else:
-            print(f"Leaving out a job: there is no {name} under SLEM_DATA.")
 
 
 def _code_packages(path: Path) -> Iterator[Figure]:
-    table = load(path, ["section", "architecture", "multi_arch"])
+    table = load(path, PACKAGE_TARGETS)
     X, X_new, Y, Y_new = train_test_split(table.data, table.target, random_state=0)
     X, X_checked, Y, Y_checked = train_test_split(X, Y, random_state=0)
     model = make_pipeline(make_preprocessor(), SLEMClassifierCV(random_state=0)).fit(X, Y)

@@ -35,14 +35,16 @@ class Figure(NamedTuple):
         return f"{self.what:<72}{self.value:>8.3g} {self.unit:<3}{target}{verdict}"
 
 
-def best_seconds(*calls: Callable[[], object], repeats: int = 3) -> list[float]:
+def best_seconds(
+    *calls: Callable[[], object], repeats: int = 3, clock: Callable[[], float] = time.perf_counter
+) -> list[float]:
     """Time the calls in turn, several times over, and return each one's shortest time."""
     best = [float("inf")] * len(calls)
     for _ in range(repeats):
         for number, call in enumerate(calls):
-            start = time.perf_counter()
+            start = clock()
             call()
-            best[number] = min(best[number], time.perf_counter() - start)
+            best[number] = min(best[number], clock() - start)
     return best
 
 

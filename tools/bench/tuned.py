@@ -1,6 +1,5 @@
 """Benchmarks of SLEMClassifierCV, mostly against a random forest on every core."""
 
-import os
 import pickle
 from collections.abc import Iterator
 from functools import partial
@@ -16,6 +15,7 @@ from sklearn.pipeline import make_pipeline
 from slem import SLEMClassifierCV, make_preprocessor
 from slem.datasets import load, make_mdc
 from tools.bench.measure import Figure, adult_split, best_seconds, in_fresh_process
+from tools.bench.tables import PACKAGE_TARGETS, find_file
 
 EXTRAS = ("gaps", "weights", "groups")
 
@@ -85,7 +85,7 @@ def wide() -> Iterator[Figure]:
 
 
 def _text_score(path: Path) -> float:
-    table = load(path, ["section", "architecture", "multi_arch"])
+    table = load(path, PACKAGE_TARGETS)
     X, X_test, Y, Y_test = train_test_split(table.data, table.target, random_state=0)
     model = make_pipeline(make_preprocessor(), SLEMClassifierCV(random_state=0))
     return float(model.fit(X, Y).score(X_test, Y_test))
@@ -93,9 +93,7 @@ def _text_score(path: Path) -> float:
 
 def text() -> Iterator[Figure]:
     """Run the README's pipeline on descriptions of Debian packages, if SLEM_DATA has them."""
-    folder = os.environ.get("SLEM_DATA")
-    if not (path := folder and next(Path(folder).rglob("Packages.csv.gz"), None)):
-        print("Leaving out text: there is no Packages.csv.gz under SLEM_DATA.")
+    if not (path := find_file("Packages.csv.gz")):
         return
     score, peak = in_fresh_process(_text_score, path)
     yield Figure("A free-text column: exact match", score, "", at_least=0.45)
@@ -114,3 +112,15 @@ def growth() -> Iterator[Figure]:
     what = "200,000 rows, fit and predict"
     yield Figure(f"{what} ({large:.2g} s): over 20,000's", large / small, "×", at_most=12)
     yield Figure(f"{what}: peak memory", peak, "GB", at_most=2)
+
+
+def _fit_tall_and_sparse() -> None:
+    rng = np.random.default_rng(0)
+    X = sparse.random_array((800_000, 900), density=0.005, format="csr", random_state=rng)
+    SLEMClassifierCV(random_state=0).fit(X, X @ rng.normal(size=(900, 3)) > 0)
+
+
+def tall_and_sparse() -> Iterator[Figure]:
+    """Fit a sparse table that would take 5.8 GB as an array."""
+    _, peak = in_fresh_process(_fit_tall_and_sparse)
+    yield Figure("800,000 × 900 sparse, fit: peak memory", peak, "GB", at_most=2)
