@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.preprocessing import normalize
 
 from slem._preprocessing.numbers import MISSING
 
@@ -28,6 +29,7 @@ class Text:
 
     vectoriser: TfidfVectorizer
     has_gaps: bool
+    unknown_weight: float = 0.0  # of a term that the vectoriser lacks
 
     @classmethod
     def learn(cls, column: pd.Series) -> Self | None:
@@ -38,17 +40,27 @@ class Text:
             min_df=2,
             max_features=MOST_TERMS,
             sublinear_tf=True,
+            norm=None,
         )
         try:
             vectoriser.fit(column.dropna().map(str))
         except ValueError:  # no term is left
             return None
         in_every_row = np.isclose(vectoriser.idf_, 1)
-        return None if in_every_row.all() else cls(vectoriser, column.hasnans)
+        return (
+            None if in_every_row.all() else cls(vectoriser, column.hasnans, vectoriser.idf_.max())
+        )
 
     def read(self, column: pd.Series) -> Any:
-        """Return a sparse matrix whose rows have length 1, or 0 where no term is known."""
-        weights = self.vectoriser.transform(np.where(column.isna(), "", column.map(str)))
+        """Return a sparse matrix whose rows would have length 1, with the unknown terms.
+
+        New texts have more of those. If they did not count, the known terms would swell there.
+        """
+        texts = np.where(column.isna(), "", column.map(str))
+        weights = self.vectoriser.transform(texts)
+        n_terms = [len(set(terms)) for terms in map(self.vectoriser.build_analyzer(), texts)]
+        unknown = self.unknown_weight * np.sqrt(n_terms - weights.getnnz(axis=1))
+        weights = normalize(sparse.hstack([weights, unknown[:, None]], format="csr"))[:, :-1]
         if not self.has_gaps:
             return weights
         return sparse.hstack([weights, sparse.csr_array(column.isna().to_numpy(float)[:, None])])

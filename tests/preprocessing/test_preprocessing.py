@@ -181,7 +181,8 @@ def test_tf_idf_by_hand():
     result = prepare.transform(pd.DataFrame({"c": ["B, a new a", None]}))
     assert sparse.issparse(result)
     a, b = (1 + np.log(2)) * (1 + np.log(12 / 4)), 1 + np.log(12 / 3)
-    np.testing.assert_allclose(result.toarray(), [[a, b, 0] / np.hypot(a, b), [0, 0, 1]])
+    length = np.linalg.norm([a, b, *[b] * 4])  # "new" and three pairs weigh as the rarest term
+    np.testing.assert_allclose(result.toarray(), [[a, b, 0] / length, [0, 0, 1]])
 
 
 def test_a_refit_keeps_nothing():

@@ -170,3 +170,18 @@ def test_free_text_through_the_readmes_pipeline(benchmark_file):
     by_hand = make_pipeline(TfidfVectorizer(), MultiOutputClassifier(logistic(0.1)))
     theirs = by_hand.fit(X["description"], Y).predict(X_test["description"])
     assert exact_match(Y_test, predicted) >= exact_match(Y_test, theirs) > 0.3
+
+
+def test_the_surest_rows_of_text_are_right_about_as_often_as_it_says(benchmark_file):
+    table = load(benchmark_file("Packages.csv.gz"), ["section", "architecture", "multi_arch"])
+    excesses = []
+    for seed in range(3):
+        X, X_test, Y, Y_test = train_test_split(
+            table.data, table.target, train_size=1200, test_size=4000, random_state=seed
+        )
+        model = pipeline().fit(X, Y)
+        (best,), p = model[-1].predict_top(model[:-1].transform(X_test), k=1)
+        surest = p[:, 0] > np.quantile(p, 0.75)
+        is_right = (np.asarray(best) == np.asarray(Y_test)).all(axis=1)
+        excesses.append(p[surest].mean() - is_right[surest].mean())
+    assert abs(np.mean(excesses)) < 0.05
