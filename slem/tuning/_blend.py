@@ -68,11 +68,16 @@ def stack(scores: Sequence[Matrix], prior: Matrix, rows: Rows, rng: np.random.Ge
     softness = [best_softness(own[sample], prior, rows[sample]) for own in scores]
     pairs = zip(scores, softness, strict=True)
     pushes = np.array([evidence(own, prior, soft, rows.layout) for own, soft in pairs])
-    return Stack(softness, *_without_idle_learners(pushes, prior, rows))
+    return Stack(softness, *weigh_without_idle(pushes, prior, rows, n_errors=1))
 
 
-def _without_idle_learners(pushes: Matrix, prior: Matrix, rows: Rows) -> tuple[Matrix, Matrix]:
-    """Fit the weights, then try to do without each learner in turn, the lightest first."""
+def weigh_without_idle(
+    pushes: Matrix, prior: Matrix, rows: Rows, n_errors: float
+) -> tuple[Matrix, Matrix]:
+    """Fit the weights, then try to do without each learner in turn, the lightest first.
+
+    A learner is idle if what it saves is negligible even with `n_errors` standard errors added.
+    """
     weights, log_p = fit_weights(pushes, prior, rows)
     full_losses = rows.losses(log_p).sum(axis=1)
     kept = np.ones(len(pushes), dtype=bool)
@@ -80,7 +85,7 @@ def _without_idle_learners(pushes: Matrix, prior: Matrix, rows: Rows) -> tuple[M
         others = kept & (np.arange(len(kept)) != learner)
         other_weights, other_log_p = fit_weights(pushes[others], prior, rows)
         rise, error = rows.total_and_error(rows.losses(other_log_p).sum(axis=1) - full_losses)
-        if rise + error < _NEGLIGIBLE * full_losses.sum():
+        if rise + n_errors * error < _NEGLIGIBLE * full_losses.sum():
             kept = others
             log_p = other_log_p
             weights[learner] = 0
@@ -128,6 +133,7 @@ def fit_blend(learners: Sequence[Learner], stacked: Stack, rows: Rows) -> Blend:
     terms = []
     for learner, softness, weights in zip(learners, stacked.softness, stacked.weights, strict=True):
         learner.drop(weights == 0)
+        learner.weight = weights.mean()
         if len(learner.targets):
             terms.append(Term(learner.scale, learner.fit_all(), softness, weights))
     return Blend(terms, rows.prior, rows.layout)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from slem._core.types import Mask, Matrix
-from slem.tuning._blend import Stack, fit_weights, stack
+from slem.tuning._blend import Stack, stack, weigh_without_idle
 from slem.tuning._calibration import USUAL_SOFTNESS, evidence, with_shares_of_all_rows
 from slem.tuning._folds import Fold, validation_rows
 from slem.tuning._learners.base import Learner, Task
@@ -13,6 +13,7 @@ from slem.tuning._learners.base import Learner, Task
 # A learner that moves a target's scores by less than this share of what the leader does has lost.
 # On few rows the blend's ridge spreads the weights, so it takes evidence to fall this far behind.
 _LEAST_INFLUENCE = 0.1
+_N_ERRORS = 2  # the benefit of the doubt for an idle learner, which is looked at after every fold
 
 
 def race(
@@ -56,6 +57,6 @@ def _has_lost(scores: Sequence[Matrix], task: Task, done: Sequence[Fold]) -> Mas
     prior = task.rows.prior
     layout = task.rows.layout
     pushes = np.array([evidence(own, prior, USUAL_SOFTNESS, layout) for own in scores])
-    weights, _ = fit_weights(pushes, prior, task.rows[validation_rows(done)])
+    weights, _ = weigh_without_idle(pushes, prior, task.rows[validation_rows(done)], _N_ERRORS)
     influence = weights * np.sqrt(layout.sums(prior * pushes.var(axis=1)))
     return np.asarray(influence < _LEAST_INFLUENCE * influence.max(axis=0))

@@ -65,6 +65,7 @@ class Learner(ABC):
     scale: Scale  # what new rows go through before its models see them
     X: Features  # the task's rows on that scale
     targets: Codes  # those on which it is still in the race
+    weight = 1.0  # its mean weight in the blend, once that is known
 
     def __init__(self, task: Task) -> None:
         self.task = task

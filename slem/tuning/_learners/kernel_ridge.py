@@ -23,7 +23,7 @@ _LANDMARKS = (1000, 2000)  # at least, and at most
 _MOST_SOLVERS = 2  # at one time, since each holds a copy of the kernel
 _JITTER = 1e-4  # a ridge that lets two landmarks be equal
 _LEAST_RIDGE = 2e-6  # for each row; a smaller one would be lost in single precision
-_CACHED_ENTRIES = 2**18  # a block of the kernel that stays in the processor's cache
+_CACHED_ENTRIES = 2**19  # a block of the kernel that stays in the processor's cache
 
 # From some of the rows, their one-hot labels and their weights, to dual weights and an intercept.
 _Solver = Callable[[Codes, Matrix, Matrix], tuple[Matrix, Matrix]]

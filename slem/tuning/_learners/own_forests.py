@@ -23,7 +23,7 @@ _TREES_A_FOLD = 40  # shared among the targets
 _TREES_A_TARGET = (2, 8)  # at least, and at most
 _FINAL_FACTOR = 4  # the final forests are this much larger than a fold's
 
-_MOST_CANDIDATES = 64  # the features that the shared forest used most
+_MOST_CANDIDATES = 256  # the features that the shared forest used most
 _PILOT_TREES = 3
 _MOST_PILOT_ROWS = 2000
 _PILOT_LEAVES = 64

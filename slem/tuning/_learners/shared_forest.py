@@ -11,7 +11,8 @@ from slem.tuning._learners.forest import Forest, Tree, by_column, fit_tree, impo
 from slem.tuning._threads import in_threads
 
 _FOLD_TREES = 24  # enough to tell what the forest is worth
-_FINAL_TREES = 100
+_FINAL_TREES = 100  # at most
+_TREES_A_WEIGHT = 150  # the less the forest weighs in the blend, the less its noise matters
 _FEWER_ON_SPARSE = 3  # on words, trees are slow and weak
 _MOST_ROWS = 100_000  # that one tree sees
 _MOST_LEAVES = 10_000  # roughly; bounds a tree's memory
@@ -26,7 +27,8 @@ class SharedForest(Learner):
 
     def fit_all(self) -> Model:
         rows = self.task.rows
-        return Forest(_grow(self.task, np.arange(len(rows)), _FINAL_TREES, self.rng), rows.layout)
+        n_trees = int(np.clip(_TREES_A_WEIGHT * self.weight, _FOLD_TREES, _FINAL_TREES))
+        return Forest(_grow(self.task, np.arange(len(rows)), n_trees, self.rng), rows.layout)
 
 
 def feature_importances(task: Task, fold: Fold | None) -> Matrix:
