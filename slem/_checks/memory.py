@@ -83,11 +83,11 @@ def require_code_memory(n_rows: int, n_classes: int, code_length: int) -> None:
     )
 
 
-def require_tuning_memory(class_counts: Sequence[int], n_judges: int) -> None:
-    """Refuse targets whose held-out scores, with their working copies, would not fit."""
+def require_tuning_memory(class_counts: Sequence[int], n_validation_rows: int) -> None:
+    """Refuse targets whose out-of-fold scores, with their working copies, would not fit."""
     s = sum(class_counts)
     require_memory(
-        (30 * n_judges + 3 * s) * s,
-        f"Scoring {s:,} classes on {n_judges:,} held-out rows",
+        (30 * n_validation_rows + 3 * s) * s,
+        f"Scoring {s:,} classes on {n_validation_rows:,} held-out rows",
         "Merge rare classes, or drop the target with the most classes.",
     )

@@ -49,8 +49,7 @@ class Columns:
         high = self.high + reach
         X = X[:, self.kept]
         if not self.sparse:
-            X = X.toarray() if sparse.issparse(X) else X
-            return X.clip(low, high) / self.size
+            return as_array(X).clip(low, high) / self.size
         X = sparse.csr_matrix(X)
         X.eliminate_zeros()
         X.sort_indices()
@@ -64,8 +63,13 @@ class Columns:
         return wide
 
 
+def as_array(X: Features) -> Matrix:
+    """Return an array or a sparse matrix as an array."""
+    return np.asarray(X.toarray() if sparse.issparse(X) else X)
+
+
 def _flat(values: Features) -> Matrix:
-    return np.asarray(values.toarray() if sparse.issparse(values) else values).ravel()
+    return as_array(values).ravel()
 
 
 def _refilled(X: Sparse, values: Matrix) -> Sparse:

@@ -16,7 +16,7 @@ from slem.tuning._learners.screening import (
 )
 from slem.tuning._learners.shared_forest import feature_importances
 from slem.tuning._rows import Rows
-from slem.tuning._scales import dense_columns
+from slem.tuning._scales import as_array, dense_columns
 
 _MOST_TARGETS = 12  # with more, only those that follow a simple rule get a forest
 _TREES_A_FOLD = 40  # shared among the targets
@@ -51,13 +51,13 @@ class OwnForests(PerTargetLearner):
         Z = short_code(rows, rows.layout.width, rng)
         importance = feature_importances(self.task, fold)
         candidates = np.argsort(-importance, kind="stable")[:_MOST_CANDIDATES]
-        picked = candidates[_pick_features(dense_columns(X, candidates), Z, rows, rng)]
+        picked = candidates[_pick_features(X[:, candidates], Z, rows, rng)]
         columns = np.union1d(picked, paired_features(X, Z))
         n_trees = self.n_trees if fold else _FINAL_FACTOR * self.n_trees
-        return OnColumns(columns, _grow(dense_columns(X, columns), Z, rows, n_trees, rng))
+        return OnColumns(columns, _grow(X[:, columns], Z, rows, n_trees, rng))
 
 
-def _grow(X: Matrix, Z: Matrix, rows: Rows, n_trees: int, rng: np.random.Generator) -> Forest:
+def _grow(X: Features, Z: Matrix, rows: Rows, n_trees: int, rng: np.random.Generator) -> Forest:
     share_tried = min(_MOST_TRIED, 2 / X.shape[1] ** 0.5)
     trees = []
     for sample in rng.integers(len(rows), size=(n_trees, min(len(rows), _MOST_ROWS))):
@@ -66,7 +66,7 @@ def _grow(X: Matrix, Z: Matrix, rows: Rows, n_trees: int, rng: np.random.Generat
     return Forest(trees, rows.layout)
 
 
-def _pick_features(X: Matrix, Z: Matrix, rows: Rows, rng: np.random.Generator) -> Codes:
+def _pick_features(X: Features, Z: Matrix, rows: Rows, rng: np.random.Generator) -> Codes:
     """List the features that a few cautious trees split on."""
     n_sampled = min(_MOST_PILOT_ROWS, (2 * len(rows) + 2) // 3)
     least_gain = _PILOT_CAUTION * Z.var(axis=0).mean() / n_sampled
@@ -82,7 +82,7 @@ def _pick_features(X: Matrix, Z: Matrix, rows: Rows, rng: np.random.Generator) -
 
 def _fit_to_sample(
     splits: DecisionTreeRegressor,
-    X: Matrix,
+    X: Features,
     Z: Matrix,
     rows: Rows,
     sample: Codes,
@@ -91,4 +91,6 @@ def _fit_to_sample(
     """Fit a tree to some rows. A row that was drawn twice weighs twice as much."""
     drawn, times = np.unique(sample, return_counts=True)
     splits.random_state = int(rng.integers(SEEDS))
-    return fit_tree(splits, X[drawn], Z[drawn], rows.V[drawn], times * rows.weights[drawn])
+    return fit_tree(
+        splits, as_array(X[drawn]), Z[drawn], rows.V[drawn], times * rows.weights[drawn]
+    )
