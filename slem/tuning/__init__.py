@@ -5,7 +5,7 @@ A fit goes one way, and `_estimator` wires its stages together:
 1. check    `_rows` holds the labels, and `_repeats` finds rows that must be held out together.
             `_runs` and `_ranges` warn of rows that the folds cannot speak for.
 2. folds    `_folds` deals the rows into training rows and validation rows.
-3. learners Each file of `_learners` scores the validation rows, on a scale from `_scales`.
+3. learners Each learner in `_learners` scores the validation rows, on a scale from `_scales`.
             `_race` takes them through the folds, and drops those that have lost.
 4. blend    `_calibration` turns those scores into evidence, and `_blend` stacks it.
 5. chain    `_chain` links the targets' probabilities into one distribution over class vectors.

@@ -61,7 +61,10 @@ def _decide(chain: Chain, log_p: Matrix, given: Codes, decoding: str, shares: Ma
 def validation_score(
     trials: Sequence[Trial], validation: Rows, scoring: str, decoding: str, shares: Matrix
 ) -> float:
-    """Score the validation rows, each by a blend and a chain that have not seen it."""
+    """Score the validation rows, each by learners and links that were fitted without it.
+
+    The blend's weights, and each link's kind and ridge weight, were chosen on all of them.
+    """
     Y = np.full(validation.Y.shape, GAP)
     for aside, chain, log_p in trials:
         Y[aside] = _decide(chain, log_p, Y[aside], decoding, shares)

@@ -116,9 +116,10 @@ def _from_0_to_1(rising: Matrix) -> Matrix:
 class LinearScale:
     """Give the features like sizes and keep straight lines straight, for a linear model.
 
-    A column is centred and divided by a multiple of its standard deviation. One that is mostly zero
-    keeps its range of 1: a rare word or category should not be blown up. Last, the axes are turned
-    to the principal ones. That changes no ridge fit, and makes it quicker to find.
+    A column is centred and divided by a multiple of its standard deviation, both found without its
+    wild values. One that is mostly zero keeps its range of 1: a rare word or category should not be
+    blown up. Last, the axes are turned to the principal ones. That changes no ridge fit, and makes
+    it quicker to find.
     """
 
     def __init__(self, columns: Columns, X: Features) -> None:
@@ -126,8 +127,9 @@ class LinearScale:
         if columns.sparse:
             return
         X = columns(X)
-        self.mean = X.mean(axis=0)
-        usual_unit = _LINEAR_UNIT * X.std(axis=0)
+        is_usual = np.abs(X - X.mean(axis=0)) <= _LINEAR_REACH * _LINEAR_UNIT * X.std(axis=0)
+        self.mean = X.mean(axis=0, where=is_usual)
+        usual_unit = _LINEAR_UNIT * X.std(axis=0, where=is_usual)
         mostly_zero = np.mean(X == 0, axis=0) > _MOSTLY
         self.unit = np.where(mostly_zero, np.maximum(usual_unit, np.ptp(X, axis=0)), usual_unit)
         self.unit[self.unit == 0] = 1

@@ -10,6 +10,7 @@ from sklearn.linear_model import Ridge
 from sklearn.tree import ExtraTreeRegressor
 from threadpoolctl import threadpool_info, threadpool_limits
 
+from slem import SLEMClassifierCV
 from slem._core.distances import l1_distances
 from slem.datasets import make_mdc
 from slem.kernels import Kernel
@@ -133,3 +134,12 @@ def test_blas_gets_its_threads_back_when_the_last_holder_leaves():
         assert threads() <= {1} | (before - {2})
         second.__exit__(None, None, None)
         assert threads() == before
+
+
+@pytest.mark.parametrize("wild", [999, -1e12])
+def test_a_wild_training_value_does_not_blind_the_linear_learner_to_its_feature(wild):
+    X = np.random.default_rng(0).normal(size=(600, 5))
+    y = X[:, 0] > 0
+    X[0, 0] = wild
+    model = SLEMClassifierCV(learners=["linear"], random_state=0).fit(X[:300], y[:300])
+    assert model.score(X[300:], y[300:]) > 0.95

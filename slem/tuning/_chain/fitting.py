@@ -31,7 +31,7 @@ _LEAST_GAIN = 0.1  # in log loss, so that rounding alone keeps no link
 
 
 class Trial(NamedTuple):
-    """Some of the validation rows, and a chain that has not seen them."""
+    """Some of the validation rows, and a chain whose coefficients were fitted without them."""
 
     aside: Mask
     chain: Chain
@@ -55,17 +55,19 @@ def fit_chain(
 
     inputs = Inputs.of(validation, log_p, votes)
     problems = [_regressions(inputs, order, split.aside) for split in splits]
-    ridges, losses = cross_validate(problems[:-1])
-    problems[-1].fit(ridges)
-    problems[-1].keep(ridges > 0)
+    *with_rows_aside, final = problems
+    ridges, losses = cross_validate(with_rows_aside)
+    final.fit(ridges)
+    final.keep(np.ones(len(ridges), dtype=bool))
     choice.offer_regressions(problems, losses, votes)
     for target, parents in candidate_parents(rows, order, rng):
         choice.offer_lookups(target, parents)
 
     *trials, (_, chain, _) = (choice.trial(number) for number in range(len(splits)))
     if (validation.Y < 0).any():
-        positions = problems[-1].positions
-        chain = refit_with_gaps_filled(chain, validation, log_p, votes, ridges, positions, rng)
+        chain = refit_with_gaps_filled(
+            chain, validation, log_p, votes, ridges, final.positions, rng
+        )
     return chain, [trial for trial in trials if trial.aside.any()]
 
 

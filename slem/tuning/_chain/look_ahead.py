@@ -40,7 +40,7 @@ class LookAhead:
     def favour(self, target: int, Y: Codes, weights: Matrix) -> Matrix:
         """Return a factor for each prefix of Y with each class of `target`, like `weights`.
 
-        Half of the favoured weight follows the guess. The other half stays, in case it is wrong.
+        It is (1 + guess / mean guess) / 2, so that a wrong guess at most halves a weight.
         """
         if target in self.messages:
             columns, message = self.messages.pop(target)

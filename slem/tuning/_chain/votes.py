@@ -35,7 +35,8 @@ class VectorVote:
     def __call__(self, log_p: Matrix, Y: Codes) -> Matrix:
         """Say, in logs (n, w, K), how far they favour each class over the target's own p.
 
-        Vectors that are less likely than "another" cannot outvote the target's own p.
+        The row may have none of them. So the target's own p is mixed in, with the probability of
+        "another" as its weight, held within `_DOUBT_RANGE`. It decides where no vector fits.
         """
         p = np.exp(log_p[:, self.list_columns])
         doubt = p[:, -1, None, None].clip(*_DOUBT_RANGE)

@@ -26,9 +26,9 @@ class Task:
     """The training rows, and the folds that every learner is scored on."""
 
     X: Features
-    rows: Rows
+    rows: Rows  # the user's targets, then one for each list of `_chain/common_vectors`
     folds: list[Fold]
-    classes: list[NDArray]  # the labels of the user's targets, which come first in `rows`
+    classes: list[NDArray]  # the labels of the user's targets
     seed: int
     n_jobs: int | None = 1
     _parts: dict[object, object] = field(default_factory=dict)

@@ -40,7 +40,7 @@ class Softmax:
 def fit_softmax(X: Features, rows: Rows, alphas: Matrix, start: Matrix) -> Matrix:
     """Minimise the log loss plus alpha ‖W‖² / 2, for all the targets as one problem.
 
-    The search begins at `start` (d + 1, s). The intercept has no penalty.
+    The descent begins at `start` (d + 1, s). The intercept has no penalty.
     """
     is_penalised = np.append(np.ones(X.shape[1]), 0)
     ridge = np.outer(is_penalised, rows.layout.spread(alphas))
@@ -76,7 +76,7 @@ class Linear(Learner):
     def fit_fold(self, fold: Fold) -> Model:
         if fold.number < len(self.search_folds):
             return Softmax(self.fold_W[fold.number], self.layout)
-        # The search stops early, so a start from another fold's fit would leak this fold's labels.
+        # The descent stops early, so a start from another fold's fit would leak this one's labels.
         start = self._prior_only(fold)
         W = fit_softmax(self.X[fold.train], self.task.rows[fold.train], self.alphas, start)
         return Softmax(W, self.layout)

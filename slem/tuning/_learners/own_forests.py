@@ -67,7 +67,7 @@ def _grow(X: Features, Z: Matrix, rows: Rows, n_trees: int, rng: np.random.Gener
 
 
 def _pick_features(X: Features, Z: Matrix, rows: Rows, rng: np.random.Generator) -> Codes:
-    """List the features that a few cautious trees split on."""
+    """List the features that a few cautious trees split on most, or nearly all if none splits."""
     n_sampled = min(_MOST_PILOT_ROWS, (2 * len(rows) + 2) // 3)
     least_gain = _PILOT_CAUTION * Z.var(axis=0).mean() / n_sampled
     pilots = []

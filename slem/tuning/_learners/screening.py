@@ -44,7 +44,8 @@ def most_important(importance: Matrix) -> Codes:
 def paired_features(X: Features, Z: Matrix) -> Codes:
     """List the features of a few pairs whose products stand out in predicting centred codes Z.
 
-    A tree cannot find two features that say nothing apart, as in y = x₁x₂ > 0.
+    A tree cannot find two features that say nothing apart, as in y = x₁x₂ > 0. A table that is too
+    narrow to screen yields all its features, and one that is sparse or too wide yields none.
     """
     d = X.shape[1]
     if d < _TOO_FEW_TO_SCREEN:
