@@ -241,9 +241,8 @@ compared.round(2)
 # A shared learner is cheap, and lets targets with a common cause help each other. A target's own
 # learner can ignore what matters only to the others.
 #
-# The estimator also drops a learner that adds next to nothing, which saves time. And it pulls a
-# learner's weights for the different targets towards each other, and towards zero. The next
-# section shows why.
+# After each fold the estimator drops a learner that adds next to nothing, which saves time. And it
+# pulls the weights towards equal ones, and a little towards zero. The next section shows why.
 #
 # ## Where it fails: few rows
 #

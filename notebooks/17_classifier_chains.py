@@ -279,7 +279,8 @@ assert np.allclose(model.predict_proba(X_test, given=last_only)[0], by_sums, ato
 # - A **regression link** is a small logistic regression on the earlier targets' out-of-fold
 #   [residuals](glossary.md#residual), their one-hot classes less their probabilities. Only what the
 #   features did not foresee is news.
-# - A **lookup link** serves a hierarchy, in which the town fixes the country. It is a table of counts.
+# - A **lookup link** serves a rule, as when the town fixes the country. It is a table that counts
+#   how often each class has met those of one or two earlier targets.
 # - The **common vectors** are the class vectors that occur often. The learners predict them as one
 #   more target, and a link consults those that agree with its prefix.
 #
@@ -307,8 +308,9 @@ print(
 # %% [markdown]
 # Our chain spreads its belief over all eight vectors. A logistic regression adds one effect for
 # each coin, and no such sum can say "the two agree". The estimator's regression links are no
-# better at that. It is the common vectors that save it: only four occur, and it lists them. Among
-# many targets, where no vector is common, it can miss such a rule too.
+# better at that. But a lookup on both coins can hold the rule, and so can a list of the four
+# vectors that occur. A rule that needs three earlier targets is beyond a lookup. Among many targets,
+# where no vector is common, the estimator misses that one too.
 #
 # Because links are imperfect, the order of the targets matters in practice. And a beam can drop the
 # prefix of the best vector. The manual says

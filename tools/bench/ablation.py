@@ -1,6 +1,6 @@
 """Fit SLEMClassifierCV without each of its parts, and say what each is worth.
 
-Run it as `make ablation`. It writes data/ablation.csv, and prints the table of docs/tuning.md.
+Run it as `make ablation`. It prints the figures of docs/tuning.md.
 """
 
 import warnings
@@ -18,11 +18,10 @@ from slem import SLEMClassifierCV
 from slem.metrics import exact_match, hamming_score
 from slem.tuning._learners import BY_NAME
 from tools.bench.tables import Table, makers
-from tools.common import ROOT
 
 SEEDS = range(3)
+MOST_ROWS = 2000  # to train on; they are shuffled
 WHOLE = "nothing"
-RECORD = ROOT / "data" / "ablation.csv"
 
 
 def _without_learner(name: str) -> AbstractContextManager[Any]:
@@ -53,7 +52,7 @@ PARTS: dict[str, Callable[[], AbstractContextManager[Any]]] = {
 def _scores(name: str, table: Table, part: str, seed: int) -> dict[str, Any]:
     model = SLEMClassifierCV(missing_targets="keep", n_jobs=1, random_state=seed)
     with PARTS[part](), warnings.catch_warnings(action="ignore", category=UserWarning):
-        predicted = model.fit(table.X, table.Y).predict(table.X_test)
+        predicted = model.fit(table.X[:MOST_ROWS], table.Y[:MOST_ROWS]).predict(table.X_test)
         logs = pd.Series(model.log_likelihood(table.X_test, table.Y_test))
     possible = logs > -float("inf")  # a class that no training row has is impossible for every fit
     return {
@@ -89,8 +88,7 @@ def main() -> None:
     tables = {name: make() for name, make in makers().items()}
     runs = product(tables.items(), PARTS, SEEDS)
     found = Parallel(n_jobs=-1)(delayed(_scores)(*table, part, seed) for table, part, seed in runs)
-    scores = pd.DataFrame(found).round(5)
-    scores.to_csv(RECORD, index=False)
+    scores = pd.DataFrame(found)
     print(changes(scores).round(4).to_string())
     print("Standard errors:", noise(scores).round(4).to_dict())
 
