@@ -149,7 +149,8 @@ draw.harms(pd.Series(losses) + model.log_likelihood(X_test, Y_test).mean())
 # On this table the chain matters most, and then the linear learner. The kernels and the trees are
 # hardly missed. That does not make them useless. An ablation measures what a part adds *to all the
 # others*, on *one table*. Adult is noisy and mostly one-hot columns, which suits a linear model. On
-# chapter 16's disc and tiles, it was the linear learner that added nothing.
+# chapter 16's disc and tiles, it was the linear learner that added nothing. The manual has
+# [an ablation over thirteen tables](../docs/tuning.md).
 #
 # ## On eleven data sets
 #
@@ -200,7 +201,8 @@ draw.times(seconds[[*peers, "SLEM-CV exact"]])
 # %% [markdown]
 # The axis is logarithmic. The estimator usually costs several forests, and logistic regression is
 # usually far cheaper than either. Boosting pays for each class of each target, so on some tables it
-# is the dearest of all. The manual has [more timings](../docs/performance.md).
+# is the dearest of all. These runs were made on different processors, so the ratios are rough. The
+# manual has [timings side by side](../docs/performance.md).
 #
 # ## What is left of SLEM
 #
@@ -238,8 +240,9 @@ for warning in caught:
 
 # %% [markdown]
 # The forecast is about right for the young, and too high for the old. No fold held such
-# people, so no fold could tell. The same goes for next year's customers, or another hospital's
-# patients. Test on rows that differ from the training rows as your future rows will.
+# people, so no fold could tell. Here the estimator warns, because the ages are out of range. Next
+# year's customers, or another hospital's patients, may differ in ways that no range shows. Test on
+# rows that differ from the training rows as your future rows will.
 #
 # Small tables are the other weak spot. With under a hundred rows, as in Bridges, the weights and
 # the links are chosen on little evidence, and a plain forest may do as well or better.

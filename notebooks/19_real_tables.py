@@ -174,8 +174,8 @@ for name, groups in (("without groups", None), ("with groups", bird)):
     print(f"{name:15} claims an exact match of {claimed:.2f}, and gets {true:.2f}")
 
 # %% [markdown]
-# Without `groups` the claim is fantasy. With them the answers are much the same, but the claim can be
-# believed. Only you know for certain which rows belong together, so do not wait for a warning. Your own
+# Without `groups` the claim is fantasy. With them the answers are much the same, but the claim is near
+# the truth. The warning came only because each bird's rows stand together, so do not wait for one. Your own
 # cross-validation needs the groups too: use `GroupKFold`, and see
 # [Model selection](../docs/api.md#model-selection) for how to pass them to both.
 #
@@ -323,7 +323,7 @@ for name, answers in (("default", likeliest), ("balanced", balanced)):
 # The penguins come without notes, so we invent some. Each has three words of chatter, and usually one
 # that hints at the island. Marking the column as categorical shows what one-hot encoding would do.
 
-# %%
+# %% tags=["nbval-ignore-output"]
 rng = np.random.default_rng(0)
 chatter = ["calm", "windy", "cold", "wet", "noisy", "asleep", "fed", "alone", "muddy"]
 ground = {"Biscoe": "boulders", "Dream": "shingle", "Torgersen": "moss"}

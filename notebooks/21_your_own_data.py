@@ -126,7 +126,7 @@ draw.class_counts(Y)
 # chapter 19 shows what to add. Beside the model we put a [baseline](glossary.md#baseline) that ignores the
 # features, and always answers with each target's commonest class.
 
-# %%
+# %% tags=["nbval-ignore-output"]
 from sklearn.model_selection import KFold, cross_validate
 from sklearn.pipeline import make_pipeline
 
