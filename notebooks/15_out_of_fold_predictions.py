@@ -116,8 +116,9 @@ draw.turns(list(folds.split(X[:20])))
 
 
 # %% [markdown]
-# Here are just 20 rows, and each has exactly one orange box. Cross-validation would reduce those
-# boxes to a score. We keep the predictions themselves, as a table with a line for each training row.
+# Each of the 20 columns is a training row, with exactly one orange box. Cross-validation would
+# reduce those boxes to a score. We keep the predictions themselves, as a table with a line for each
+# training row.
 
 
 # %%
@@ -235,8 +236,9 @@ print(f"the scores run from {scores.min():.2f} to {scores.max():.2f}")
 report(f"ridge, T = {T_ridge:.2f}", y_test, scaled(scores, T_ridge))
 
 # %% [markdown]
-# These scores lie close together, so they need a temperature below 1 to spread them. Once
-# calibrated, the humble ridge regression has a lower log loss than boosting.
+# A sure answer from ridge has scores near 1 and 0. The softmax makes that odds of $e$ to 1, or only
+# 2.7 to 1, so these scores need a temperature below 1 to spread them. Once calibrated, the humble
+# ridge regression has a lower log loss than boosting.
 #
 # ## The same in `SLEMClassifierCV`
 #
@@ -257,8 +259,8 @@ draw.agreement(P_slem, {"boosting as it came": P_test, "with our temperature": o
 # - A high temperature takes our probabilities towards a third each. It takes the estimator's towards
 #   the classes' shares of the training rows, their [prior](glossary.md#prior), which is a better
 #   guess.
-# - It softens the logarithm near zero. A forest may give a class exactly 0 and a regression less
-#   than 0, and neither has a logarithm.
+# - A forest may give a class exactly 0, and a regression less than 0. Neither has a logarithm, so near
+#   zero the estimator replaces the logarithm by a straight line.
 #
 # ## Where it fails: the same person twice
 #

@@ -177,7 +177,8 @@ for target in Y:
     assert np.allclose(check.coef_, weights[target][used], atol=0.01)
 
 # %% [markdown]
-# Now for the test rows. To be fair to the single learners, each gets its own best temperature.
+# Now for the test rows. To be fair to the single learners, each gets its own best temperature. We try
+# equal weights with one and without.
 
 # %%
 losses = pd.DataFrame(columns=Y.columns, dtype=float)
@@ -185,7 +186,10 @@ for target in Y:
     for at, name in enumerate(learners):
         alone = fit_weights(out[target][[at]], Y[target])
         losses.loc[name, target] = log_loss(Y_test[target], blend(alone, test[target][[at]]))
-    for name, w in [("equal weights", np.full(3, 1 / 3)), ("stacked", weights[target])]:
+    equal = np.full(3, 1 / 3)
+    calibrated = equal * fit_weights(out[target].mean(axis=0, keepdims=True), Y[target])
+    blends = {"equal weights": equal, "equal, calibrated": calibrated, "stacked": weights[target]}
+    for name, w in blends.items():
         losses.loc[name, target] = log_loss(Y_test[target], blend(w, test[target]))
     p = true_probabilities(X_test)[target]
     losses.loc["the truth", target] = log_loss(Y_test[target], np.column_stack([1 - p, p]))
@@ -194,7 +198,7 @@ draw.contest(pd.DataFrame(weights, index=list(learners)), losses)
 # %% [markdown]
 # Each target gives its largest weight to the learner that you would have picked from the pictures,
 # and nobody had to look. No single learner is best on all three targets. The stack is level with
-# the best on each, and equal weights are not.
+# the best on each. Equal weights are not, though a temperature closes most of their gap.
 #
 # ## Why out of fold?
 #
@@ -241,8 +245,7 @@ compared.round(2)
 # A shared learner is cheap, and lets targets with a common cause help each other. A target's own
 # learner can ignore what matters only to the others.
 #
-# After each fold the estimator drops a learner that adds next to nothing, which saves time. And it
-# pulls the weights towards equal ones, and a little towards zero. The next section shows why.
+# To save time, the estimator drops a learner as soon as the folds show that it adds next to nothing.
 #
 # ## Where it fails: few rows
 #
@@ -260,8 +263,8 @@ draw.few_rows(by_size, losses.loc["equal weights", "disc"])
 
 # %% [markdown]
 # With 20 rows, fitted weights lose to equal ones about half the time, and some lose by far. A few
-# rows may all be predicted rightly by luck, and then nothing stops the weights from growing. The
-# estimator's pull is a penalty that guards against this, as in ridge regression.
+# rows may all be predicted rightly by luck, and then nothing stops the weights from growing. So
+# the estimator adds a penalty, as ridge regression does, which pulls its weights towards equal ones.
 #
 # Nor can a stack find a pattern that all its learners miss. On the tiles it stays well short of the
 # truth, because its best learner does.

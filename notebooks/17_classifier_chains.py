@@ -129,7 +129,7 @@ assert np.allclose(table.sum(axis=1), 1)
 # %%
 alone = [LogisticRegression().fit(X, y).predict_proba(X_test) for y in Y.T]
 independent = np.prod([P[:, vectors[:, j]] for j, P in enumerate(alone)], axis=0)
-true_column = np.ravel_multi_index(Y_test.T, [K] * q)
+true_column = np.ravel_multi_index(Y_test.T, [K] * q)  # each true vector's place in `vectors`
 
 
 def report(name, table):
@@ -273,16 +273,22 @@ assert np.allclose(model.predict_proba(X_test, given=last_only)[0], by_sums, ato
 
 # %% [markdown]
 # What the estimator adds is in the links. Ours each learnt the features anew, which would be slow
-# with a whole stack in every link. It stacks once, as in chapter 16, and has three ways to move
-# those probabilities by a prefix:
+# with a whole stack in every link. It stacks once, as in chapter 16, and lets a prefix only *move*
+# those probabilities.
 #
-# - A **regression link** is a small logistic regression on the earlier targets' out-of-fold
-#   [residuals](glossary.md#residual), their one-hot classes less their probabilities. Only what the
-#   features did not foresee is news.
-# - A **lookup link** serves a rule, as when the town fixes the country. It is a table that counts
-#   how often each class has met those of one or two earlier targets.
-# - The **common vectors** are the class vectors that occur often. The learners predict them as one
-#   more target, and a link consults those that agree with its prefix.
+# Its usual link is a small logistic regression on the earlier targets' out-of-fold
+# [residuals](glossary.md#residual): their one-hot classes less their probabilities. Say that it has
+# learnt the coefficient 2 from Gentoo to Biscoe, and that a prefix says Gentoo.
+#
+# | The stack gave Gentoo | Residual | The odds of Biscoe are multiplied by |
+# |---|---|---|
+# | 0.9 | 0.1 | $e^{2 \times 0.1} = 1.2$ |
+# | 0.2 | 0.8 | $e^{2 \times 0.8} = 5.0$ |
+#
+# Only what the features did not foresee is news. For a strict rule, as when the town fixes the
+# country, the link is instead a *lookup*: a table that counts how often each class has met those of
+# one or two earlier targets. And where a few *common vectors* cover many rows, the stack predicts
+# "which of them?" as one more target. The links then consult its answer.
 #
 # Where no earlier target helps, a link leaves the stack's probabilities alone. `groups_` lists the
 # targets that ended up linked.
@@ -310,7 +316,7 @@ print(
 # each coin, and no such sum can say "the two agree". The estimator's regression links are no
 # better at that. But a lookup on both coins can hold the rule, and so can a list of the four
 # vectors that occur. A rule that needs three earlier targets is beyond a lookup. Among many targets,
-# where no vector is common, the estimator misses that one too.
+# where no vector is common, the estimator can miss it.
 #
 # Because links are imperfect, the order of the targets matters in practice. And a beam can drop the
 # prefix of the best vector. The manual says
@@ -350,7 +356,7 @@ print(
 #
 # <details class="choice"><summary>No</summary>
 #
-# **Right.** So a vector that beats every prefix that the beam dropped is certainly the likeliest.
+# **Right.** So if the beam's best beats every dropped prefix, it is certainly the likeliest.
 #
 # </details>
 #
@@ -416,5 +422,5 @@ print(
 #
 # ## Next
 #
-# You have built every stage. [Chapter 18](18_the_tuned_estimator.ipynb) puts the whole estimator to
+# You have seen every stage. [Chapter 18](18_the_tuned_estimator.ipynb) puts the whole estimator to
 # work, and asks what each part is worth.

@@ -96,7 +96,7 @@ hits = np.column_stack([(answer == Y_test).all(axis=1) for answer in answers])
 draw.short_lists(p.cumsum(axis=1).mean(axis=0), hits.cumsum(axis=1).mean(axis=0))
 
 # %% [markdown]
-# The two curves run close together, so the model knows how much it does not know.
+# The two curves run close together, so on average the model's claims come true.
 #
 # The best bet depends on the metric, as in chapter 7. By default `predict` takes the likeliest
 # vector, for exact match. With `scoring="hamming_score"` it takes each target's likeliest class.
@@ -127,6 +127,8 @@ print(f"{'given the other three':29} Hamming score {hamming_score(Y_test, told):
 # targets' own probabilities. We measure by the [log loss](glossary.md#log-loss) of the whole class
 # vector, which is less noisy than a count of right answers.
 #
+# Given one target's labels alone, `log_likelihood` uses that target's own probabilities.
+#
 # A change of seed removes nothing, so it shows how large a harm can be by luck alone.
 
 
@@ -136,21 +138,23 @@ def loss_after(**change):
     return -changed.log_likelihood(X_test, Y_test).mean()
 
 
-losses = {
-    "another seed": loss_after(random_state=1),
+whole = -model.log_likelihood(X_test, Y_test).mean()
+reseeded = {f"seed {seed}": loss_after(random_state=seed) for seed in (1, 2, 3)}
+without = {
     "no linear learner": loss_after(learners=["kernel", "trees"]),
     "no kernels": loss_after(learners=["linear", "trees"]),
     "no trees": loss_after(learners=["linear", "kernel"]),
     "no chain": -sum(model.log_likelihood(X_test, Y_test[[target]]).mean() for target in Y),
 }
-draw.harms(pd.Series(losses) + model.log_likelihood(X_test, Y_test).mean())
+draw.harms(pd.Series(reseeded) - whole, pd.Series(without) - whole)
 
 # %% [markdown]
-# On this table the chain matters most, and then the linear learner. The kernels and the trees are
-# hardly missed. That does not make them useless. An ablation measures what a part adds *to all the
-# others*, on *one table*. Adult is noisy and mostly one-hot columns, which suits a linear model. On
-# chapter 16's disc and tiles, it was the linear learner that added nothing. The manual has
-# [an ablation over thirteen tables](../docs/tuning.md).
+# Read each blue bar against the grey ones. The chain and the linear learner stand far beyond luck.
+# The kernels stand only a little beyond it, and the trees not at all. That does not make them
+# useless. An ablation measures what a part adds *to all the others*, on *one table*. Adult is noisy
+# and mostly one-hot columns, which suits a linear model. On chapter 16's disc and tiles, it was the
+# linear learner that added nothing. The manual has [an ablation over thirteen
+# tables](../docs/tuning.md).
 #
 # ## On eleven data sets
 #
@@ -186,9 +190,9 @@ pd.concat(
 )
 
 # %% [markdown]
-# Against the forest and boosting, many of the comparisons are ties. The fair summary is
-# that the estimator is seldom clearly behind any peer, and sometimes clearly ahead. Remember too
-# that we designed it with these very sets in view. Your own data are the harder test.
+# Against the forest and boosting, many of the comparisons are ties. The fair summary is that here
+# the estimator is never clearly behind, and often clearly ahead. Remember too that we designed it
+# with these very sets in view. Your own data are the harder test.
 #
 # Now the price. A learner in the stack has been fitted once for each fold, and once more.
 
@@ -221,9 +225,10 @@ draw.times(seconds[[*peers, "SLEM-CV exact"]])
 #
 # ## Where it fails: new rows unlike the old
 #
-# The estimator forecasts its own score from its validation rows, as `best_score_`. That forecast,
-# like every probability here, assumes that new rows resemble the training rows. Train it on people
-# under 35, and ask it about people over 60.
+# The estimator forecasts its own score from its validation rows, as `best_score_`. Those rows also
+# chose its weights, so it is a guide, and no figure to report. That forecast, like every
+# probability here, assumes that new rows resemble the training rows. Train it on people under 35,
+# and ask it about people over 60.
 
 # %%
 import warnings
@@ -252,8 +257,7 @@ for warning in caught:
 # - The estimator is out-of-fold predictions, a stack and a chain. Every method asks the one
 #   distribution that they make.
 # - An ablation shows what a part adds to the rest, on the tables that were tried.
-# - It is seldom clearly behind a forest or boosting, and often level with them. It usually takes
-#   longer than a forest.
+# - On our eleven sets it is level with a forest and boosting, or ahead. It takes longer than a forest.
 # - It keeps the paper's one-hot regression, and none of its sparse recovery.
 #
 # ## Quick questions
@@ -272,9 +276,9 @@ for warning in caught:
 #
 # </details>
 #
-# **Q18.2** Removing the kernels does no harm, and nor does removing the trees. May you remove both?
+# **Q18.2** Removing the kernels does little harm, and so does removing the trees. May you remove both?
 #
-# <details class="choice"><summary>Yes, the two harms add up to nothing</summary>
+# <details class="choice"><summary>Yes, the two harms add up to little</summary>
 #
 # **Wrong.** Harms do not add. Each may have stood in for the other.
 #
@@ -307,11 +311,10 @@ for warning in caught:
 #
 # <details><summary>Answer</summary>
 #
-# The linear learner and the chain alone come close to the whole estimator here, in a fraction of
-# the time.
+# Removing both costs more than their two bars together, so each had stood in for the other. The loss
+# is still small, and the fit takes a fraction of the time.
 #
 # ```python
-# whole = -model.log_likelihood(X_test, Y_test).mean()
 # print(f"all the learners {whole:.2f}, linear alone {loss_after(learners=['linear']):.2f}")
 # ```
 #

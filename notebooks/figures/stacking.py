@@ -44,7 +44,7 @@ def contest(weights: pd.DataFrame, losses: pd.DataFrame) -> None:
     """Show the learners' weights and the models' log losses, with a column for each target."""
     alt = """Two tables. The slope gives most weight to the linear learner, the disc to the kernel
     and the tiles to the forest. The stack's log loss is near the best learner's on each target."""
-    _, axes = panels(2, alt=alt, height=2.8)
+    _, axes = panels(2, alt=alt, height=3.1)
     number_grid(axes[0], weights, weights.index, weights.columns, "{:.2f}")
     number_grid(axes[1], losses, losses.index, losses.columns, "{:.2f}", cmap="Oranges")
     axes[0].set_title("weight in the stack")

@@ -34,12 +34,13 @@ def short_lists(claimed: Matrix, held: Matrix) -> None:
     plt.show()
 
 
-def harms(rises: pd.Series) -> None:
-    """Draw the rise in log loss after each change. The first, in grey, is a change of seed."""
+def harms(by_luck: pd.Series, by_part: pd.Series) -> None:
+    """Draw the rise in log loss after each change of seed, in grey, and without each part."""
+    rises = pd.concat([by_luck, by_part])
     alt = f"""Bars of the rise in log loss on Adult when one part of the estimator is taken away,
-    beside that from another seed. The longest is for '{rises.idxmax()}'."""
-    _, ax = panels(alt=alt, width=6.5, height=2.5)
-    bars = ax.barh(rises.index, rises, color=[GREY] + [BLUE] * (len(rises) - 1))
+    beside that from other seeds. The longest is for '{rises.idxmax()}'."""
+    _, ax = panels(alt=alt, width=6.5, height=3)
+    bars = ax.barh(rises.index, rises, color=[GREY] * len(by_luck) + [BLUE] * len(by_part))
     ax.bar_label(bars, fmt="%+.3f", padding=3)
     ax.axvline(0, color=INK, lw=0.6)
     ax.set_xlabel("rise in log loss (more means that the part was worth more)")

@@ -73,8 +73,8 @@ def test_every_model_has_ten_folds_on_every_set_each_with_scores_or_a_reason(fol
 def rerun_agrees(folds, name, dataset, model):
     fresh = compare({model: MODELS[model]}, {name: experiments.numbered(dataset)}, progress=False)
     recorded = folds[(folds["dataset"] == name) & (folds["model"] == model)]
-    # Other builds of the libraries may move a few rows across a boundary.
-    np.testing.assert_allclose(fresh[METRICS].mean(), recorded[METRICS].mean(), atol=0.007)
+    # Among OpenBLAS's kinds of processor, up to two penguins (0.006) cross a boundary. Allow three.
+    np.testing.assert_allclose(fresh[METRICS].mean(), recorded[METRICS].mean(), atol=0.01)
 
 
 @pytest.mark.parametrize(
