@@ -75,6 +75,7 @@ def test_other_targets_come_back_as_arrays_of_their_own_shape_and_type(model, y)
         assert predicted.dtype == y.dtype
 
 
+@pytest.mark.filterwarnings("ignore:.* beyond the training range")
 def test_a_constant_target_and_an_unseen_class(model):
     seen = CLUSTER < 2  # "nullable" is constant there, and "text" lacks a class
     predicted = model.fit(X[seen], Y[seen]).predict(X)
@@ -83,6 +84,7 @@ def test_a_constant_target_and_an_unseen_class(model):
 
 
 @pytest.mark.parametrize("rows", [1, 2, 10])
+@pytest.mark.filterwarnings("ignore:.* beyond the training range")
 def test_nothing_to_learn_from(model, rows):
     assert model.fit(np.ones((rows, 2)), [["a", 1]] * rows).predict([[0, 3]]).tolist() == [["a", 1]]
 

@@ -78,7 +78,7 @@ def test_a_step_before_lightgbm_can_pick_columns_by_a_pattern():
 
 
 def test_a_failure_is_not_hidden_by_a_pattern_that_misses_the_new_names():
-    table = pd.DataFrame(X, columns=["mass a", "b", "c"])
+    table = pd.DataFrame(X.copy(), columns=["mass a", "b", "c"])
     table.iloc[::2, 0] = np.nan
     select = make_column_transformer(
         ("passthrough", make_column_selector("mass")), ("passthrough", [1, 2])

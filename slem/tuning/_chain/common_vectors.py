@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg
 from scipy.sparse.csgraph import connected_components
 
 from slem._core.factors import centred_gram
@@ -95,7 +94,7 @@ def _tied_sets(rows: Rows) -> list[Codes]:
 
 def _partial_correlations(V: Sparse) -> Matrix:
     correlations = _unit_diagonal(centred_gram(V))
-    return -_unit_diagonal(linalg.inv(correlations + _RIDGE * np.eye(len(correlations))))
+    return -_unit_diagonal(np.linalg.inv(correlations + _RIDGE * np.eye(len(correlations))))
 
 
 def _unit_diagonal(A: Matrix) -> Matrix:
