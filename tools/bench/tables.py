@@ -1,6 +1,7 @@
 """Unlike tables, each split once, for timing SLEMClassifierCV and for taking it apart."""
 
 import os
+import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -31,8 +32,11 @@ def _split(X: Any, Y: Any, n_rows: int | None = None) -> Table:
     """Train on `n_rows` rows, or else on three quarters, and test on a quarter."""
     Y = pd.DataFrame(Y).apply(lambda y: pd.factorize(y, sort=True)[0]).to_numpy()
     X, X_test, Y, Y_test = train_test_split(X, Y, train_size=n_rows, test_size=0.25, random_state=0)
-    prepare = make_preprocessor().fit(X)
-    return Table(prepare.transform(X), Y, Y, prepare.transform(X_test), Y_test)
+    with warnings.catch_warnings():
+        # Several of the tables are skewed, and are measured as they are.
+        warnings.filterwarnings("ignore", ".*far from the rest", UserWarning)
+        prepare = make_preprocessor().fit(X)
+        return Table(prepare.transform(X), Y, Y, prepare.transform(X_test), Y_test)
 
 
 def _bundled(loader: Callable[..., Any]) -> Table:
