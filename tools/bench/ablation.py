@@ -28,7 +28,8 @@ def _without_learner(name: str) -> AbstractContextManager[Any]:
     others = {
         key: [kind for kind in kinds if kind.__name__ != name] for key, kinds in BY_NAME.items()
     }
-    return mock.patch.dict(BY_NAME, others)
+    # By its path: a worker process gets a copy of the `BY_NAME` that this script imported.
+    return mock.patch.dict("slem.tuning._learners.BY_NAME", others)
 
 
 def _switched_off(name: str) -> AbstractContextManager[Any]:
@@ -79,7 +80,7 @@ def changes(scores: pd.DataFrame) -> pd.DataFrame:
 def noise(scores: pd.DataFrame) -> pd.Series:
     """Return the standard error that the seeds give to each mean of `changes`."""
     whole = scores[scores["without"] == WHOLE].drop(columns=["without", "seed"]).set_index("table")
-    whole["log_loss"] = 100 * whole["log_loss"] / whole["log_loss"].groupby("table").mean()
+    whole["log_loss"] *= 100 / whole["log_loss"].groupby("table").transform("mean")
     variance_of_a_change = 2 * whole.groupby("table").var().mean()
     return (variance_of_a_change / len(whole)) ** 0.5
 
