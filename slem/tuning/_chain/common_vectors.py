@@ -94,7 +94,8 @@ def _tied_sets(rows: Rows) -> list[Codes]:
 
 def _partial_correlations(V: Sparse) -> Matrix:
     correlations = _unit_diagonal(centred_gram(V))
-    return -_unit_diagonal(np.linalg.inv(correlations + _RIDGE * np.eye(len(correlations))))
+    precision = np.linalg.inv(correlations + _RIDGE * np.eye(len(correlations)))
+    return -_unit_diagonal(np.asarray(precision))
 
 
 def _unit_diagonal(A: Matrix) -> Matrix:
