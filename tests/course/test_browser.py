@@ -171,11 +171,14 @@ def test_a_quick_question_unfolds_and_a_term_opens_its_glossary_entry(lab, page)
 
 
 def test_a_slider_moves_and_is_not_saved(lab, page):
-    script, _ = pair(lab["at"], MOVING)
+    script, notebook = pair(lab["at"], MOVING)
+    n_code_cells = sum(cell["cell_type"] == "code" for cell in json.loads(notebook)["cells"])
     open_chapter(lab, page, MOVING, "running")
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.locator(".lm-Menu-item[data-command='runmenu:run-all']").click()
     page.get_by_text("Python 3 (ipykernel) | Busy").wait_for()
+    # The kernel is also idle between two cells, so wait for the last cell's number.
+    scroll_to(page, f".jp-InputPrompt:text-is('[{n_code_cells}]:')")
     page.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
 
     slider = scroll_to(page, ".slem-slider")
