@@ -40,6 +40,7 @@ import numpy as np
 from slem._core.types import Codes, Matrix
 
 # %%
+from exercises import check
 from figures import onehot as draw
 from figures.slider import slider
 from slem._checks.labels import Targets
@@ -312,36 +313,98 @@ draw.class_sizes(rows_per_class)
 #
 # ## Exercises
 #
-# **3.1** With group sizes (4, 6, 3), write down $v$ for $u = (d, \mathrm{I}, \alpha)$. How far is
-# it from the slides' example?
+# **3.1** With group sizes (4, 6, 3), where are the ones of $v$ for $u = (d, \mathrm{I}, \alpha)$?
+# What is its squared distance from the slides' example? Work on paper, and count from 1.
+
+# %% tags=["exercise"]
+ones_at = ...  # a list of three positions
+squared_distance = ...
+
+check("3.1", ones_at, squared_distance)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Equation 3.1 gives the three offsets, and equation 3.3 the distance.
+#
+# </details>
 #
 # <details><summary>Answer</summary>
 #
-# The ones are at entries 4, 5 and 11. All three groups differ, so the squared distance is 6.
+# The offsets are 0, 4 and 10, and the classes are the fourth, first and first of their groups. All
+# three groups differ from the slides' example, and each difference changes two entries.
 #
 # ```python
-# other = one_hot(np.array([[3, 0, 0]]), [4, 6, 3])[0]
-# print(np.flatnonzero(other) + 1, np.sum((other - v) ** 2))
+# ones_at = [0 + 4, 4 + 1, 10 + 1]
+# squared_distance = 2 * 3
 # ```
 #
 # </details>
 #
-# **3.2** The penguins' $V$ has $s = 9$ columns and $k = 2$ groups. Show that its rank is at most
-# $s - k + 1$, and check.
+# **3.2** Write the way back, from $V$ to $U$. A regression will not predict exact zeros and ones,
+# so take the largest entry of each block.
+
+
+# %% tags=["exercise"]
+def read_back(V, group_sizes):
+    """Turn V (n, s) into group classes U (n, k), which count from 0 in each group."""
+    raise NotImplementedError
+
+
+check("3.2", read_back)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# `split_groups` gives the blocks, and `argmax(axis=1)` the place of each row's largest entry.
+#
+# </details>
 #
 # <details><summary>Answer</summary>
 #
-# Each block's columns add up to the all-ones column. Setting the $k$ sums equal to each other gives
-# $k - 1$ independent relations among the columns. Put another way, only $s - k$ entries of a vector
-# are free, since each block must sum to 1. That number returns in chapter 7.
+# ```python
+# def read_back(V, group_sizes):
+#     return np.column_stack([block.argmax(axis=1) for block in split_groups(V, group_sizes)])
+#
+#
+# print(read_back(v[None], [4, 6, 3]))
+# ```
+#
+# That is the slides' example again. Chapter 7 uses this rule, under the name *joint decoding*.
+#
+# </details>
+#
+# **3.3** A matrix $V$ has four groups of six classes, and a row for every combination of them. What
+# is its rank? Find a formula in $s$ and $k$ first.
+
+# %% tags=["exercise"]
+rank = ...
+
+check("3.3", rank)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Add up the columns of one block. Then add up the columns of another.
+#
+# </details>
+#
+# <details><summary>Answer</summary>
+#
+# Each block's columns add up to a column of ones. Setting the $k$ sums equal to each other gives
+# $k - 1$ independent relations among the columns, so the rank is $s - k + 1$. Put another way, only
+# $s - k$ entries of a vector are free, since each block must sum to 1. That number returns in
+# chapter 7.
 #
 # ```python
-# print(np.linalg.matrix_rank(V))
+# every_combination = np.array(list(np.ndindex(6, 6, 6, 6)))
+# rank = np.linalg.matrix_rank(one_hot(every_combination, [6] * 4))
+# print(rank)
 # ```
 #
 # </details>
 #
-# **3.3** One prediction has a penguin's sex wrong. Another has both sex and species wrong. With the
+# **3.4** One prediction has a penguin's sex wrong. Another has both sex and species wrong. With the
 # pairs chosen by size, which is closer to the true $v$? Which metric does that resemble?
 #
 # <details><summary>Answer</summary>

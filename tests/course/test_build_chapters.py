@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup
 from tools.chapters import NOTEBOOKS, tidy
 from tools.chapters.build import synchronise
 from tools.chapters.export import module_source
-from tools.chapters.run import execute, slider_outputs
+from tools.chapters.run import slider_outputs
 
 SOURCE = """\
 # %% [markdown] tags=["synopsis"]
@@ -84,13 +84,6 @@ def test_an_export_that_leans_on_a_demonstration_is_refused(script):
     script.write_text(script.read_text() + '\n# %% tags=["export"]\nTAU = 2 * demonstration\n')
     with pytest.raises(ValueError, match="demonstration"):
         module_source(script)
-
-
-def test_answers_are_run_but_not_stored(tmp_path):
-    answer = "# <details>\n#\n# ```python\n# print(x + 1)\n# ```\n#\n# </details>"
-    notebook = jupytext.reads(f"# %%\nx = 41\n\n# %% [markdown]\n{answer}\n", "py:percent")
-    assert execute(notebook, tmp_path) == "42\n"
-    assert len(notebook.cells) == 2
 
 
 SLIDING = """\

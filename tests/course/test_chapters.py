@@ -10,6 +10,7 @@ import pytest
 
 from tools.book.links import LINK
 from tools.chapters import BUILT_FROM, NOTEBOOKS, chapters, fingerprint, tags
+from tools.chapters.answers import ANSWER, PYTHON, check_cell, printed
 from tools.chapters.export import MODULES, module_path, module_source
 from tools.common import ROOT
 
@@ -106,8 +107,18 @@ def test_the_lesson_has_its_frame(script):
     assert list(dict.fromkeys(found)) == CLOSING[: -1 if last else None]
     assert len(re.findall(r"^[-*] ", section(script, "Further reading"), re.M)) >= 2
     exercises = re.findall(rf"^\*\*{int(script.name[:2])}\.\d+\*\*", text, re.M)
-    assert text.count("<details>") == len(exercises) >= 2
+    assert len(ANSWER.findall(text)) == len(exercises) >= 2
     assert text.count("<details") == text.count("</details>")
+
+
+@every_chapter
+def test_a_coding_exercise_has_a_hint_and_a_starter_that_its_check_rejects(script):
+    starters = [cell for cell in stored(script).cells if "exercise" in tags(cell)]
+    coded = [answer for answer in ANSWER.findall(prose(script)) if PYTHON.search(answer)]
+    assert prose(script).count("<summary>Hint</summary>") >= len(starters) == len(coded) >= 1
+    for starter in starters:
+        assert "nbval-ignore-output" not in tags(starter)
+        assert printed(check_cell(starter)).replace("right.\n", "not ") in printed(starter)
 
 
 def test_comments_count_as_lines_of_code_and_docstrings_do_not():

@@ -12,6 +12,7 @@ from nbformat import NotebookNode
 from tools.book.links import with_linked_files
 from tools.book.repository import Repository
 from tools.chapters import tags
+from tools.chapters.answers import show_what_answers_print
 from tools.common import write_atomically
 
 INLINE_PICTURE = re.compile(r'<img src="data:image/png;base64,([^"]+)"([^>]*)>')
@@ -49,6 +50,7 @@ def chapter_page(
 ) -> NotebookNode:
     """Return the chapter at `path` as the book shows it. `sliders` has its sliders' outputs."""
     notebook = nbformat.read(path, 4)
+    show_what_answers_print(notebook)
     slider_cells = [cell for cell in notebook.cells if "slider" in tags(cell)]
     for cell, outputs in zip(slider_cells, sliders, strict=False):
         cell.outputs = outputs

@@ -11,6 +11,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from tools.chapters import BUILT_FROM, chapters, fingerprint, read_edited_half, tags, tidy
+from tools.chapters.answers import PRINTED
 from tools.chapters.export import module_path, module_source, ruff
 from tools.chapters.run import execute, keep_frames
 from tools.common import ROOT, write_atomically
@@ -29,9 +30,8 @@ def store(notebook: NotebookNode, script: Path) -> None:
     JupyterLab would otherwise add it on its first save.
     """
     notebook = copy.deepcopy(notebook)
-    notebook.metadata = nbformat.from_dict(
-        {"jupytext": PAIRING, "kernelspec": KERNEL, BUILT_FROM: fingerprint(notebook)}
-    )
+    built = {BUILT_FROM: fingerprint(notebook), PRINTED: notebook.metadata.get(PRINTED, [])}
+    notebook.metadata = nbformat.from_dict({"jupytext": PAIRING, "kernelspec": KERNEL, **built})
     written = jupytext.read(script).cells
     for number, (cell, source) in enumerate(zip(notebook.cells, written, strict=True)):
         cell.id, cell.metadata = f"cell-{number}", source.metadata
@@ -79,12 +79,12 @@ def main() -> None:
         return
     for script, notebook in notebooks.items():
         start = time.perf_counter()
-        printed = execute(notebook, script.parent)
+        execute(notebook, script.parent)
         if fingerprint(read_edited_half(script)) != fingerprint(notebook):
             raise ValueError(f"{script.name} was edited while it ran. Build it again.")
         store(notebook, script)
         keep_frames(notebook, script.with_suffix(".ipynb"))
         save_readme_picture(notebook)
         print(f"{script.stem}: {time.perf_counter() - start:.0f} s", flush=True)
-        if printed:
+        if printed := "".join(notebook.metadata[PRINTED]):
             print(f"Its answers print:\n{printed}")

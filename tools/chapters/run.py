@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import re
 from pathlib import Path
 
 import nbformat
@@ -11,6 +10,7 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from tools.chapters import tags
+from tools.chapters.answers import PRINTED, answer_cells, check_cell, printed
 from tools.common import ROOT, write_atomically
 
 FRAMES = ROOT / ".cache" / "sliders"
@@ -27,16 +27,22 @@ def _run(notebook: NotebookNode, folder: Path) -> None:
     ).execute(env={**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
 
 
-def execute(notebook: NotebookNode, folder: Path) -> str:
-    """Run a chapter on one core, then the code in its folded answers. Return what they printed."""
-    lesson = len(notebook.cells)
-    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-    for answer in re.findall(r"<details>.*?</details>", prose, re.DOTALL):
-        for code in re.findall(r"```python\n(.*?)```", answer, re.DOTALL):
-            notebook.cells.append(nbformat.v4.new_code_cell(code))
+def execute(notebook: NotebookNode, folder: Path) -> None:
+    """Run a chapter on one core, then its folded answers, and record what those print.
+
+    Raise an error unless each exercise's check rejects its starter and accepts its answer.
+    """
+    lesson, expected = len(notebook.cells), answer_cells(notebook)
+    notebook.cells += answer_cells(notebook)
     _run(notebook, folder)
     notebook.cells, answers = notebook.cells[:lesson], notebook.cells[lesson:]
-    return "".join(output.get("text", "") for cell in answers for output in cell.outputs)
+    for cell in notebook.cells:
+        if "exercise" in tags(cell) and printed(check_cell(cell)) in printed(cell):
+            raise ValueError(f"The check accepts this starter:\n{cell.source}")
+    for cell, wanted in zip(answers, expected, strict=True):
+        if "check" in tags(cell) and printed(cell) != printed(wanted):
+            raise ValueError(f"{cell.source} rejects the folded answer:\n{printed(cell)}")
+    notebook.metadata[PRINTED] = [printed(cell) for cell in answers if "check" not in tags(cell)]
 
 
 def _kept_frames(path: Path, cache: Path) -> Path:
