@@ -1,9 +1,10 @@
 """Turn an assignment's jupytext source into its master: an nbgrader notebook with the answers."""
 
+import re
 from pathlib import Path
 
 import jupytext
-from nbformat import NotebookNode, v4
+from nbformat import NotebookNode, v4, writes
 
 from tools.common import ROOT
 from tools.grading.cells import HIDDEN, ROLES, Cell
@@ -12,6 +13,9 @@ from tools.grading.scope import isolate
 SOURCES = ROOT / "notebooks" / "assignments"
 UNSEEDED = "default_rng(seed=0)"
 SHARED_IMPORT = "from checks import expect, same\n"
+SOLUTION = re.compile(r"(?ms)^( *)[# ]*BEGIN SOLUTION$.*?END SOLUTION$")
+HIDDEN_LINES = re.compile(rf"(?s)(?:^|\n) *{HIDDEN.pattern}")
+CODE_STUB, TEXT_STUB = r"\1# YOUR CODE HERE\n\1raise NotImplementedError()", "YOUR ANSWER HERE"
 
 
 def _read_cell(cell: NotebookNode, seed: list[int], where: str) -> Cell:
@@ -59,3 +63,15 @@ def make_master(source: Path, seed: int) -> NotebookNode:
         cells=[_for_nbgrader(cell, number) for number, cell in enumerate(cells)],
         metadata={"kernelspec": kernel},
     )
+
+
+def student_versions(sources: Path = SOURCES) -> dict[str, str]:
+    """Return each student notebook by its file's name, for learners, who have no nbgrader."""
+    versions = {}
+    for source in sorted(sources.glob("[0-9]*.py")):
+        notebook = make_master(source, seed=0)
+        for cell in notebook.cells:
+            stub = CODE_STUB if cell.cell_type == "code" else TEXT_STUB
+            cell.source = HIDDEN_LINES.sub("", SOLUTION.sub(stub, cell.source))
+        versions[f"{source.stem}.ipynb"] = writes(notebook)
+    return versions

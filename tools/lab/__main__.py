@@ -1,4 +1,4 @@
-"""`make lab`: open chapter 0, with the whole checkout in reach. Arguments go to JupyterLab."""
+"""`make lab`: open the course, with the whole checkout in reach. Arguments go to JupyterLab."""
 
 import os
 import sys
@@ -10,6 +10,4 @@ os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
 
 from jupyterlab.labapp import main  # noqa: E402  (Jupyter reads the variable on import)
 
-# As the default address, and not a file to open, it is also the one that the server prints.
-FIRST_PAGE = "/lab/tree/notebooks/00_start_here.ipynb"
-main([f"--ServerApp.root_dir={ROOT}", f"--LabApp.default_url={FIRST_PAGE}", *sys.argv[1:]])
+main([f"--ServerApp.root_dir={ROOT}", *sys.argv[1:]])
