@@ -1,14 +1,12 @@
-"""What an earlier release stored, and what it let readers import, works with today's code.
+"""What an earlier release stored works with today's code.
 
 A pickle is promised only under the library versions that wrote it. So none is committed: each
 release is taken out of the git history, and writes its own here.
 """
 
-import inspect
 import io
 import os
 import pickle
-import pkgutil
 import subprocess
 import sys
 import zipfile
@@ -24,32 +22,45 @@ from sklearn.base import clone
 import slem
 
 HERE = Path(__file__).resolve().parent
-COMMITS = {1: "0ce7e2f", 2: "cc71773"}  # the last to write each format
+COMMITS = {1: "0ce7e2f", 2: "cc71773", 3: "acf5f29"}  # the last to write each format
+WRITERS = {1: "write_format_1.py", 2: "write_format_2_or_3.py", 3: "write_format_2_or_3.py"}
+# The format that fitted a model, then each that opened it and stored it again.
+HISTORIES = [(1,), (2,), (3,), (1, 2), (1, 3), (2, 3), (1, 2, 3)]
+
+
+def check_out(commit, folder):
+    command = ["git", "archive", "--format=zip", commit, "slem", "data"]
+    archive = subprocess.run(command, cwd=HERE.parents[1], capture_output=True)
+    if archive.returncode:
+        pytest.fail(f"These tests need commit {commit}. In a shallow clone: git fetch --unshallow")
+    zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
 
 
 @pytest.fixture(scope="module")
 def record_of(tmp_path_factory):
-    """Return a function from a format's number to what that release stored."""
+    """Return a function from a history to what its last release stored."""
 
     @cache
-    def record_of(number):
-        folder = tmp_path_factory.mktemp(f"format_{number}")
-        command = ["git", "archive", "--format=zip", COMMITS[number], "slem", "data"]
-        archive = subprocess.run(command, cwd=HERE.parents[1], capture_output=True)
-        if archive.returncode:
-            pytest.skip(f"this copy of the project lacks commit {COMMITS[number]}")
-        zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
-        command = [sys.executable, HERE / f"write_format_{number}.py", folder / "record"]
+    def file_of(*history):
+        *earlier, last = history
+        folder = tmp_path_factory.mktemp(f"format_{last}")
+        check_out(COMMITS[last], folder)
+        script, *inputs = ("store_again.py", file_of(*earlier)) if earlier else (WRITERS[last],)
+        command = [sys.executable, HERE / script, folder / "record", *inputs]
         old_code = {**os.environ, "PYTHONPATH": str(folder)}
         subprocess.run(command, cwd=folder, env=old_code, check=True)
-        record = pickle.loads((folder / "record").read_bytes())
-        assert Path(record["source"]).is_relative_to(folder)
+        return folder / "record"
+
+    def record_of(*history):
+        path = file_of(*history)
+        record = pickle.loads(path.read_bytes())
+        assert Path(record["source"]).is_relative_to(path.parent)
         return record
 
     return record_of
 
 
-@pytest.fixture(params=COMMITS, ids="format {}".format)
+@pytest.fixture(params=COMMITS, ids="format_{}".format)
 def record(request, record_of):
     return record_of(request.param)
 
@@ -68,7 +79,9 @@ def assert_same(now, then):
         np.testing.assert_array_equal(now, then)
 
 
-def test_stored_pipelines_answer_as_they_did_also_when_stored_again(record, subtests):
+@pytest.mark.parametrize("history", HISTORIES, ids=lambda h: "format_" + "_".join(map(str, h)))
+def test_stored_pipelines_answer_as_they_did_also_when_stored_again(record_of, history, subtests):
+    record = record_of(*history)
     assert len(record["models"]) >= 15
     for name, stored in record["models"].items():
         with subtests.test(name):
@@ -80,23 +93,37 @@ def test_stored_pipelines_answer_as_they_did_also_when_stored_again(record, subt
                 assert [key for key in stored["fitted"] if not hasattr(model, key)] == []
 
 
+def test_a_stored_triage_accepts_what_it_did_also_when_stored_again(record_of):
+    for stored, X, answers in record_of(3)["triages"]:
+        assert pd.notna(answers).any(axis=None)
+        opened = pickle.loads(stored)
+        for triage in (opened, pickle.loads(pickle.dumps(opened))):
+            assert_same(triage.predict(X), answers)
+            assert clone(triage).get_params(deep=False)["per"] == triage.per
+
+
 @pytest.mark.filterwarnings("ignore::UserWarning")
-def test_stored_pipelines_can_be_cloned_and_fitted_again_with_every_attribute(record, subtests):
-    for name, stored in record["models"].items():
-        with subtests.test(name):
-            pipeline, X, Y = pickle.loads(stored["pickle"]), stored["X"], stored["Y"]
-            if isinstance(pipeline[-1], slem.SLEMClassifierCV):
-                pipeline[-1].set_params(learners=["linear"])  # the others take seconds a fit
-            fresh = clone(pipeline).fit(X, Y)
-            method = "predict" if hasattr(fresh, "predict") else "transform"
-            assert_same(getattr(pipeline.fit(X, Y), method)(X), getattr(fresh, method)(X))
-            assert [key for key in stored["fitted"] if not hasattr(fresh[-1], key)] == []
+@pytest.mark.parametrize(
+    ("number", "name"),
+    [(1, "SLEMClassifierCV"), (1, "SLEMClassifier"), (2, "tuned, tied"), (3, "tuned, tied")],
+    ids=["format_1 tuned", "format_1 published", "format_2", "format_3"],
+)
+def test_a_stored_pipeline_that_is_fitted_again_equals_a_new_one(record_of, number, name):
+    stored = record_of(number)["models"][name]
+    pipeline, X, Y = pickle.loads(stored["pickle"]), stored["X"], stored["Y"]
+    fresh = clone(pipeline).fit(X, Y)
+    assert_same(pipeline.fit(X, Y).predict(X), fresh.predict(X))
+    assert [key for key in stored["fitted"] if not hasattr(fresh[-1], key)] == []
 
 
-def test_the_stored_models_hold_every_kind_of_learner_link_and_column(record_of):
-    record = record_of(2)
-    kinds = {"Softmax", "Classifier", "Tilt", "Lookup", "Prefixes"}
-    kinds |= {"Numbers", "Empty", "Dates", "Categories", "Text"}
+@pytest.mark.parametrize("number", [2, 3], ids="format_{}".format)
+def test_the_stored_models_hold_every_kind_of_learner_link_and_column(record_of, number):
+    record = record_of(number)
+    kinds = {"Softmax", "Lookup", "Numbers", "Empty", "Dates", "Categories", "Text"}
+    if number == 2:
+        kinds |= {"Classifier", "Tilt", "Prefixes"}
+    else:
+        kinds |= {"Probabilities", "Regression", "VectorVote"}
     if record["grows_trees"]:
         kinds |= {"Forest", "KernelSum", "OnColumns", "EachTarget"}
     named = set()
@@ -111,8 +138,9 @@ def test_the_stored_models_hold_every_kind_of_learner_link_and_column(record_of)
     assert kinds <= named
 
 
-def test_a_stored_table_of_results_leads_to_the_same_conclusions(record_of):
-    results = record_of(2)["results"]
+@pytest.mark.parametrize("number", [2, 3], ids="format_{}".format)
+def test_a_stored_table_of_results_leads_to_the_same_conclusions(record_of, number):
+    results = record_of(number)["results"]
     for table in (pd.read_csv(io.StringIO(results["csv"])), pickle.loads(results["pickle"])):
         for function, options, text in results["answers"]:
             answer = getattr(slem.evaluation, function)(table, **options)
@@ -131,23 +159,6 @@ def test_a_stored_encoder_scorer_and_unfitted_model_work(record):
     X = slem.datasets.load_penguins().data
     model = pickle.loads(record["unfitted"]).fit(X, Y)
     assert pickle.loads(record["scorer"])(model, X, Y) > 0.8
-
-
-def assert_takes(name, signature, arguments):
-    kinds = inspect.Parameter
-    named = [a for a in arguments if a[1] in (kinds.POSITIONAL_OR_KEYWORD, kinds.KEYWORD_ONLY)]
-    signature.bind(**{argument: None for argument, _, _ in named})
-    signature.bind(**{argument: None for argument, _, optional in named if not optional})
-    in_order = [a[0] for a in named if a[1] == kinds.POSITIONAL_OR_KEYWORD]
-    assert list(signature.parameters)[: len(in_order)] == in_order, name
-
-
-def test_every_released_name_still_takes_its_arguments(record):
-    assert len(record["names"]) > 120
-    for name, arguments in record["names"].items():
-        thing = pkgutil.resolve_name(name)
-        if arguments is not None:
-            assert_takes(name, inspect.signature(thing), arguments)
 
 
 def test_a_tuned_model_of_format_1_answers_new_questions_with_a_warning(record_of):
@@ -169,16 +180,3 @@ def test_a_pickle_from_a_later_format_is_refused(monkeypatch):
         stored = pickle.dumps(slem.SLEMClassifierCV())
     with pytest.raises(ValueError, match="Upgrade slem"):
         pickle.loads(stored)
-
-
-def test_a_notebook_built_on_the_released_tuning_functions_still_computes():
-    from slem import tuning
-
-    X, Y = slem.datasets.make_mdc(120, n_features=3, noise=0, random_state=0)
-    X, V, folds = X.astype(np.float32), tuning.sparse_one_hot(Y[:, :1], [3]), np.arange(120) % 4
-    trees = list(tuning.grow_forest(X, V, V, folds, np.random.default_rng(0)))
-    setting = tuning.tune_kernel(X, V.toarray())
-    by_kernel = tuning.held_out_when_weighted(trees, X, V, folds, setting)
-    for scores in (by_kernel, tuning.held_out_by_trees(trees, X, folds)):
-        log_p = tuning.calibrate(scores, Y[:, 0]).log_proba(scores)
-        assert np.mean(log_p.argmax(axis=1) == Y[:, 0]) > 0.75

@@ -1,4 +1,4 @@
-"""Store models, results and their answers. test_release.py runs this under the code of format 2."""
+"""Store models, results and their answers. test_release.py runs this under the old code."""
 
 import pickle
 import warnings
@@ -9,7 +9,7 @@ import sklearn
 from packaging.version import Version
 from recording import store, write
 from scipy import sparse
-from sklearn.ensemble import RandomForestRegressor
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
@@ -19,9 +19,10 @@ import slem
 from slem import baselines, evaluation
 from slem.datasets import load, load_penguins, make_mdc
 
-# With later versions this release fails to fit its trees, which its kernels need too. So nobody
+IS_FORMAT_3 = hasattr(slem, "decisions")
+# With later versions format 2 fails to fit its trees, which its kernels need too. So nobody
 # holds such a model, and only those of its other learners are stored.
-GROWS_TREES = Version(sklearn.__version__).release < (1, 10)
+GROWS_TREES = IS_FORMAT_3 or Version(sklearn.__version__).release < (1, 10)
 N_TEST = 40
 
 
@@ -112,6 +113,8 @@ def tuned(data, fit_options=None, first=None, **options):
         given = given.mask(np.random.default_rng(0).random(given.shape) < 0.6)
         given = given if isinstance(test[1], pd.DataFrame) else given.to_numpy()
         questions += [(m, {"given": given}) for m in ("predict", "predict_proba", "predict_top")]
+    if IS_FORMAT_3:
+        questions += [("sample", {"n": 2, "random_state": 0})]
     model = slem.SLEMClassifierCV(n_jobs=1, **options)
     pipeline = make_pipeline(first or FunctionTransformer(), model)
     per_row = {key: np.resize(value, len(train[1])) for key, value in (fit_options or {}).items()}
@@ -143,6 +146,17 @@ def tuned_models():
     yield "tuned, landmarks", tuned(large, learners=["kernel"])
 
 
+def stored_triages():
+    """Yield a pickled Triage of each sort, with new rows and its answers for them."""
+    X, Y = field_notes()
+    ours = make_pipeline(slem.make_preprocessor(), slem.SLEMClassifierCV(learners=["linear"]))
+    forest = make_pipeline(slem.make_preprocessor(), RandomForestClassifier(20))
+    for model, per in ((ours, "target"), (ours, "row"), (forest, "target")):
+        model.fit(X[::3], Y[::3])
+        triage = slem.decisions.Triage(model, error=0.4, per=per).fit(X[1::3], Y[1::3])
+        yield pickle.dumps(triage), X[2::3], triage.predict(X[2::3])
+
+
 def stored_results():
     """Keep a table from `compare`, as CSV and as a pickle, with what was concluded from it."""
     models = {
@@ -154,7 +168,7 @@ def stored_results():
     table = evaluation.compare(models, sets, n_folds=3, progress=False)
     questions = [
         ("t_tests", {"model": "SLEM", "corrected": True}),
-        ("win_tie_loss", {"model": "SLEM"}),
+        ("win_tie_loss", {"model": "SLEM", "corrected": False}),
         ("wilcoxon_tests", {"model": "SLEM"}),
         ("rank_tests", {"metric": "hamming_score"}),
         ("summary", {"metric": "hamming_score"}),
@@ -175,4 +189,5 @@ def stored_results():
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     models = dict([*other_models(), *tuned_models()])
-    write(models, results=stored_results(), grows_trees=GROWS_TREES)
+    triages = list(stored_triages()) if IS_FORMAT_3 else []
+    write(models, results=stored_results(), grows_trees=GROWS_TREES, triages=triages)

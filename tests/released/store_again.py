@@ -1,0 +1,11 @@
+"""Open the pipelines of a record and store them again. This runs under an old release."""
+
+import pickle
+import sys
+from pathlib import Path
+
+new, old = map(Path, sys.argv[1:])
+record = pickle.loads(old.read_bytes())
+for stored in record["models"].values():
+    stored["pickle"] = pickle.dumps(pickle.loads(stored["pickle"]))
+new.write_bytes(pickle.dumps(record | {"source": sys.modules["slem"].__file__}))
