@@ -7,7 +7,7 @@ ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1
 # The second is for the tools with which pip builds slem.
 LOCKED := PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt
 
-.PHONY: lab test lint chapters bench ablation experiments assignments grade book lock
+.PHONY: lab test lint chapters bench ablation experiments assignments grade book slides exam lock
 
 lab: .venv/has-course  ## open the course in JupyterLab
 	$(BIN)/python -m tools.lab --ip=127.0.0.1 $(LAB_FLAGS)
@@ -40,10 +40,17 @@ assignments: .venv/has-teach  ## build the student versions of the assignments; 
 grade: .venv/has-teach  ## mark SUBMISSIONS=zip or folder; docs/teaching.md lists the options
 	$(BIN)/python -m tools.grade "$(SUBMISSIONS)" $(if $(OUTPUT),--output "$(OUTPUT)") \
 		$(if $(ASSIGNMENT),--assignment "$(ASSIGNMENT)") $(if $(TIMEOUT),--timeout "$(TIMEOUT)") \
-		$(if $(GRADEBOOK),--gradebook "$(GRADEBOOK)") $(if $(COLUMN),--column "$(COLUMN)")
+		$(if $(GRADEBOOK),--gradebook "$(GRADEBOOK)") $(if $(COLUMN),--column "$(COLUMN)") \
+		$(if $(SANDBOX),--sandbox "$(SANDBOX)")
 
 book: .venv/has-book  ## build the static site in build/book
 	$(BIN)/python -m tools.book
+
+slides: .venv/has-book  ## build a deck for each week, and one for the hour
+	$(BIN)/python -m tools.slides
+
+exam: .venv/has-teach  ## write an exam and its answer key; SEED=n draws the numbers, WEEKS=1-4 picks the topics
+	$(BIN)/python -m tools.exam $(if $(SEED),--seed "$(SEED)") $(if $(WEEKS),--weeks "$(WEEKS)")
 
 lock: | $(BIN)/pip  ## renew constraints.txt with the newest releases; ONLY picks packages
 	$(BIN)/python -m pip install --quiet --upgrade uv

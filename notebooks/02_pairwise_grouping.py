@@ -41,8 +41,8 @@ from typing import Any
 import numpy as np
 from sklearn.preprocessing import OneHotEncoder
 
-from slem._checks.options import resolve_groups
-from slem._core.counts import occupied_cells
+from slem._core.matrices import occupied_cells
+from slem._core.options import resolve_groups
 from slem._core.types import Codes, Groups, Matrix
 
 # %%
@@ -152,7 +152,7 @@ print(groups, "is", spell(groups), "with", total_classes(groups), "classes")
 # from 0. The plumbing class `Targets` does that, and can undo it.
 
 # %%
-from slem._checks.labels import Targets
+from slem._core.labels import Targets
 
 labels = load_penguins().target
 targets = Targets(labels)

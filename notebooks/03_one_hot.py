@@ -43,7 +43,7 @@ from slem._core.types import Codes, Matrix
 from exercises import check
 from figures import onehot as draw
 from figures.slider import slider
-from slem._checks.labels import Targets
+from slem._core.labels import Targets
 from slem.datasets import load_adult, load_penguins
 from slem.grouping import choose_groups, group_classes, to_groups
 

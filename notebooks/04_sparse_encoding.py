@@ -152,7 +152,7 @@ from time import process_time
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.model_selection import train_test_split
 
-from slem._checks.labels import Targets
+from slem._core.labels import Targets
 from slem.grouping import choose_groups, group_classes, to_groups
 
 

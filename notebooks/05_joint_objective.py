@@ -41,8 +41,7 @@ import numpy as np
 from scipy import linalg
 from sklearn.exceptions import ConvergenceWarning
 
-from slem._core.blocks import row_blocks
-from slem._core.factors import centred_gram, column_means, factor_with_ridge
+from slem._core.matrices import centred_gram, column_means, factor_with_ridge, row_blocks
 from slem._core.types import Features, Matrix
 
 # %% [markdown]
@@ -110,7 +109,7 @@ slider(show_fit, "ridge weight α", [0, 0.0001, 0.001, 0.01, 0.1, 1, 10, 100])
 from sklearn.model_selection import train_test_split
 
 from slem import make_preprocessor
-from slem._checks.labels import Targets
+from slem._core.labels import Targets
 from slem.datasets import load_penguins
 from slem.encoding import draw_matrix, encode
 from slem.grouping import choose_groups, group_classes, to_groups

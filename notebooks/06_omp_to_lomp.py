@@ -38,8 +38,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from slem._checks.codes import check_pursuit
-from slem._core.blocks import row_blocks
+from slem._core.codes import check_pursuit
+from slem._core.matrices import row_blocks
 from slem._core.types import Codes, Matrix
 
 # %%

@@ -45,12 +45,12 @@ from scipy import linalg
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from slem._checks.codes import check_codes
-from slem._checks.labels import Targets
-from slem._checks.memory import refuse_identifiers, require_code_memory
-from slem._checks.options import ENCODER_RULES, check_options, generator
+from slem._core.codes import check_codes
+from slem._core.labels import Targets, refuse_identifiers
+from slem._core.memory import require_code_memory
+from slem._core.options import ENCODER_RULES, check_options, generator
+from slem._core.stamp import Stamped
 from slem._core.types import Codes, Groups, Labels, Matrix, Seed
-from slem._released import Stamped
 from slem.encoding import draw_matrix, encode
 from slem.grouping import choose_groups, group_classes, to_groups
 from slem.onehot import one_hot, split_groups

@@ -43,7 +43,6 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn.utils.metaestimators import available_if
 
-from slem._checks.options import COUNT, MEMBER_RULES, NONE, generator
 from slem._core.base import MultiTargetClassifier
 from slem._core.members import (
     Member,
@@ -54,6 +53,7 @@ from slem._core.members import (
     refuse_many_classes,
     refuse_unknown_weights,
 )
+from slem._core.options import COUNT, MEMBER_RULES, NONE, generator
 from slem._core.types import Codes, Features, Groups, Matrix, Seed
 from slem.decoding import from_groups, from_one_hot
 from slem.grouping import group_classes, pairwise_information, to_groups

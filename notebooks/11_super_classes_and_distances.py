@@ -43,8 +43,11 @@ from scipy import linalg, stats
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.neighbors import NearestNeighbors
 
-from slem._checks.memory import require_memory
-from slem._checks.options import (
+from slem._core.base import MultiTargetClassifier
+from slem._core.matrices import row_blocks
+from slem._core.members import refuse_unknown_weights
+from slem._core.memory import require_memory
+from slem._core.options import (
     COUNT,
     FRACTION,
     MEMBER_RULES,
@@ -53,9 +56,6 @@ from slem._checks.options import (
     SLEM_RULES,
     generator,
 )
-from slem._core.base import MultiTargetClassifier
-from slem._core.blocks import row_blocks
-from slem._core.members import refuse_unknown_weights
 from slem._core.types import Codes, Features, Groups, Matrix, Seed
 from slem.baselines import GroupedClassifier
 from slem.decoding import SparseLabelEncoder, from_one_hot

@@ -56,7 +56,8 @@ from scipy import stats
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import check_array
 
-from slem._checks.options import generator
+from slem._core.options import generator
+from slem._core.stamp import Stamped
 from slem._core.types import Features, Labels, Matrix, Seed
 from slem._protocol.latex import PaperTable
 from slem._protocol.results import (
@@ -69,7 +70,6 @@ from slem._protocol.results import (
     left_out,
     too_few_sets,
 )
-from slem._released import Stamped
 from slem.evaluation import compare, outcome, t_tests, win_tie_loss
 from slem.kernels import Kernel, default_bandwidth, inverse_root, kernel_product
 

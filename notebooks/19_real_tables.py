@@ -40,7 +40,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from slem._checks.labels import class_index
+from slem._core.labels import class_index
 from slem._core.types import Labels
 from slem._protocol.confusion import confusion_tables
 from slem._protocol.latex import PaperTable

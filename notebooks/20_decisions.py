@@ -41,12 +41,12 @@ from scipy.stats import binom
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from slem._checks.options import check_options
+from slem._core.options import check_options
+from slem._core.stamp import Stamped
 from slem._core.types import Codes, Features, Labels, Matrix
 from slem._decisions.costs import Costs, cost_matrices
 from slem._decisions.models import FittedModel
 from slem._decisions.triage import TRIAGE_RULES, Candidates, mark, warn_of_refusals
-from slem._released import Stamped
 
 __all__ = ["Triage", "least_cost"]
 

@@ -4,7 +4,7 @@ The public API is `__all__`, here and in `slem.datasets`, `slem.baselines`, `sle
 `slem.decisions`. The other modules are the course's working parts.
 """
 
-from slem import _released, baselines, datasets, decisions, evaluation
+from slem import baselines, datasets, decisions, evaluation
 from slem._preprocessing import make_preprocessor
 from slem.decoding import SparseLabelEncoder
 from slem.estimator import SLEMClassifier
@@ -12,9 +12,7 @@ from slem.metrics import SCORERS, exact_match, hamming_score, sub_exact_match
 from slem.pursuit import lomp
 from slem.tuning import SLEMClassifierCV
 
-_released.install()
-
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "SCORERS",

@@ -21,18 +21,8 @@ from sklearn.metrics import pairwise_distances_argmin
 from sklearn.neighbors import NearestNeighbors
 from sklearn.utils.metaestimators import available_if
 
-from slem._checks.memory import require_memory
-from slem._checks.options import (
-    COUNT,
-    FRACTION,
-    MEMBER_RULES,
-    NONE,
-    POSITIVE,
-    SLEM_RULES,
-    generator,
-)
 from slem._core.base import MultiTargetClassifier
-from slem._core.blocks import row_blocks
+from slem._core.matrices import row_blocks
 from slem._core.members import (
     Member,
     append_columns,
@@ -41,6 +31,16 @@ from slem._core.members import (
     members_have_proba,
     refuse_many_classes,
     refuse_unknown_weights,
+)
+from slem._core.memory import require_memory
+from slem._core.options import (
+    COUNT,
+    FRACTION,
+    MEMBER_RULES,
+    NONE,
+    POSITIVE,
+    SLEM_RULES,
+    generator,
 )
 from slem._core.types import Codes, Features, Groups, Matrix, Seed
 from slem.decoding import SparseLabelEncoder, from_groups, from_one_hot

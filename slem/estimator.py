@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from slem._checks.effort import warn_if_slow
-from slem._checks.options import SLEM_RULES, check_regressor, fit_regressor, generator
 from slem._core.base import MultiTargetClassifier
-from slem._core.blocks import row_blocks
+from slem._core.effort import warn_if_slow
+from slem._core.matrices import row_blocks
+from slem._core.options import SLEM_RULES, check_regressor, fit_regressor, generator
 from slem._core.types import Codes, Features, Matrix, Seed
 from slem.decoding import SparseLabelEncoder
 from slem.grouping import choose_groups

@@ -27,8 +27,9 @@ from scipy import sparse, stats
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import check_array
 
-from slem._checks.labels import class_index
-from slem._checks.options import generator
+from slem._core.labels import class_index
+from slem._core.options import generator
+from slem._core.stamp import Stamped
 from slem._core.types import Codes, Features, Labels, Matrix, Seed
 from slem._preprocessing import make_preprocessor
 from slem._protocol.confusion import confusion_tables
@@ -51,7 +52,6 @@ from slem._protocol.results import (
 )
 from slem._protocol.run import run_folds
 from slem._protocol.scoring import Scoring, check_scoring, extra_scores
-from slem._released import Stamped
 from slem.kernels import Kernel, default_bandwidth, inverse_root, kernel_product
 from slem.metrics import SCORERS
 

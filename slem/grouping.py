@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from sklearn.preprocessing import OneHotEncoder
 
-from slem._checks.options import resolve_groups
-from slem._core.counts import occupied_cells
+from slem._core.matrices import occupied_cells
+from slem._core.options import resolve_groups
 from slem._core.types import Codes, Groups, Matrix
 
 

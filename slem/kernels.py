@@ -12,10 +12,8 @@ from sklearn.metrics.pairwise import euclidean_distances, manhattan_distances
 from sklearn.utils import check_array
 from sklearn.utils.extmath import safe_sparse_dot
 
-from slem._checks.memory import require_memory
-from slem._core.blocks import row_blocks
-from slem._core.distances import l1_distances
-from slem._core.factors import factor_with_ridge
+from slem._core.matrices import factor_with_ridge, l1_distances, row_blocks
+from slem._core.memory import require_memory
 from slem._core.types import Features, Matrix
 from slem.objective import RidgeFit, RidgeSolver, linear_ridge
 

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from slem._checks.labels import GAP, aligned_codes
-from slem._checks.rows import check_weights
+from slem._core.labels import GAP, aligned_codes
 from slem._core.routing import TakesWeights
+from slem._core.rows import check_weights
 from slem._core.types import Features, Labels
 
 

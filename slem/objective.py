@@ -13,8 +13,7 @@ import numpy as np
 from scipy import linalg
 from sklearn.exceptions import ConvergenceWarning
 
-from slem._core.blocks import row_blocks
-from slem._core.factors import centred_gram, column_means, factor_with_ridge
+from slem._core.matrices import centred_gram, column_means, factor_with_ridge, row_blocks
 from slem._core.types import Features, Matrix
 
 

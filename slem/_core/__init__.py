@@ -1,1 +1,1 @@
-"""What the classifiers share: their base class, members, routing, types and common solvers."""
+"""What the paper and the toolkit share: the base class, the input rules and the format stamp."""

@@ -9,13 +9,12 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from slem._checks.features import check_features
-from slem._checks.labels import Targets, as_table
-from slem._checks.memory import refuse_identifiers
-from slem._checks.options import Rule, check_options
-from slem._checks.rows import check_groups, check_weights, relative_weights
+from slem._core.features import check_features
+from slem._core.labels import Targets, as_table, refuse_identifiers
+from slem._core.options import Rule, check_options
+from slem._core.rows import check_groups, check_weights, relative_weights
+from slem._core.stamp import Stamped
 from slem._core.types import Codes, Features, Labels, Matrix
-from slem._released import Stamped
 from slem.metrics import exact_match
 
 # The private attributes that only some fits set, and that the next fit might not overwrite. Others

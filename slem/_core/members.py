@@ -17,7 +17,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.svm import LinearSVC
 
-from slem._checks.options import seeded_clone
+from slem._core.options import seeded_clone
 from slem._core.types import Codes, Features, Matrix
 
 

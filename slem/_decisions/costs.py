@@ -7,8 +7,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 import pandas as pd
 
-from slem._checks.labels import Targets, kind_of
-from slem._checks.order import declared_order
+from slem._core.labels import Targets, declared_order, kind_of
 from slem._core.types import Matrix
 
 Cost: TypeAlias = Literal["ordinal"] | pd.DataFrame

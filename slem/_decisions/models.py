@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 
-from slem._checks.frames import is_polars
-from slem._checks.labels import GAP, Targets
+from slem._core.frames import is_polars
+from slem._core.labels import GAP, Targets
 from slem._core.types import Codes, Features, Labels, Matrix
 
 _SUM_TOLERANCE = 1e-3  # loose enough for single precision

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from slem._checks.labels import GAP, Targets
-from slem._checks.options import FRACTION, Rule, one_of
+from slem._core.labels import GAP, Targets
+from slem._core.options import FRACTION, Rule, one_of
 from slem._core.types import Codes, Labels, Matrix
 
 _PROPER_FRACTION = Rule("a number above 0 and below 1", lambda v: FRACTION.accepts(v) and 0 < v < 1)

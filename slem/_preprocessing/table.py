@@ -16,14 +16,14 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from slem._cells.notation import Notation, recorded
-from slem._checks.frames import as_pandas
-from slem._checks.memory import require_memory
+from slem._core.frames import as_pandas
+from slem._core.memory import require_memory
+from slem._core.stamp import Stamped
 from slem._core.types import Features
 from slem._preprocessing.categories import Categories
 from slem._preprocessing.kinds import kind_of
 from slem._preprocessing.numbers import Numbers, check_notation
 from slem._preprocessing.text import Text
-from slem._released import Stamped
 
 
 def _as_table(X: Features) -> pd.DataFrame:

@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from slem._checks.frames import as_pandas
-from slem._checks.labels import GAP, aligned_targets, as_table, match_columns
-from slem._checks.order import declared_order
-from slem._checks.rows import check_weights
+from slem._core.frames import as_pandas
+from slem._core.labels import GAP, aligned_targets, as_table, declared_order, match_columns
+from slem._core.rows import check_weights
 from slem._core.types import Labels
 
 

@@ -12,10 +12,10 @@ from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import has_fit_parameter
 
-from slem._checks.labels import Targets, aligned_codes, as_table
-from slem._checks.options import unset_seeds
 from slem._core.base import MultiTargetClassifier
+from slem._core.labels import Targets, aligned_codes, as_table
 from slem._core.members import options_naming_classes
+from slem._core.options import unset_seeds
 from slem._core.types import Codes, Features, Labels
 
 

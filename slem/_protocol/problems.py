@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.model_selection import GroupKFold, KFold
 
-from slem._checks.frames import as_pandas
-from slem._checks.labels import Targets, _as_array
-from slem._checks.rows import check_groups
+from slem._core.frames import as_pandas
+from slem._core.labels import Targets, _as_array
+from slem._core.rows import check_groups
 from slem._core.types import Codes, Features, Labels
 
 Folds = list[tuple[Any, Any]]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from slem._checks.options import FRACTION
+from slem._core.options import FRACTION
 from slem.metrics import SCORERS
 
 METRICS = list(SCORERS)

@@ -10,7 +10,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from slem._checks.memory import memory_limit
+from slem._core.memory import memory_limit
 
 DEFAULT_BUDGET = 4e9  # bytes
 

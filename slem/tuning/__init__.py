@@ -15,7 +15,6 @@ A fit goes one way, and `_estimator` wires its stages together:
 rows, n other rows, d features, q targets, K one target's classes, and s all the targets' classes.
 """
 
-from slem._released import old_tuning_name as __getattr__  # noqa: F401
 from slem.tuning._estimator import SLEMClassifierCV
 
 __all__ = ["SLEMClassifierCV"]

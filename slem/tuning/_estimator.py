@@ -9,11 +9,9 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from tqdm.auto import tqdm
 
-from slem._checks.labels import GAP, UNSEEN
-from slem._checks.memory import require_tuning_memory
-from slem._checks.options import SEED, generator, tuning_rules
-from slem._checks.top import check_answers
 from slem._core.base import MultiTargetClassifier
+from slem._core.labels import GAP, UNSEEN
+from slem._core.options import SEED, generator
 from slem._core.types import Codes, Features, Labels, Matrix, Seed
 from slem.tuning._blend import fit_blend
 from slem.tuning._chain.common_vectors import list_vectors, with_vector_targets
@@ -24,6 +22,7 @@ from slem.tuning._learners.base import Learner, Task
 from slem.tuning._learners.each_target import SEEDS
 from slem.tuning._learners.kernel_setting import tune_kernel
 from slem.tuning._model import JointModel, validation_score
+from slem.tuning._options import check_answers, require_tuning_memory, tuning_rules
 from slem.tuning._race import race
 from slem.tuning._ranges import Ranges
 from slem.tuning._repeats import find_copies

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from slem._checks.labels import GAP
+from slem._core.labels import GAP
 from slem._core.types import Codes, Features, Matrix
 from slem.metrics import SCORERS
 from slem.tuning._blend import Blend

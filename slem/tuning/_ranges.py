@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from slem._core.blocks import row_blocks
+from slem._core.matrices import row_blocks
 from slem._core.types import Codes, Features, Matrix
 from slem.tuning._scales import Columns, dense_columns
 

@@ -12,7 +12,7 @@ from joblib import effective_n_jobs
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-from slem._core.blocks import row_blocks
+from slem._core.matrices import row_blocks
 from slem._core.types import Features
 
 _Item = TypeVar("_Item")

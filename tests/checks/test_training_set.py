@@ -10,7 +10,7 @@ from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_s
 from sklearn.pipeline import make_pipeline
 
 from slem import SCORERS, SLEMClassifier, exact_match, hamming_score, make_preprocessor
-from slem._checks.labels import Targets
+from slem._core.labels import Targets
 
 X = np.arange(10.0).reshape(5, 2)
 Y = pd.DataFrame({"a": ["x", "y", None, "z", None], "b": pd.array([7, None, None, 9, 8], "Int64")})

@@ -9,7 +9,7 @@ from sklearn.model_selection import KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 
 from slem import SLEMClassifier, SparseLabelEncoder, hamming_score, make_preprocessor
-from slem._checks.labels import Targets
+from slem._core.labels import Targets
 from tests.classifiers import CLASSIFIERS, seeded
 
 pl = pytest.importorskip("polars")

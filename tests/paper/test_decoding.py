@@ -104,7 +104,7 @@ def test_a_stored_encoder_still_speaks_the_users_labels():
 
 def test_an_encoder_stored_by_a_later_release_is_refused(monkeypatch):
     with monkeypatch.context() as later:
-        later.setattr("slem._released.FORMAT", 99)
+        later.setattr("slem._core.stamp.FORMAT", 99)
         stored = pickle.dumps(SparseLabelEncoder().fit(["no", "yes"]))
     with pytest.raises(ValueError, match="format 99"):
         pickle.loads(stored)

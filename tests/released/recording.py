@@ -18,7 +18,7 @@ def store(pipeline, train, test, questions=(), **fit_options):
     last_name, model = pipeline.steps[-1]
     pipeline.set_params(**seeds)
     pipeline.fit(*train, **{f"{last_name}__{key}": value for key, value in fit_options.items()})
-    stored = pickle.dumps(pipeline)
+    stored = {"pickle": pickle.dumps(pipeline), "last step": pickle.dumps(model)}
     X, Y = test
     features = pipeline[:-1].transform(X)
     plain = [(method, {}) for method in PLAIN_METHODS if hasattr(model, method)]
@@ -27,7 +27,7 @@ def store(pipeline, train, test, questions=(), **fit_options):
         for method, options in [*plain, *questions]
     ]
     fitted = [key for key in vars(model) if key.endswith("_")]
-    return {"pickle": stored, "X": X, "Y": Y, "answers": answers, "fitted": fitted}
+    return stored | {"X": X, "Y": Y, "answers": answers, "fitted": fitted}
 
 
 def stored_others():

@@ -93,6 +93,23 @@ def test_stored_pipelines_answer_as_they_did_also_when_stored_again(record_of, h
                 assert [key for key in stored["fitted"] if not hasattr(model, key)] == []
 
 
+FIRST_OPENING = """
+import pickle, sys
+import slem
+pickle.loads(pickle.dumps(slem.SLEMClassifierCV()))
+assert "slem._released" not in sys.modules
+pickle.loads(sys.stdin.buffer.read())
+"""
+
+
+@pytest.mark.parametrize(
+    ("number", "name"), [(1, "SLEMClassifierCV"), (2, "tuned, tied")], ids=["format_1", "format_2"]
+)
+def test_a_new_process_loads_the_migrations_only_for_an_old_model(record_of, number, name):
+    model = record_of(number)["models"][name]["last step"]
+    subprocess.run([sys.executable, "-c", FIRST_OPENING], input=model, check=True)
+
+
 def test_a_stored_triage_accepts_what_it_did_also_when_stored_again(record_of):
     for stored, X, answers in record_of(3)["triages"]:
         assert pd.notna(answers).any(axis=None)
@@ -176,7 +193,7 @@ def test_a_tuned_model_of_format_1_answers_new_questions_with_a_warning(record_o
 
 def test_a_pickle_from_a_later_format_is_refused(monkeypatch):
     with monkeypatch.context() as later:
-        later.setattr(slem._released, "FORMAT", slem._released.FORMAT + 1)
+        later.setattr(slem._core.stamp, "FORMAT", slem._core.stamp.FORMAT + 1)
         stored = pickle.dumps(slem.SLEMClassifierCV())
     with pytest.raises(ValueError, match="Upgrade slem"):
         pickle.loads(stored)

@@ -11,7 +11,7 @@ from sklearn.tree import ExtraTreeRegressor
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from slem import SLEMClassifierCV
-from slem._core.distances import l1_distances
+from slem._core.matrices import l1_distances
 from slem.datasets import make_mdc
 from slem.kernels import Kernel
 from slem.tuning._blend import fit_weights

@@ -22,13 +22,6 @@ MODULES = {
     "07": "decoding",
     "08": "kernels",
     "09": "estimator",
-    "10": "baselines",
-    "11": "baselines",
-    "12": "evaluation",
-    "13": "evaluation",
-    "14": "evaluation",
-    "19": "evaluation",
-    "20": "decisions",
 }
 
 

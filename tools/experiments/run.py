@@ -21,7 +21,7 @@ from sklearn.utils import Bunch
 from threadpoolctl import threadpool_limits
 
 from slem import __version__, datasets
-from slem._checks.labels import Targets
+from slem._core.labels import Targets
 from slem._protocol.cache import package_fingerprint
 from slem.evaluation import compare
 from tools.common import ROOT

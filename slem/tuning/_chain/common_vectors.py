@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from slem._core.factors import centred_gram
+from slem._core.matrices import centred_gram
 from slem._core.types import Codes, Matrix, Sparse
 from slem.tuning._equal_rows import find_rows, number_rows
 from slem.tuning._folds import Fold, validation_rows

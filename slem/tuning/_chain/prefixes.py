@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from slem._core.blocks import row_blocks
+from slem._core.matrices import row_blocks
 from slem._core.types import Codes, Matrix
 
 MOST_EXACT_WAYS = 2**15  # with up to this many ways to fill in a row's labels, a walk misses none

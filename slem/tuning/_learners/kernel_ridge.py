@@ -9,8 +9,7 @@ from numpy.typing import DTypeLike
 from scipy import linalg
 from sklearn.linear_model import Ridge
 
-from slem._core.blocks import row_blocks
-from slem._core.factors import factor_with_ridge
+from slem._core.matrices import factor_with_ridge, row_blocks
 from slem._core.types import Codes, Features, Matrix
 from slem.kernels import Kernel, kernel_ridge
 from slem.tuning._rows import Rows

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import optimize
 
-from slem._core.factors import inverse_and_log_det
+from slem._core.matrices import inverse_and_log_det
 from slem._core.types import Features, Matrix
 from slem.kernels import Kernel
 from slem.tuning._folds import Fold

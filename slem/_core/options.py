@@ -1,6 +1,6 @@
 """Check estimators' options against rules that also describe themselves."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
@@ -81,27 +81,6 @@ TRAINING_RULES = {
 }
 SLEM_RULES = {**ENCODER_RULES, **TRAINING_RULES, "regressor": NONE | REGRESSOR}
 MEMBER_RULES = {"estimator": NONE | CLASSIFIER, "random_state": SEED}
-
-
-def tuning_rules(learner_names: Iterable[str]) -> dict[str, Rule]:
-    """Return the rules of SLEMClassifierCV, whose own learners have these names."""
-    learner = one_of(*learner_names) | Rule(
-        "classifiers with predict_proba",
-        lambda v: CLASSIFIER.accepts(v) and hasattr(v, "predict_proba"),
-    )
-    learners = Rule(
-        f"a list of {learner.words}",
-        lambda v: isinstance(v, list | tuple) and len(v) > 0 and all(map(learner.accepts, v)),
-    )
-    return {
-        "scoring": one_of("exact_match", "hamming_score", "sub_exact_match"),
-        "n_jobs": NONE | Rule("a whole number but 0", lambda v: isinstance(v, Integral) and v != 0),
-        "verbose": FLAG | Rule("0", lambda v: isinstance(v, Integral) and v == 0) | COUNT,
-        "random_state": SEED,
-        "learners": one_of("auto") | learners,
-        "class_weight": NONE | one_of("balanced"),
-        "missing_targets": one_of("error", "keep"),
-    }
 
 
 def check_options(estimator: Any, rules: Mapping[str, Rule]) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
-from slem._checks.options import COUNT
+from slem._core.options import COUNT
 from slem._core.types import Matrix
 
 

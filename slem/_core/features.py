@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils.validation import validate_data
 
-from slem._checks.frames import as_pandas
+from slem._core.frames import as_pandas
 from slem._core.types import Features
 
 WAY_OUT = "Put slem.make_preprocessor() before the model in a Pipeline"

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from slem._core.exceptions import SlowFitWarning
 from slem._core.types import Codes, Groups
 
 # Rough rates of one core, a second: matrix products run from the cache, and LOMP does not.
@@ -37,5 +38,7 @@ def warn_if_slow(model: Any, Y: Codes, groups: Groups) -> None:
             )
     if causes:
         warnings.warn(
-            f"This fit may take minutes. {' '.join(causes)} Or use SLEMClassifierCV.", stacklevel=4
+            f"This fit may take minutes. {' '.join(causes)} Or use SLEMClassifierCV.",
+            SlowFitWarning,
+            stacklevel=4,
         )

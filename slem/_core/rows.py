@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from slem._checks.frames import as_pandas
+from slem._core.frames import as_pandas
 from slem._core.types import Codes, Matrix
 
 

@@ -11,11 +11,15 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from slem._checks.frames import as_pandas, is_polars, row_index, to_polars
+from slem._core.exceptions import IdentifierWarning
+from slem._core.frames import as_pandas, is_polars, row_index, to_polars
 from slem._core.types import Codes, Features, Labels
 
 GAP = -1  # the number of a label that is not known
 UNSEEN = -2  # the number of a class that is not among the known ones
+_MANY_CLASSES = 1000
+_SOME_CLASSES = 30
+_NEARLY_ALL = 0.9  # of the rows
 KEEP_GAPS = (
     'Drop those rows, or use SLEMClassifierCV(missing_targets="keep"), which learns from the '
     "labels that are known."
@@ -101,6 +105,13 @@ def kind_of(value: object) -> str:
     if isinstance(value, Real | np.bool_):
         return "numbers"
     return f"{type(value).__name__} values"
+
+
+def declared_order(dtype: object) -> list[Hashable]:
+    """List an ordered categorical's classes from the lowest up. Any other type declares none."""
+    if isinstance(dtype, pd.CategoricalDtype) and dtype.ordered:
+        return list(dtype.categories)
+    return []
 
 
 def refuse_gaps(table: pd.DataFrame, way_out: str, counted: Any = True) -> None:
@@ -351,3 +362,18 @@ class Targets:
     def per_target(self, arrays: list[Any]) -> Any:
         """Return a list with one array a target, or the one array itself for a 1-D y."""
         return arrays[0] if self.flat else arrays
+
+
+def refuse_identifiers(targets: Targets, n_rows: int) -> None:
+    """Refuse a large target whose classes mostly occur once, and warn of a small one."""
+    for name, count in zip(targets.columns, targets.class_counts, strict=True):
+        if count > max(_MANY_CLASSES, n_rows / 2):
+            raise ValueError(
+                f"Target {name!r} has {count:,} classes in {n_rows:,} rows, so it looks like an ID "
+                f"or a measurement; each copy of its one-hot form would take "
+                f"{8 * count * n_rows / 1e9:,.2f} GB of memory. Drop it from the targets, or "
+                "merge its values into fewer classes."
+            )
+        if count > max(_SOME_CLASSES, _NEARLY_ALL * n_rows):
+            message = f"Target {name!r} has {count} classes in {n_rows} rows. Is it an ID?"
+            warnings.warn(message, IdentifierWarning, stacklevel=3)

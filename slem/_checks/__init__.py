@@ -1,1 +1,0 @@
-"""The input rules: labels, features, options and memory."""

@@ -1,0 +1,29 @@
+"""The classes of slem's warnings. Each is about a right result that may surprise."""
+
+
+class SLEMWarning(UserWarning):
+    """The base of all slem's warnings."""
+
+
+class IdentifierWarning(SLEMWarning):
+    """A column has a different value in nearly every row, so nothing can be learned from it."""
+
+
+class LeftOutWarning(SLEMWarning):
+    """Some rows or columns of a table were left out."""
+
+
+class ExtrapolationWarning(SLEMWarning):
+    """Rows to predict lie beyond the range of the training rows."""
+
+
+class NoPromiseWarning(SLEMWarning):
+    """`Triage` can promise nothing for a target, and so leaves all its answers to a person."""
+
+
+class SlowFitWarning(SLEMWarning):
+    """A fit may take minutes, and another option would be quicker."""
+
+
+class StoredModelWarning(SLEMWarning):
+    """A model from an earlier release lacks something that a new fit would have."""

@@ -1,1 +1,0 @@
-"""What `slem.tuning` was in format 1: its names, and its stored models."""
