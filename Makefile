@@ -14,6 +14,7 @@ lab: .venv/has-course  ## open the course in JupyterLab
 
 test: .venv/has-dev  ## run the tests and every chapter
 	$(ONE_THREAD) $(BIN)/pytest -n 2 --dist loadscope tests slem notebooks/[0-9]*.ipynb \
+		notebooks/slem_in_an_hour.ipynb -p tools.chapters.nbval_answers \
 		--doctest-modules --nbval --nbval-current-env --nbval-cell-timeout 300 \
 		--nbval-sanitize-with tests/nbval.cfg
 

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from slem._core.features import check_features
 from slem._core.labels import Targets, as_table, refuse_identifiers
 from slem._core.options import Rule, check_options
-from slem._core.rows import check_groups, check_weights, relative_weights
+from slem._core.rows import check_groups, check_weights, refuse_other_order, relative_weights
 from slem._core.stamp import Stamped
 from slem._core.types import Codes, Features, Labels, Matrix
 from slem.metrics import exact_match
@@ -83,6 +83,7 @@ class MultiTargetClassifier(Stamped, ClassifierMixin, BaseEstimator):
         """
         self._forget()
         check_options(self, self._rules)
+        refuse_other_order(X=X, y=y, sample_weight=sample_weight, groups=groups)
         X = check_features(self, X, reset=True)
         table, n_rows = as_table(y)[0], X.shape[0]
         if n_rows != len(table):
@@ -128,6 +129,7 @@ class MultiTargetClassifier(Stamped, ClassifierMixin, BaseEstimator):
 
         A gap in y is not judged. `sample_weight` says how much each row counts.
         """
+        refuse_other_order(X=X, y=y, sample_weight=sample_weight)
         return exact_match(y, self.predict(X), sample_weight=sample_weight)
 
     def _checked(self, X: Features) -> Features:

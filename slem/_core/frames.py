@@ -5,6 +5,9 @@ from typing import Any
 
 import pandas as pd
 
+# Marks, in `attrs`, predictions whose index only counts their rows because X had none.
+NO_INDEX = "rows_by_position"
+
 
 def _library(data: object) -> str:
     return type(data).__module__.partition(".")[0]
@@ -56,5 +59,8 @@ def to_polars(columns: Sequence[Any], schema: Any) -> Any:
 
 
 def row_index(X: Any) -> pd.Index | None:
-    """Return a DataFrame's index, or the one that `make_preprocessor` left on a sparse matrix."""
-    return X.index if isinstance(X, pd.DataFrame) else getattr(X, "row_index", None)
+    """Return the user's pandas index, which `make_preprocessor` also leaves on a sparse matrix."""
+    if not isinstance(X, pd.DataFrame | pd.Series):
+        return getattr(X, "row_index", None)
+    only_counts = X.attrs.get(NO_INDEX) and X.index.equals(pd.RangeIndex(len(X)))
+    return None if only_counts else X.index

@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from slem._core.exceptions import IdentifierWarning
-from slem._core.frames import as_pandas, is_polars, row_index, to_polars
+from slem._core.frames import NO_INDEX, as_pandas, is_polars, row_index, to_polars
+from slem._core.rows import refuse_other_order
+from slem._core.spelling import is_no_answer, look_alikes
 from slem._core.types import Codes, Features, Labels
 
 GAP = -1  # the number of a label that is not known
@@ -33,7 +35,7 @@ _ONE_COLUMN_A_TAG = (
 def as_table(y: Labels, what: str = "y") -> tuple[pd.DataFrame, bool]:
     """Return labels as a DataFrame with each value's type kept, and whether they were 1-D.
 
-    `what` is the argument's name, for errors.
+    Text that means no answer becomes a gap. `what` is the argument's name, for errors.
     """
     if y is None:
         raise ValueError("This estimator requires y to be passed, but the target y is None.")
@@ -59,7 +61,16 @@ def as_table(y: Labels, what: str = "y") -> tuple[pd.DataFrame, bool]:
         raise ValueError(
             f"{what} has more than one column named {twice!r}. Give each its own name."
         )
-    return table, flat
+    return _with_gaps(table), flat
+
+
+def _with_gaps(table: pd.DataFrame) -> pd.DataFrame:
+    for name, column in table.loc[:, [dtype.kind in "OS" for dtype in table.dtypes]].items():
+        texts = {cell for cell in column.tolist() if isinstance(cell, str | bytes)}
+        if no_answers := list(filter(is_no_answer, texts)):
+            table = table.copy()
+            table[name] = column.mask(column.isin(no_answers))
+    return table
 
 
 def _as_array(y: Labels, what: str = "y") -> NDArray[Any]:
@@ -120,19 +131,19 @@ def refuse_gaps(table: pd.DataFrame, way_out: str, counted: Any = True) -> None:
     for name, missing in zip(table.columns, gaps, strict=True):
         if missing.any():
             raise ValueError(
-                f"Target {name!r} is missing (NaN) in {missing.sum()} of {len(table)} rows, first "
-                f"at position {missing.argmax()}. {way_out}"
+                f"Target {name!r} is missing (NaN or blank) in {missing.sum()} of {len(table)} "
+                f"rows, first at position {missing.argmax()}. {way_out}"
             )
 
 
-def _warn_of_blanks(name: Hashable, classes: NDArray[Any]) -> None:
-    """Doubt a class of empty text, which is how SPSS, Stata and SAS store no answer."""
-    texts = [label for label in classes.tolist() if isinstance(label, str | bytes)]
-    if blanks := [text for text in texts if not text.strip()]:
-        warnings.warn(
-            f"Target {name!r} has blank labels, which are kept as a class. If they mean no answer, "
-            f"make them gaps in pandas with Y = Y.mask(Y.isin({blanks})).",
-            stacklevel=3,
+def _refuse_look_alikes(column: pd.Series, classes: NDArray[Any]) -> None:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return
+    for spellings in look_alikes(label for label in classes.tolist() if isinstance(label, str)):
+        raise ValueError(
+            f"Target {column.name!r} has the classes {spellings}, which differ only in case or "
+            "spaces. If they are one class, spell them alike, as with .str.strip().str.lower(). "
+            "If not, convert the column with .astype('category')."
         )
 
 
@@ -198,9 +209,10 @@ def aligned_targets(
 ) -> Iterator[tuple[Hashable, Codes, Codes, list[Any]]]:
     """Yield each target's name, its true and predicted class numbers, and the classes numbered.
 
-    Columns of two DataFrames are matched by name. Rows are always matched by position. The true
+    Columns of two DataFrames are matched by name. Rows are matched by position. The true
     classes come first, then those that are only predicted. With `gaps`, Y_true may have some.
     """
+    refuse_other_order(Y_true=Y_true, Y_pred=Y_pred)
     Y_true, Y_pred = as_pandas(Y_true), as_pandas(Y_pred)
     (true, _), (predicted, _) = as_table(Y_true, "Y_true"), as_table(Y_pred, "Y_pred")
     if len(true) != len(predicted):
@@ -214,7 +226,6 @@ def aligned_targets(
         declared = any(isinstance(column.dtype, pd.CategoricalDtype) for column in (left, right))
         true_codes, true_classes = number_classes(left, fractions=declared)
         codes, classes = number_classes(right, fractions=declared)
-        _warn_of_blanks(name, true_classes)
         _refuse_other_kind(name, Y_true=true_classes, Y_pred=classes)
         positions = _positions(classes, true_classes)[:-1]
         new = positions == UNSEEN
@@ -260,7 +271,7 @@ class Targets:
         self.classes = []
         for name, column in (table if rows is None else table[rows]).items():
             self.classes.append(number_classes(column)[1])
-            _warn_of_blanks(name, self.classes[-1])
+            _refuse_look_alikes(column, self.classes[-1])
             if len(self.classes[-1]) == 0:
                 raise ValueError(
                     f"Target {name!r} is missing in every row that counts, so it has no label to "
@@ -350,13 +361,21 @@ class Targets:
             return to_polars(columns, self.schema)
         if not self.named:
             return columns[0] if self.flat else np.column_stack(columns)
-        index, dtype = row_index(like), self.dtypes[0]
+        table = self._frame(columns)
+        if (index := row_index(like)) is None:
+            table.attrs[NO_INDEX] = True
+        else:
+            table.index = index
+        return table
+
+    def _frame(self, columns: list[Any]) -> pd.DataFrame:
+        dtype = self.dtypes[0]
         if all(isinstance(other, np.dtype) and other == dtype for other in self.dtypes):
-            return pd.DataFrame(np.column_stack(columns), index, self.columns, dtype)
+            return pd.DataFrame(np.column_stack(columns), columns=self.columns, dtype=dtype)
         # pandas would take an array of objects for text, but leaves a Series as it is.
         columns = [pd.Series(c, dtype=object) if c.dtype == object else c for c in columns]
         table = pd.DataFrame(dict(enumerate(columns)))
-        table.columns, table.index = self.columns, table.index if index is None else index
+        table.columns = self.columns
         return table
 
     def per_target(self, arrays: list[Any]) -> Any:

@@ -1,12 +1,43 @@
-"""Check what a user says about each row: its weight and its group."""
+"""Check what a user says about each row: its place, its weight and its group."""
 
+from collections.abc import Mapping
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from slem._core.frames import as_pandas
+from slem._core.frames import as_pandas, row_index
 from slem._core.types import Codes, Matrix
+
+
+def refuse_other_order(**inputs: Any) -> None:
+    """Refuse two pandas inputs whose indexes hold the same labels in different orders.
+
+    Rows are matched by position, so one input was sorted or shuffled without the other. Inputs
+    without an index pass, and the columns in a dict are checked one by one.
+    """
+    indexes = {}
+    for name, data in inputs.items():
+        columns = data.items() if isinstance(data, Mapping) else [(None, data)]
+        for key, column in columns:
+            if (index := row_index(column)) is not None:
+                indexes[name if key is None else f"{name}[{key!r}]"] = index
+    for (first, a), (second, b) in combinations(indexes.items(), 2):
+        if _is_reordered(a, b):
+            raise ValueError(
+                f"{first} and {second} have the same index in different orders, and rows are "
+                f"matched by position. To match them by index, pass {second}.loc[{first}.index]. "
+                "If the positions are right, pass arrays, as with .to_numpy()."
+            )
+
+
+def _is_reordered(a: pd.Index, b: pd.Index) -> bool:
+    if len(a) != len(b) or a.equals(b):
+        return False
+    both = a.to_flat_index().astype(object).append(b.to_flat_index().astype(object))
+    in_a, in_b = np.split(both.factorize()[0], 2)
+    return bool((in_a != in_b).any() and (np.sort(in_a) == np.sort(in_b)).all())
 
 
 def _one_a_row(values: Any, n_rows: int, what: str) -> pd.Series:

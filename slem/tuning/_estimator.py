@@ -12,6 +12,7 @@ from tqdm.auto import tqdm
 from slem._core.base import MultiTargetClassifier
 from slem._core.labels import GAP, UNSEEN
 from slem._core.options import SEED, generator
+from slem._core.rows import refuse_other_order
 from slem._core.types import Codes, Features, Labels, Matrix, Seed
 from slem.tuning._blend import fit_blend
 from slem.tuning._chain.common_vectors import list_vectors, with_vector_targets
@@ -185,6 +186,7 @@ class SLEMClassifierCV(MultiTargetClassifier):
             self.feature_weights_ = task.columns.widened(setting.feature_weights)
 
     def _read(self, X: Features, given: Labels) -> tuple[Features, Codes]:
+        refuse_other_order(X=X, given=given)
         X = self._checked(X)
         self._ranges.warn_if_beyond(X, getattr(self, "feature_names_in_", None))
         if given is None:
@@ -243,6 +245,7 @@ class SLEMClassifierCV(MultiTargetClassifier):
 
     def log_likelihood(self, X: Features, y: Labels) -> Matrix:
         """Return the log probability of each row's known labels, (n,); -inf for an unseen class."""
+        refuse_other_order(X=X, y=y)
         X, _ = self._read(X, None)
         Y = self._targets.encode_partial(y, X.shape[0], what="y", allow_unseen=True)
         _, logs = in_row_blocks(self._model.marginals, X, Y, n_jobs=self.n_jobs)

@@ -1,4 +1,4 @@
-"""Labels that are not quite classes: blanks, and collections of tags."""
+"""Labels that are not quite classes: blanks, look-alikes and collections of tags."""
 
 import numpy as np
 import pandas as pd
@@ -33,18 +33,32 @@ def test_a_tuple_in_a_cell_is_one_class():
 
 
 @pytest.mark.parametrize("dtype", [object, "string", "category"])
-@pytest.mark.parametrize("blank", ["", "   ", "\xa0\t"])
-def test_blank_labels_draw_a_warning_whose_advice_makes_them_gaps(blank, dtype):
+@pytest.mark.parametrize("blank", ["", "\xa0\t ", "#N/A"])
+def test_blank_labels_and_spreadsheet_errors_are_gaps(blank, dtype):
     Y = pd.DataFrame({"kind": [0, 1] * 6, "vote": pd.Series(["yes", "no", blank] * 4, dtype=dtype)})
     model = SLEMClassifierCV(missing_targets="keep", learners=["linear"], random_state=0)
-    with pytest.warns(UserWarning, match="'vote' has blank labels") as caught:
-        model.fit(X, Y)
-    assert model.classes_[1].tolist() == sorted(["yes", "no", blank])
-    advice = str(caught[0].message).partition("Y = ")[2].removesuffix(".")
-    assert model.fit(X, eval(advice, {"Y": Y})).classes_[1].tolist() == ["no", "yes"]
+    assert model.fit(X, Y).classes_[1].tolist() == ["no", "yes"]
+    assert set(model.predict(X, given=Y)["vote"]) == {"no", "yes"}
+    assert Y["vote"][2] == blank
+    with pytest.raises(ValueError, match=r"'vote' is missing .*blank.* in 4 of 12"):
+        SLEMClassifier().fit(X, Y)
 
 
-@pytest.mark.parametrize("labels", [["a", " "], [b"a", b""]])
-def test_a_score_against_blank_labels_draws_the_warning(labels):
-    with pytest.warns(UserWarning, match="blank labels"):
-        assert exact_match(labels, labels) == 1
+@pytest.mark.parametrize(("labels", "guess"), [(["a", " "], "a"), ([b"a", b""], b"a")])
+def test_a_blank_label_is_not_judged(labels, guess):
+    assert exact_match(labels, [guess, guess]) == 1
+
+
+@pytest.mark.parametrize(
+    "labels", [["no", "No"], ["New York", "NEW YORK"], ["AA", "AA "], ["caf\xe9", "cafe\u0301"]]
+)
+def test_look_alike_words_are_refused_unless_the_column_is_categorical(labels):
+    y = pd.Series(labels * 6, name="answer")
+    with pytest.raises(ValueError, match=r"'answer'.*case or spaces"):
+        SLEMClassifier().fit(X, y)
+    assert len(SLEMClassifier().fit(X, y.astype("category")).classes_) == 2
+
+
+@pytest.mark.parametrize("codes", [["AA", "Aa", "aa"], ["AABB", "AaBb", "aabb"], ["A", "a", "B"]])
+def test_codes_that_differ_in_case_are_classes(codes):
+    assert SLEMClassifier().fit(X, codes * 4).classes_.tolist() == sorted(codes)
