@@ -29,6 +29,8 @@ MODELS: dict[str, Any] = {
     "SLEM no V-hat": SLEMClassifier(n_components="published", gamma1=0.0),
     "SLEM linear": SLEMClassifier(n_components="published", kernel="linear"),
     "SLEM orthogonal": SLEMClassifier(encoding="orthogonal", decoding="joint", gamma1=0.0),
+    # It differs from the last in the matrix alone, and from "SLEM no V-hat" in the decoder alone.
+    "SLEM joint": SLEMClassifier(n_components="published", decoding="joint", gamma1=0.0),
     "DeV1": SLEMClassifier(n_components="published", grouping="none"),
     "DeV2": PerGroupSLEM(n_components="published"),
     "BR": BinaryRelevance(),
@@ -53,3 +55,7 @@ MODELS: dict[str, Any] = {
 # The same folds under ten seeds for A, on the sets so small that no landmarks are drawn.
 DRAWS = {f"draw {n}": SLEMClassifier(n_components="published", random_state=n) for n in range(10)}
 DRAW_ROWS = 2000
+
+# The same models when whole blocks of rows are held out, on the large sets that are in time order.
+BLOCKS = {name: MODELS[name] for name in ("SLEM", "BR", "Forest", "Majority")}
+SERIES = ("Rf1", "Scm20d", "Scm1d")

@@ -16,19 +16,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from joblib import parallel_config
 from sklearn.utils import Bunch
-from threadpoolctl import threadpool_limits
 
 from slem import __version__, datasets
 from slem._core.labels import Targets
 from slem._protocol.cache import package_fingerprint
-from slem.evaluation import compare
 from tools.common import ROOT
 from tools.experiments import results, tables
-from tools.experiments.models import DRAW_ROWS, DRAWS, MODELS
+from tools.experiments.models import BLOCKS, DRAW_ROWS, DRAWS, MODELS, SERIES
+from tools.experiments.protocol import cross_validate, in_blocks, tuned_scores
 
 CACHE = ROOT / ".cache" / "experiments"
+STUDIES = ("draws", "blocks")  # each has a file of its own
 SUFFIXES = (".mat", ".arff", ".arff.gz")
 
 
@@ -84,7 +83,7 @@ def register(row: dict[str, Any], every_model: bool, folder: Path) -> None:
                 f"was, or rerun every model on it with --sets {name} and no --models."
             )
         print(f"{name} has other rows or folds than on record, so its old scores are replaced.")
-        for file in ("folds", "draws", "runs"):
+        for file in ("folds", "runs", *STUDIES):
             old = results.read(file, folder)
             results.write(file, old[old["dataset"] != name], folder)
     results.merge("datasets", pd.DataFrame([row]), ["dataset"], folder)
@@ -104,6 +103,19 @@ def environment() -> dict[str, str]:
     }
 
 
+def score(model: str, name: str, dataset: Bunch, **options: Any) -> pd.DataFrame | None:
+    """Run a model or a study on one data set. None means that the study is not for this set."""
+    if model == "draws":
+        is_small = len(dataset.target) <= DRAW_ROWS
+        return cross_validate(DRAWS, name, dataset, **options) if is_small else None
+    if model == "blocks":
+        is_series = name.removesuffix("-rebuilt") in SERIES
+        return cross_validate(BLOCKS, name, in_blocks(dataset), **options) if is_series else None
+    if model.startswith("SLEM-CV"):
+        return tuned_scores(name, dataset, **options).query("model == @model")
+    return cross_validate({model: MODELS[model]}, name, dataset, **options)
+
+
 def run(
     sets: dict[str, Bunch], models: list[str], folder: Path, cache: Path, n_jobs: int = 1
 ) -> None:
@@ -111,13 +123,12 @@ def run(
     for name, dataset in sets.items():
         register(describe(name, dataset), set(models) >= set(MODELS), folder)
     for model in models:
-        file, chosen = ("draws", DRAWS) if model == "draws" else ("folds", {model: MODELS[model]})
+        file = model if model in STUDIES else "folds"
         for name, dataset in sets.items():
-            if file == "draws" and len(dataset.target) > DRAW_ROWS:
-                continue
             print(f"{model} on {name}", flush=True)
-            with threadpool_limits(1), parallel_config("loky", inner_max_num_threads=1):
-                scores = compare(chosen, {name: dataset}, cache=cache, n_jobs=n_jobs)
+            scores = score(model, name, dataset, cache=cache, n_jobs=n_jobs)
+            if scores is None:
+                continue
             scores = scores.round(8).round({"seconds": 3, "cpu_seconds": 3})
             results.merge(file, scores, ["dataset", "model"], folder)
             record = pd.DataFrame([{"dataset": name, "model": model, **environment()}])
@@ -135,13 +146,13 @@ def pick(asked: list[str] | None, known: Iterable[str], kind: str) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--models", nargs="+", help="names from tools/experiments/models.py, or draws"
+        "--models", nargs="+", help="names from tools/experiments/models.py, draws or blocks"
     )
     parser.add_argument("--sets", nargs="+", help="data sets by name, such as Jura Penguins")
     parser.add_argument("--jobs", type=int, default=2, help="folds at a time (default: 2)")
     parser.add_argument("--into", type=Path, help="write there, and leave the docs as they are")
     options = parser.parse_args()
-    models = pick(options.models, [*MODELS, "draws"], "model")
+    models = pick(options.models, [*MODELS, *STUDIES], "model")
     loaders = find_datasets(os.environ.get("SLEM_DATA"))
     sets = {name: numbered(loaders[name]()) for name in pick(options.sets, loaders, "data set")}
     sets = dict(sorted(sets.items(), key=lambda item: len(item[1].target)))
