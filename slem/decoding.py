@@ -1,8 +1,7 @@
+# Generated from notebooks/07_decoding.py: edit that, then run `make chapters`.
 """Decoding, the last stage of SLEM: turn codes back into class vectors, by LOMP or from the class
 probabilities that a predicted code holds. `SparseLabelEncoder` joins encoding and decoding, and
 checks that the round trip loses no training label.
-
-Exported from notebooks/07_decoding.py: edit that chapter, then run `make chapters`.
 """
 
 import warnings
@@ -25,6 +24,17 @@ from slem.encoding import draw_matrix, encode
 from slem.grouping import choose_groups, group_classes, to_groups
 from slem.onehot import one_hot, split_groups
 from slem.pursuit import lomp
+
+__all__ = [
+    "SparseLabelEncoder",
+    "count_lost",
+    "decode",
+    "from_groups",
+    "from_one_hot",
+    "group_scores",
+    "lengths_to_try",
+    "marginal_scores",
+]
 
 
 def from_one_hot(V: Matrix, group_sizes: Sequence[int]) -> Codes:

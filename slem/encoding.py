@@ -1,8 +1,7 @@
+# Generated from notebooks/04_sparse_encoding.py: edit that, then run `make chapters`.
 """Sparse linear encoding, the third stage of SLEM: multiply each one-hot vector v by a random
 matrix A to get its code z = Av. The restricted isometry constant measures how well A keeps
 sparse vectors apart.
-
-Exported from notebooks/04_sparse_encoding.py: edit that chapter, then run `make chapters`.
 """
 
 from itertools import combinations
@@ -11,6 +10,8 @@ import numpy as np
 from scipy import linalg
 
 from slem._core.types import Matrix
+
+__all__ = ["draw_matrix", "encode", "rip_constant"]
 
 
 def encode(V: Matrix, A: Matrix) -> Matrix:

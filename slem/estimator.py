@@ -1,7 +1,6 @@
+# Generated from notebooks/09_estimator.py: edit that, then run `make chapters`.
 """`SLEMClassifier`, the whole method as a scikit-learn estimator: encode the labels, learn the
 codes, and decode the predictions.
-
-Exported from notebooks/09_estimator.py: edit that chapter, then run `make chapters`.
 """
 
 from typing import Any
@@ -17,6 +16,8 @@ from slem.decoding import SparseLabelEncoder
 from slem.grouping import choose_groups
 from slem.kernels import choose_ridge, kernel_for, kernel_product
 from slem.objective import alternate, ridge_weight
+
+__all__ = ["SLEMClassifier"]
 
 
 class SLEMClassifier(MultiTargetClassifier):

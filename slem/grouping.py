@@ -1,8 +1,7 @@
+# Generated from notebooks/02_pairwise_grouping.py: edit that, then run `make chapters`.
 """Pairwise grouping, the first stage of SLEM: put the targets in pairs, and treat each pair of
 classes seen in training as one class of its group. This turns the class vectors Y into shorter
 ones, U, and loses nothing.
-
-Exported from notebooks/02_pairwise_grouping.py: edit that chapter, then run `make chapters`.
 """
 
 from collections.abc import Hashable, Sequence
@@ -15,6 +14,15 @@ from sklearn.preprocessing import OneHotEncoder
 from slem._core.matrices import occupied_cells
 from slem._core.options import resolve_groups
 from slem._core.types import Codes, Groups, Matrix
+
+__all__ = [
+    "choose_groups",
+    "group_classes",
+    "pair_by_dependence",
+    "pair_by_size",
+    "pairwise_information",
+    "to_groups",
+]
 
 
 def pair_by_size(class_counts: Sequence[int]) -> Groups:

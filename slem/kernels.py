@@ -1,7 +1,6 @@
+# Generated from notebooks/08_kernels.py: edit that, then run `make chapters`.
 """Kernel ridge regression with an intercept, as a replacement for the linear ridge step: exact for
 small training sets, and through Nyström landmarks for large ones.
-
-Exported from notebooks/08_kernels.py: edit that chapter, then run `make chapters`.
 """
 
 from dataclasses import dataclass
@@ -16,6 +15,17 @@ from slem._core.matrices import factor_with_ridge, l1_distances, row_blocks
 from slem._core.memory import require_memory
 from slem._core.types import Features, Matrix
 from slem.objective import RidgeFit, RidgeSolver, linear_ridge
+
+__all__ = [
+    "Kernel",
+    "choose_ridge",
+    "default_bandwidth",
+    "inverse_root",
+    "kernel_for",
+    "kernel_product",
+    "kernel_ridge",
+    "landmark_ridge",
+]
 
 
 def kernel_ridge(K: Matrix, alpha: float) -> RidgeSolver:

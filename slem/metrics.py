@@ -1,7 +1,6 @@
+# Generated from notebooks/01_many_class_variables.py: edit that, then run `make chapters`.
 """Three ways to score a prediction of several class variables: the Hamming score, exact match and
 sub-exact match. All three start from the number of targets that each row has right.
-
-Exported from notebooks/01_many_class_variables.py: edit that chapter, then run `make chapters`.
 """
 
 from collections.abc import Callable
@@ -14,6 +13,15 @@ from slem._core.labels import GAP, aligned_codes
 from slem._core.routing import TakesWeights
 from slem._core.rows import check_weights
 from slem._core.types import Features, Labels
+
+__all__ = [
+    "SCORERS",
+    "Scorer",
+    "correct_per_row",
+    "exact_match",
+    "hamming_score",
+    "sub_exact_match",
+]
 
 
 def correct_per_row(Y_true: Labels, Y_pred: Labels) -> tuple[Any, int]:

@@ -1,8 +1,7 @@
+# Generated from notebooks/05_joint_objective.py: edit that, then run `make chapters`.
 """Training, the fourth stage of SLEM: learn a regression h from features to codes by minimising
 the paper's joint objective. Two steps alternate, a ridge regression for h and a small lasso for
 each row's recovered sparse vector.
-
-Exported from notebooks/05_joint_objective.py: edit that chapter, then run `make chapters`.
 """
 
 import warnings
@@ -15,6 +14,16 @@ from sklearn.exceptions import ConvergenceWarning
 
 from slem._core.matrices import centred_gram, column_means, factor_with_ridge, row_blocks
 from slem._core.types import Features, Matrix
+
+__all__ = [
+    "RidgeFit",
+    "RidgeSolver",
+    "alternate",
+    "lasso_steps",
+    "linear_ridge",
+    "ridge_weight",
+    "soft_threshold",
+]
 
 
 def ridge_weight(lam: float, gamma1: float) -> float:

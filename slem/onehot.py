@@ -1,7 +1,6 @@
+# Generated from notebooks/03_one_hot.py: edit that, then run `make chapters`.
 """One-hot conversion, the second stage of SLEM: write each group's class as a block of zeros with
 a single 1. The resulting vectors V are locally sparse, with exactly one 1 in every block.
-
-Exported from notebooks/03_one_hot.py: edit that chapter, then run `make chapters`.
 """
 
 from collections.abc import Sequence
@@ -9,6 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from slem._core.types import Codes, Matrix
+
+__all__ = ["group_starts", "one_hot", "split_groups"]
 
 
 def group_starts(group_sizes: Sequence[int]) -> Codes:

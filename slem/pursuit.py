@@ -1,7 +1,6 @@
+# Generated from notebooks/06_omp_to_lomp.py: edit that, then run `make chapters`.
 """Local orthogonal matching pursuit (LOMP), the paper's Algorithm 2: recover a one-hot vector from
 a noisy code by picking one column of A at a time, and never two from the same group.
-
-Exported from notebooks/06_omp_to_lomp.py: edit that chapter, then run `make chapters`.
 """
 
 from collections.abc import Sequence
@@ -12,6 +11,8 @@ from numpy.typing import ArrayLike
 from slem._core.codes import check_pursuit
 from slem._core.matrices import row_blocks
 from slem._core.types import Codes, Matrix
+
+__all__ = ["lomp", "pursue"]
 
 
 def pursue(C: Matrix, gram: Matrix, group_sizes: Sequence[int]) -> Codes:

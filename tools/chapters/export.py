@@ -7,9 +7,8 @@ import textwrap
 from pathlib import Path
 
 import jupytext
-from nbformat import NotebookNode
 
-from tools.chapters import chapters, tags
+from tools.chapters import tags
 from tools.common import ROOT
 
 MODULES = {
@@ -23,6 +22,7 @@ MODULES = {
     "08": "kernels",
     "09": "estimator",
 }
+DOCSTRING_WIDTH = 96
 
 
 def module_path(script: Path) -> Path | None:
@@ -49,37 +49,40 @@ def split_imports(source: str) -> tuple[list[str], str]:
     return [ast.unparse(node) for node in imports], "\n".join(lines).strip()
 
 
-def _synopsis(script: Path, cells: list[NotebookNode]) -> list[str]:
-    synopses = [cell.source for cell in cells if "synopsis" in tags(cell)]
-    if len(synopses) != 1:
-        raise ValueError(f"{script.name} needs one cell tagged synopsis, not {len(synopses)}.")
-    return synopses[0].split("\n\n")
+def public_names(code: str) -> list[str]:
+    """List the functions, classes and constants that `code` defines without an underscore."""
+    names = []
+    for node in ast.parse(code).body:
+        match node:
+            case (
+                ast.FunctionDef(name)
+                | ast.ClassDef(name)
+                | ast.Assign([ast.Name(name)])
+                | ast.AnnAssign(ast.Name(name))
+            ):
+                names.append(name)
+    return [name for name in names if not name.startswith("_")]
 
 
 def module_source(script: Path) -> str:
-    """Assemble a chapter's module, from every chapter beside it that feeds the same one.
+    """Assemble a chapter's module. Its docstring is the cell tagged `synopsis`."""
+    cells = jupytext.read(script).cells
+    synopses = [cell.source for cell in cells if "synopsis" in tags(cell)]
+    if len(synopses) != 1:
+        raise ValueError(f"{script.name} needs one cell tagged synopsis, not {len(synopses)}.")
+    paragraphs = [textwrap.fill(text, DOCSTRING_WIDTH) for text in synopses[0].split("\n\n")]
+    docstring = "\n\n".join(paragraphs)
 
-    The docstring is made of the cells tagged `synopsis`.
-    """
-    name = MODULES[script.name[:2]]
-    scripts = [s for s in chapters(script.parent) if MODULES.get(s.name[:2]) == name]
-    lessons = {s: jupytext.read(s).cells for s in scripts}
-    lessons = {s: cells for s, cells in lessons.items() if any("export" in tags(c) for c in cells)}
-    files = ", ".join(f"notebooks/{s.name}" for s in lessons)
-    which = "that chapter" if len(lessons) == 1 else "those chapters"
-    paragraphs = [text for lesson in lessons.items() for text in _synopsis(*lesson)]
-    paragraphs.append(f"Exported from {files}: edit {which}, then run `make chapters`.")
-    docstring = "\n\n".join(textwrap.fill(paragraph, 96) for paragraph in paragraphs)
-
-    exported = [cell for cells in lessons.values() for cell in cells if "export" in tags(cell)]
-    parts = [split_imports(cell.source) for cell in exported]
-    own = f"from slem.{name} import"  # a later chapter's way to what an earlier one exported
-    imports = dict.fromkeys(
-        line for lines, _ in parts for line in lines if not line.startswith(own)
+    parts = [split_imports(cell.source) for cell in cells if "export" in tags(cell)]
+    imports = "\n".join(line for lines, _ in parts for line in lines)
+    body = "\n\n".join(rest for _, rest in parts)
+    code = (
+        f"# Generated from notebooks/{script.name}: edit that, then run `make chapters`.\n"
+        f'"""{docstring}\n"""\n\n{imports}\n\n__all__ = {public_names(body)}\n\n{body}\n'
     )
-    bodies = sorted((body for _, body in parts), key=lambda body: not body.startswith("__all__"))
-    code = "\n\n".join([f'"""{docstring}\n"""', "\n".join(imports), *bodies]) + "\n"
 
-    # A chapter's demonstrations share its imports; the module keeps only those that it uses.
-    path = ROOT / "slem" / f"{name}.py"
-    return ruff(ruff(code, path, "check", "--fix", "--select", "I,F401,F821"), path, "format")
+    # Sort the imports and `__all__`, drop the imports that only the chapter's demonstrations use,
+    # and refuse a name that only they define.
+    path = ROOT / "slem" / f"{MODULES[script.name[:2]]}.py"
+    fixed = ruff(code, path, "check", "--fix", "--select", "I,RUF022,F401,F821")
+    return ruff(fixed, path, "format")
