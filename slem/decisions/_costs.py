@@ -1,4 +1,4 @@
-"""Turn the `costs` of `least_cost` into one checked matrix for each target."""
+"""Choose the answers whose mistakes cost least: the Bayes decision under a matrix of costs."""
 
 from collections.abc import Hashable, Mapping
 from numbers import Integral
@@ -6,15 +6,43 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 
 from slem._core.labels import Targets, declared_order, kind_of
-from slem._core.types import Matrix
+from slem._core.types import Features, Labels, Matrix
+from slem.decisions._models import FittedModel
 
 Cost: TypeAlias = Literal["ordinal"] | pd.DataFrame
 Costs: TypeAlias = Cost | Mapping[Hashable, Cost]
 
 
-def cost_matrices(costs: Costs, targets: Targets) -> list[Matrix]:
+def least_cost(model: BaseEstimator, X: Features, costs: Costs, *, given: Labels = None) -> Labels:
+    """Choose each target's class of least expected cost.
+
+    Parameters
+    ----------
+    model : fitted classifier or pipeline
+        Its `predict_proba` gives one array a target.
+    X : array, sparse matrix or DataFrame of shape (n, d)
+    costs : "ordinal", DataFrame or dict
+        "ordinal" counts the steps between two classes, which must be numbers or ordered categories.
+        A DataFrame has a row for each true class and a column for each predicted one. A dict gives
+        either for each target, by name or position; one that is left out gets its likeliest class.
+    given : labels with gaps, optional
+        As in `SLEMClassifierCV.predict`. They come back unchanged.
+
+    Returns
+    -------
+    array or DataFrame of shape (n, q) or (n,)
+        Labels in the form that the model's `predict` gives.
+    """
+    fitted = FittedModel(model)
+    pairs = zip(_cost_matrices(costs, fitted.targets), fitted.probabilities(X, given), strict=True)
+    Y = np.column_stack([(p @ C).argmin(axis=1) for C, p in pairs])
+    return fitted.labels(Y, X, given)
+
+
+def _cost_matrices(costs: Costs, targets: Targets) -> list[Matrix]:
     """Return a matrix (true, predicted) for each target, over its classes in sorted order."""
     names = list(targets.columns)
     if not isinstance(costs, Mapping):

@@ -8,6 +8,7 @@ from sklearn.exceptions import NotFittedError
 
 from slem._core.frames import is_polars
 from slem._core.labels import GAP, Targets
+from slem._core.rows import refuse_other_order
 from slem._core.types import Codes, Features, Labels, Matrix
 
 _SUM_TOLERANCE = 1e-3  # loose enough for single precision
@@ -63,6 +64,7 @@ class FittedModel:
         """Return an array (n, K) for each target, whose columns are its classes in sorted order."""
         if given is not None and not self.takes_given:
             raise TypeError(f"{self.name} cannot use given labels. SLEMClassifierCV can.")
+        refuse_other_order(X=X, given=given)
         answer = self.model.predict_proba(X, **({} if given is None else {"given": given}))
         parts = answer if isinstance(answer, list | tuple) else [answer]
         arrays = [np.asarray(part, dtype=float) for part in parts]

@@ -1,1 +1,0 @@
-"""What `slem.decisions` needs besides its ideas: any model's answers, costs, and advice."""
