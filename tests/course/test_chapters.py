@@ -9,12 +9,14 @@ import jupytext
 import pytest
 
 from tools.book.links import LINK
-from tools.chapters import BUILT_FROM, NOTEBOOKS, chapters, fingerprint, tags
+from tools.chapters import BUILT_FROM, NOTEBOOKS, chapters, fingerprint, lessons, tags
 from tools.chapters.answers import ANSWER, PYTHON, check_cell, printed
 from tools.chapters.export import MODULES, module_path, module_source
 from tools.common import ROOT
+from tools.grading.masters import student_versions
 
 every_chapter = pytest.mark.parametrize("script", chapters(), ids=lambda path: path.stem)
+every_lesson = pytest.mark.parametrize("script", lessons(), ids=lambda path: path.stem)
 exporting = pytest.mark.parametrize(
     "script", list(filter(module_path, chapters())), ids=lambda path: path.stem
 )
@@ -66,14 +68,14 @@ def test_the_files_at_the_top_of_the_package_are_the_exported_ones():
     assert set((ROOT / "slem").glob("*.py")) == exported | {ROOT / "slem" / "__init__.py"}
 
 
-@every_chapter
+@every_lesson
 def test_both_halves_agree_and_the_outputs_come_from_them(script):
     notebook = stored(script)
     assert fingerprint(jupytext.read(script)) == fingerprint(notebook), "run make chapters"
     assert notebook.metadata[BUILT_FROM] == fingerprint(notebook), "run make chapters"
 
 
-@every_chapter
+@every_lesson
 def test_the_notebook_ran_from_top_to_bottom_without_complaint(script):
     cells = [cell for cell in stored(script).cells if cell.cell_type == "code"]
     assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
@@ -111,7 +113,7 @@ def test_the_lesson_has_its_frame(script):
     assert text.count("<details") == text.count("</details>")
 
 
-@every_chapter
+@every_lesson
 def test_a_coding_exercise_has_a_hint_and_a_starter_that_its_check_rejects(script):
     starters = [cell for cell in stored(script).cells if "exercise" in tags(cell)]
     coded = [answer for answer in ANSWER.findall(prose(script)) if PYTHON.search(answer)]
@@ -125,7 +127,7 @@ def test_comments_count_as_lines_of_code_and_docstrings_do_not():
     assert lines_of_code('def f():\n    """One.\n\n    Two."""\n\n    # why\n    return 1') == 3
 
 
-@every_chapter
+@every_lesson
 def test_no_cell_is_too_long_to_take_in(script):
     for cell in jupytext.read(script).cells:
         if cell.cell_type == "code":
@@ -151,7 +153,7 @@ def test_a_quick_question_has_one_right_choice_and_explains_them_all(script):
         assert not any(re.search(r"[$`]|\*\*", choice) for choice, _ in choices), name
 
 
-@every_chapter
+@every_lesson
 def test_every_figure_is_described_in_words(script):
     for cell in stored(script).cells:
         for output in cell.get("outputs", []):
@@ -160,14 +162,16 @@ def test_every_figure_is_described_in_words(script):
                 assert len(alt.split()) >= 6 and "$" not in alt, cell.source
 
 
-@pytest.mark.parametrize("page", [*chapters(), GLOSSARY], ids=lambda path: path.stem)
+@pytest.mark.parametrize("page", [*lessons(), GLOSSARY], ids=lambda path: path.stem)
 def test_links_resolve_as_jupyterlab_follows_them(page):
     links = LINK.findall(prose(page))
     assert links
     dead = []
     for _, name, anchor in links:
         target = NOTEBOOKS / unquote(name) if name else page
-        if not target.exists():
+        if target.parent.name == "my_assignments":  # `make lab` writes these
+            dead += [] if target.name in student_versions() else [name]
+        elif not target.exists():
             dead.append(name)
         elif anchor and target.parent == NOTEBOOKS:
             # JupyterLab keeps a heading's capitals and punctuation in its anchor.

@@ -63,5 +63,5 @@ def chapter_page(
     if repository:
         binder = repository.binder_link(path.relative_to(root).as_posix())
         title, _, rest = notebook.cells[0].source.partition("\n")
-        notebook.cells[0].source = f"{title}\n\n[Run this chapter on Binder]({binder})\n{rest}"
+        notebook.cells[0].source = f"{title}\n\n[Run this notebook on Binder]({binder})\n{rest}"
     return notebook

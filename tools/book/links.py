@@ -5,6 +5,9 @@ import shutil
 from pathlib import Path
 from urllib.parse import unquote
 
+from tools.common import write_atomically
+from tools.grading.masters import student_versions
+
 LINK = re.compile(r"\[([^\[\]]*)\]\((?!\w+:)([^)#\s]*)(?:#([^)\s]+))?[^)]*\)")
 
 
@@ -16,13 +19,17 @@ def _anchor(heading: str) -> str:
 def with_linked_files(text: str, page: Path, root: Path, stage: Path) -> str:
     """Copy the pictures and files that a page links to. A link to a folder becomes plain text.
 
-    JupyterLab's names for headings, such as `#Where-it-fails`, become the book's.
+    JupyterLab's names for headings, such as `#Where-it-fails`, become the book's. A link to
+    the reader's copy of an assignment becomes a download of its student version.
     """
 
     def follow(link: re.Match[str]) -> str:
         target = (page.parent / unquote(link[2])).resolve() if link[2] else page
         if not target.is_relative_to(root):
             return link[0]
+        if target.parent.name == "my_assignments":
+            write_atomically(stage / "static" / target.name, student_versions()[target.name])
+            return f'<a href="../_static/{target.name}" download>{link[1]}</a>'
         if target.is_dir():
             return link[1]
         if target.suffix in (".md", ".ipynb") and link[3]:

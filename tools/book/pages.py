@@ -10,7 +10,7 @@ import nbformat
 from tools.book.chapter import chapter_page
 from tools.book.links import with_linked_files
 from tools.book.repository import Repository
-from tools.chapters import chapters
+from tools.chapters import lessons
 from tools.common import write_atomically
 
 # The parts of the course, by their first chapter.
@@ -19,12 +19,14 @@ PARTS = {"00": "Part one: the paper", "15": "Part two: beyond the paper"}
 MANUAL_ORDER = [
     "api",
     "data",
+    "text",
     "tuning",
     "decisions",
     "evaluation",
     "results",
     "performance",
     "teaching",
+    "marking",
     "book",
 ]
 TITLES = {"README.md": "Installation and overview", "data/README.md": "Data credits"}
@@ -42,8 +44,9 @@ def manual_pages(root: Path) -> list[Path]:
 
 def contents(course: list[str], look_up: list[str], manual: list[str]) -> str:
     """Write the sidebar's tables of contents, from the pages' paths in the checkout."""
-    parts: dict[str, list[str]] = {}
-    for name in course:
+    hour, *chapters = course
+    parts = {"The short way": [hour]}
+    for name in chapters:
         first = max(number for number in PARTS if number <= Path(name).name)
         parts.setdefault(PARTS[first], []).append(name)
     parts["Look it up"] = [*look_up, "reference"]
@@ -58,10 +61,10 @@ def contents(course: list[str], look_up: list[str], manual: list[str]) -> str:
 
 def gather(root: Path, stage: Path, repository: Repository | None, sliders: SliderSource) -> None:
     """Write the chapters, the glossary, the manual and the front page to `stage`."""
-    course = [script.with_suffix(".ipynb") for script in chapters(root / "notebooks")]
+    course = [script.with_suffix(".ipynb") for script in lessons(root / "notebooks")]
     for path in course:
         if not path.exists():
-            raise ValueError(f"{path.name} is missing. Run `make chapters ONLY={path.name[:2]}`.")
+            raise ValueError(f"{path.name} is missing. Run `make chapters`.")
     with ThreadPoolExecutor(joblib.cpu_count()) as pool:  # each thread waits for a kernel
         for path, outputs in zip(course, pool.map(sliders, course), strict=True):
             page = chapter_page(path, root, stage, repository, outputs)

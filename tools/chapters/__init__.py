@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 from tools.common import ROOT
 
 NOTEBOOKS = ROOT / "notebooks"
+HOUR = "slem_in_an_hour.py"
 
 # Notebook metadata: the fingerprint of the cells that the stored outputs came from.
 BUILT_FROM = "slem_built_from"
@@ -20,6 +21,11 @@ def chapters(folder: Path = NOTEBOOKS) -> list[Path]:
     """List the chapters' `.py` paths in reading order, also where only the `.ipynb` exists."""
     halves = [*folder.glob("[0-9][0-9]_*.py"), *folder.glob("[0-9][0-9]_*.ipynb")]
     return sorted({path.with_suffix(".py") for path in halves})
+
+
+def lessons(folder: Path = NOTEBOOKS) -> list[Path]:
+    """List the hour's notebook, and then the chapters."""
+    return [folder / HOUR, *chapters(folder)]
 
 
 def tags(cell: NotebookNode) -> list[str]:

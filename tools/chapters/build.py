@@ -10,7 +10,7 @@ import jupytext
 import nbformat
 from nbformat import NotebookNode
 
-from tools.chapters import BUILT_FROM, chapters, fingerprint, read_edited_half, tags, tidy
+from tools.chapters import BUILT_FROM, HOUR, fingerprint, lessons, read_edited_half, tags, tidy
 from tools.chapters.answers import PRINTED
 from tools.chapters.export import module_path, module_source, ruff
 from tools.chapters.run import execute, keep_frames
@@ -63,10 +63,10 @@ def save_readme_picture(notebook: NotebookNode) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("numbers", nargs="*", help="chapters to build, such as 04 (default: all)")
+    parser.add_argument("numbers", nargs="*", help="what to build: 04, hour, ... (default: all)")
     parser.add_argument("--export-only", action="store_true", help="write the modules, run nothing")
     options = parser.parse_args()
-    found = {script.name[:2]: script for script in chapters()}
+    found = {"hour" if script.name == HOUR else script.name[:2]: script for script in lessons()}
     if unknown := set(options.numbers) - set(found):
         parser.error(f"no chapter {', '.join(sorted(unknown))}; there are {', '.join(found)}")
 
