@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.spatial.distance import pdist
 
-from slem.encoding import draw_matrix, encode, rip_constant
+from slem.encoding import encode, rip_constant
 from slem.onehot import one_hot
 from tools.exam.draws import Numbers, all_differ, clear_best, require, unit_columns
 
@@ -14,14 +14,14 @@ UNIT_VECTORS = [[0.5, 0.5, 0.5, 0.5], [0.2, 0.4, 0.4, 0.8], [0.6, 0.8, 0, 0], [0
 
 def encode_row(rng: Generator) -> Numbers:
     sizes = rng.permutation([2, 2, 3]).tolist()
-    A = draw_matrix("bernoulli", 4, sum(sizes), rng)
+    A = unit_columns(rng, UNIT_VECTORS, sum(sizes))
     require(np.unique(A, axis=1).shape == A.shape)
     u = rng.integers(sizes)
     (v,) = one_hot(u[None], sizes)
     (z,) = encode(v[None], A)
     ratio = z @ z / (v @ v)
     bound = abs(ratio - 1)
-    require(0 < bound < 1)
+    require(0.05 < bound < 1)
     return locals()
 
 

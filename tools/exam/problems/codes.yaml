@@ -6,7 +6,7 @@ encode_row:
     Three groups have the sizes << sizes >>. A row has the group classes $u = << u + 1 >>$.
     The encoding matrix is
 
-    $$ A = \frac12 << matrix(2 * A) >> $$
+    $$ A = << matrix(A) >> $$
   parts:
     - marks: 2
       ask: Write the row's one-hot vector $v$.
