@@ -1,50 +1,23 @@
-"""Act on any fitted classifier's probabilities. `Triage` accepts only the answers for which it can
-promise an error rate, and `least_cost` chooses the answers whose mistakes cost least.
+"""`Triage`: selective classification with a promised error rate."""
 
-Exported from notebooks/20_decisions.py: edit that chapter, then run `make chapters`.
-"""
-
+import warnings
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.stats import binom
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from slem._core.options import check_options
+from slem._core.exceptions import NoPromiseWarning
+from slem._core.labels import GAP, Targets
+from slem._core.options import FRACTION, Rule, check_options, one_of
+from slem._core.rows import refuse_other_order
 from slem._core.stamp import Stamped
 from slem._core.types import Codes, Features, Labels, Matrix
-from slem._decisions.costs import Costs, cost_matrices
-from slem._decisions.models import FittedModel
-from slem._decisions.triage import TRIAGE_RULES, Candidates, mark, warn_of_refusals
+from slem.decisions._models import FittedModel
+from slem.decisions._thresholds import Candidates, fallback_procedure, shortfall
 
-__all__ = ["Triage", "least_cost"]
-
-_N_CANDIDATES = 20  # more would step more finely, and leave each less of the budget
-
-
-def _candidates(sureness: Matrix, wrong: NDArray[np.bool_]) -> Candidates:
-    """Put a threshold under each twentieth of the checked rows, and count what it accepts."""
-    bands = np.array_split(np.sort(sureness)[::-1], _N_CANDIDATES)
-    thresholds = np.array([band[-1] for band in bands if len(band)])
-    passed = sureness >= thresholds[:, None]
-    return Candidates(thresholds, passed.sum(axis=1), (passed & wrong).sum(axis=1))
-
-
-def _last_to_pass(candidates: Candidates, error: float, confidence: float) -> float:
-    """Return the lowest threshold that the fallback procedure passes, or inf if there is none."""
-    thresholds, accepted, mistakes = candidates
-    p_values = binom.cdf(mistakes, accepted, error)  # equation 20.1
-    dealt_so_far = (1 - confidence) * accepted / accepted.max(initial=1)
-    could_pass = (1 - error) ** accepted <= dealt_so_far
-    best, lost = np.inf, 0.0
-    for at in np.flatnonzero(could_pass):
-        if p_values[at] <= dealt_so_far[at] - lost:
-            best = thresholds[at]
-        else:
-            lost = dealt_so_far[at]
-    return best
+_PROPER_FRACTION = Rule("a number above 0 and below 1", lambda v: FRACTION.accepts(v) and 0 < v < 1)
+_RULES = {"error": _PROPER_FRACTION, "confidence": _PROPER_FRACTION, "per": one_of("target", "row")}
 
 
 class Triage(Stamped, BaseEstimator):
@@ -87,54 +60,46 @@ class Triage(Stamped, BaseEstimator):
 
     def fit(self, X: Features, y: Labels) -> Self:
         """Set the thresholds from checked rows that the model has never seen. y may have gaps."""
-        check_options(self, TRIAGE_RULES)
+        check_options(self, _RULES)
+        refuse_other_order(X=X, y=y)
         model = FittedModel(self.model)
-        Y, sureness = self._likeliest(model.probabilities(X))
-        known, wrong = mark(Y, y, model.targets, self.per)
-        tried = [_candidates(sureness[rows, j], wrong[rows, j]) for j, rows in enumerate(known.T)]
+        Y, scores = self._likeliest(model.probabilities(X))
+        truth = model.targets.encode_partial(y, len(Y), what="y", allow_unseen=True)
+        known, wrong = truth != GAP, truth != Y
+        if self.per == "row":
+            known, wrong = known.all(axis=1, keepdims=True), wrong.any(axis=1, keepdims=True)
+        tried = [Candidates.of(scores[rows, j], wrong[rows, j]) for j, rows in enumerate(known.T)]
         promise = self.error, self.confidence
-        self.thresholds_ = np.array([_last_to_pass(candidates, *promise) for candidates in tried])
-        self.accepted_ = (sureness >= self.thresholds_).mean(axis=0)
-        warn_of_refusals(tried, model.targets, _last_to_pass, *promise)
+        self.thresholds_ = np.array([fallback_procedure(own, *promise) for own in tried])
+        self.accepted_ = (scores >= self.thresholds_).mean(axis=0)
+        self._warn_of_no_promise(tried, model.targets)
         return self
 
     def predict(self, X: Features) -> Labels:
         """Return the likeliest classes in the model's form, with gaps where a person decides."""
         check_is_fitted(self)
         model = FittedModel(self.model)
-        Y, sureness = self._likeliest(model.probabilities(X))
-        return model.labels_where(sureness >= self.thresholds_, Y, X)
+        Y, scores = self._likeliest(model.probabilities(X))
+        return model.labels_where(scores >= self.thresholds_, Y, X)
 
     def _likeliest(self, probabilities: list[Matrix]) -> tuple[Codes, Matrix]:
         Y = np.column_stack([p.argmax(axis=1) for p in probabilities])
-        sureness = np.column_stack([p.max(axis=1) for p in probabilities])
-        return Y, sureness.prod(axis=1, keepdims=True) if self.per == "row" else sureness
+        scores = np.column_stack([p.max(axis=1) for p in probabilities])
+        return Y, scores.prod(axis=1, keepdims=True) if self.per == "row" else scores
+
+    def _warn_of_no_promise(self, tried: list[Candidates], targets: Targets) -> None:
+        names = ["Whole rows"] if self.per == "row" else [f"Target {n!r}" for n in targets.columns]
+        lines = [
+            f"{name}: {shortfall(candidates, self.error, self.confidence)}"
+            for name, candidates, threshold in zip(names, tried, self.thresholds_, strict=True)
+            if threshold == np.inf
+        ]
+        if lines:
+            heading = (
+                f"Triage accepts nothing where it cannot promise at most {100 * self.error:g}% "
+                f"wrong with {100 * self.confidence:g}% confidence."
+            )
+            warnings.warn("\n".join([heading, *lines]), NoPromiseWarning, stacklevel=3)
 
     def __sklearn_clone__(self) -> Self:
         return type(self)(**self.get_params(deep=False))  # a clone of the model would be unfitted
-
-
-def least_cost(model: BaseEstimator, X: Features, costs: Costs, *, given: Labels = None) -> Labels:
-    """Choose each target's class of least expected cost (equation 20.2).
-
-    Parameters
-    ----------
-    model : fitted classifier or pipeline
-        Its `predict_proba` gives one array a target.
-    X : array, sparse matrix or DataFrame of shape (n, d)
-    costs : "ordinal", DataFrame or dict
-        "ordinal" counts the steps between two classes, which must be numbers or ordered categories.
-        A DataFrame has a row for each true class and a column for each predicted one. A dict gives
-        either for each target, by name or position; one that is left out gets its likeliest class.
-    given : labels with gaps, optional
-        As in `SLEMClassifierCV.predict`. They come back unchanged.
-
-    Returns
-    -------
-    array or DataFrame of shape (n, q) or (n,)
-        Labels in the form that the model's `predict` gives.
-    """
-    fitted = FittedModel(model)
-    pairs = zip(cost_matrices(costs, fitted.targets), fitted.probabilities(X, given), strict=True)
-    Y = np.column_stack([(p @ C).argmin(axis=1) for C, p in pairs])
-    return fitted.labels(Y, X, given)
