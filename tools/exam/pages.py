@@ -16,8 +16,7 @@ MINUTES_PER_PROBLEM = 12
 
 def mathml(tex: str, options: dict[str, bool]) -> str:
     """Convert one formula to MathML, which browsers typeset themselves."""
-    formula = convert(tex, display="block" if options["display_mode"] else "inline")
-    return formula.replace("<mover>", '<mover accent="true">')  # or a hat would be a superscript
+    return convert(tex, display="block" if options["display_mode"] else "inline")
 
 
 MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin, renderer=mathml)

@@ -1,0 +1,1 @@
+"""`make slides`: reveal.js decks, from outlines that point into the chapters."""
