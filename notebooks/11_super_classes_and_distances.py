@@ -16,348 +16,317 @@
 # %% [markdown]
 # # 11. Super-classes and distances
 #
-# BR keeps every target apart, and CP merges them all. Could the data say which are worth merging? Or
-# could their dependence decide how predictions are *read*? The last two baselines take those two roads.
+# Modelling dependence costs rows, so we should model only what is worth it. Two targets can go together
+# merely because both follow from the features, and binary relevance (BR) already handles that. How do
+# we find the dependence that is *left over* once the features are known?
+#
+# This chapter has one idea: **predict each target by itself, and see whether the errors go together.**
+# The paper's last two baselines both start there. One merges the targets whose errors are correlated.
+# The other uses that correlation to decide which class vector is nearest to a prediction.
 #
 # **After this chapter you can**
 #
-# - tell the dependence that the features explain from the dependence that is left over;
-# - read a matrix as an ellipse, and learn a distance from two clouds of points;
-# - say exactly what the paper's two ablations take away from SLEM.
+# - test whether two targets' errors are dependent, with the χ² test;
+# - explain a Mahalanobis distance, and draw it as an ellipse;
+# - write both baselines, ESC and gMML, and say when each goes wrong.
 #
-# **ESC, gMML and DeV2 are our reconstructions**, and may be weaker than the originals.
-#
-# We finish `slem.baselines`:
+# **Both are our reconstructions**, and may be weaker than the originals. We could not check gMML's
+# details against a source, so trust it least.
 
-# %% [markdown] tags=["synopsis"]
-# Then come three more reconstructions: an ensemble of super-classes, gMML, and SLEM with a separate
-# code for each group.
-
-# %% tags=["export"]
-from dataclasses import dataclass
-from itertools import combinations
-from typing import Any, ClassVar
-
+# %%
 import numpy as np
-from scipy import linalg, stats
-from sklearn.metrics import pairwise_distances_argmin
+import pandas as pd
+from scipy import stats
+from scipy.linalg import fractional_matrix_power as power
+from scipy.spatial.distance import cdist
+from sklearn.base import BaseEstimator
+from sklearn.linear_model import Ridge
 from sklearn.neighbors import NearestNeighbors
 
-from slem._core.base import MultiTargetClassifier
-from slem._core.matrices import row_blocks
-from slem._core.members import refuse_unknown_weights
-from slem._core.memory import require_memory
-from slem._core.options import (
-    COUNT,
-    FRACTION,
-    MEMBER_RULES,
-    NONE,
-    POSITIVE,
-    SLEM_RULES,
-    generator,
-)
-from slem._core.types import Codes, Features, Groups, Matrix, Seed
-from slem.baselines import GroupedClassifier
-from slem.decoding import SparseLabelEncoder, from_one_hot
-from slem.grouping import choose_groups, pairwise_information
-from slem.kernels import choose_ridge, kernel_for
-from slem.objective import alternate, linear_ridge, ridge_weight
-from slem.onehot import one_hot
-
-# %%
-import pandas as pd
-
+from exercises import check
 from figures import baselines as draw
 from figures.slider import slider
-from slem import SCORERS, SLEMClassifier
-from slem.baselines import BayesianChain, BinaryRelevance, ClassPowerset
+from slem import exact_match, hamming_score
+from slem.baselines import GMML, BinaryRelevance, ClassPowerset, SuperClassEnsemble
 from slem.datasets import make_mdc
-
-
-def scores(models, X, Y):
-    """Train on the first 1,000 rows, and test on the rest."""
-    fitted = {name: model.fit(X[:1000], Y[:1000]) for name, model in models.items()}
-    rows = {
-        metric: [SCORERS[metric](model, X[1000:], Y[1000:]) for model in fitted.values()]
-        for metric in ("hamming_score", "exact_match")
-    }
-    return pd.DataFrame(rows, list(models)).T.round(3)
-
+from slem.grouping import pairwise_information
+from slem.onehot import one_hot
 
 # %% [markdown]
-# ## ESC: merge only what belongs together
+# ## Errors that go together
 #
-# The *ensemble of super-classes* splits the targets into groups of any size, and uses CP inside each.
-# Which belong together? Two targets can share [information](glossary.md#mutual-information) merely
-# because both follow from $x$, and BR already handles that. What BR misses is the dependence that is
-# left once $x$ is known. It shows in BR's **errors**: if a hidden cause moves two targets, their
-# classifiers go wrong on the same rows.
-#
-# So fit BR on two thirds of the rows, and mark its errors on the other $n$. Say that $n = 20$, and:
-#
-# | | $b$ wrong | $b$ right |
-# |---|---|---|
-# | **$a$ wrong** | 8 | 2 |
-# | **$a$ right** | 2 | 8 |
-#
-# Each target is wrong half the time, so independent errors would put 5 rows in every cell. Pearson's
-# [χ² statistic](glossary.md#chi-squared-test) sums (observed − expected)² / expected over the cells:
-# here $4 \cdot 3^2 / 5 = 7.2$.
-#
-# The table's totals are fixed, so all four cells are always off by the same amount. With error rates
-# $\mathrm{err}_a$ and $\mathrm{err}_b$, and a share $\mathrm{err}_{ab}$ of rows with both wrong, the sum
-# collapses to
-#
-# $$ \chi^2_{ab} = \frac{n \, (\mathrm{err}_{ab} - \mathrm{err}_a \mathrm{err}_b)^2}
-#    {\mathrm{err}_a (1 - \mathrm{err}_a)\, \mathrm{err}_b (1 - \mathrm{err}_b)} . \tag{11.1} $$
-#
-# Independent errors exceed the *critical value* 3.84 only one time in twenty. We call
-# $\mathrm{gain}_{ab} = \chi^2_{ab} - 3.84$ the *gain* of putting the two targets together.
+# Here are twenty more birds that look alike. This time both targets are questions, answered by 0 for no
+# and 1 for yes. Does the bird dive? Does it eat fish?
 
+# %%
+counts = np.array([[8, 0], [3, 9]])
+birds = np.repeat(list(np.ndindex(2, 2)), counts.ravel(), axis=0)
+draw.bird_counts(counts, **{"dives": ["no", "yes"], "eats fish": ["no", "yes"]})
 
-# %% tags=["export"]
-def error_gains(wrong: Any) -> Matrix:
-    """Return χ² less its 5% critical value for the errors of each two targets (equation 11.1).
-
-    `wrong` (n, q) is True where a prediction was wrong. The result (q, q) has a zero diagonal.
-    """
-    n, q = wrong.shape
-    gains = np.zeros((q, q))
-    rate, critical = wrong.mean(axis=0), stats.chi2.isf(0.05, df=1)
-    for a, b in combinations(range(q), 2):
-        covariance = np.mean(wrong[:, a] & wrong[:, b]) - rate[a] * rate[b]
-        variances = rate[a] * (1 - rate[a]) * rate[b] * (1 - rate[b])
-        chi_squared = n * covariance**2 / variances if variances else 0.0
-        gains[a, b] = gains[b, a] = chi_squared - critical
-    return gains
+# %% [markdown]
+# Most of them dive, and most do not eat fish. So BR predicts a diver that eats no fish, and is wholly
+# right about only three birds. Count its errors, calling the two targets $a$ and $b$:
+#
+# | | $b$ wrong | $b$ right | total |
+# |---|---|---|---|
+# | **$a$ wrong** | 0 | 8 | 8 |
+# | **$a$ right** | 9 | 3 | 12 |
+# | **total** | 9 | 11 | 20 |
+#
+# BR is wrong about diving for 8 birds of 20, and about fish for 9. If those errors were independent,
+# we would expect both at once for $20 \cdot \frac{8}{20} \cdot \frac{9}{20} = 3.6$ birds. We see none.
+# One error tells us a lot about the other, and that is information which BR has left unused.
+#
+# ## The χ² test
+#
+# Could a gap of 3.6 birds be luck? A statistical test starts from a
+# [**null hypothesis**](glossary.md#null-hypothesis), here that the errors are independent, and asks how
+# surprising the data would be if it were true. Pearson's [**χ² test**](glossary.md#chi-squared-test)
+# ("chi squared") measures the surprise by adding up (observed − expected)² / expected over the four
+# cells.
+#
+# The expected counts are 3.6 and 4.4 in the first row, and 5.4 and 6.6 in the second. The totals are
+# fixed, so a bird that is missing from one cell must turn up in the next, and all four cells are off by
+# the same 3.6:
+#
+# $$ \chi^2 = 3.6^2 \left( \frac{1}{3.6} + \frac{1}{4.4} + \frac{1}{5.4} + \frac{1}{6.6} \right) = 10.9 . $$
+#
+# Now the same with letters, for $n$ rows. Write $e_a$ and $e_b$ for the two error rates, and $e_{ab}$
+# for the share of rows with both wrong. Every cell is off by $n (e_{ab} - e_a e_b)$. Over a common
+# denominator, the four fractions add up to $1 / \big(n\, e_a (1 - e_a)\, e_b (1 - e_b)\big)$. So
+#
+# $$ \chi^2_{ab} = n \, \frac{(e_{ab} - e_a e_b)^2}{e_a (1 - e_a)\; e_b (1 - e_b)} = n \, r_{ab}^2 . \tag{11.1} $$
+#
+# The last step recognises an old friend. Mark each error with a 1 and each right answer with a 0. The
+# top of the fraction is the squared covariance of the two columns of marks, and the bottom is the
+# product of their variances. So $r_{ab}$ is simply the **correlation of the errors**.
 
 
 # %%
-wrong = np.repeat([[1, 1], [1, 0], [0, 1], [0, 0]], [8, 2, 2, 8], axis=0).astype(bool)
-chi_squared = stats.chi2_contingency([[8, 2], [2, 8]], correction=False).statistic
+def chi_squared(wrong):
+    """Return equation 11.1 for each two columns of `wrong` (n, q)."""
+    return len(wrong) * np.corrcoef(wrong.T) ** 2
+
+
+ours = chi_squared(birds != [1, 0])[0, 1]
+assert np.isclose(ours, stats.chi2_contingency([[0, 8], [9, 3]], correction=False).statistic)
 critical = stats.chi2.isf(0.05, df=1)
-assert np.isclose(error_gains(wrong)[0, 1], chi_squared - critical)
-print(f"chi squared {chi_squared:.1f}, critical value {critical:.2f}")
+print(f"χ² is {ours:.1f}. Independent errors exceed {critical:.2f} one time in twenty.")
 
 # %% [markdown]
-# SciPy agrees. We want the partition with the most gain inside its groups:
+# SciPy agrees with us. The 3.84 is called the *critical value*, and we are far beyond it, so we reject
+# the null hypothesis. Chapter 12 says more about such tests.
 #
-# $$ \sum_{a, b \text{ in one group}} \mathrm{gain}_{ab} . \tag{11.2} $$
+# ## Dependent labels, and dependent errors
 #
-# There are far too many partitions to try them all, so we use
-# [simulated annealing](glossary.md#simulated-annealing). Move a random target to a random group, and
-# keep the move if it helps. To escape dead ends, keep a bad move too, with probability
-# $\exp(-\mathrm{drop} / \mathrm{temp})$. The *temperature* falls until only improvements pass.
-
-
-# %% tags=["export"]
-def anneal_partition(gains: Matrix, rng: np.random.Generator, n_steps: int = 1000) -> Groups:
-    """Search for the groups with the largest sum of gains inside them (equation 11.2)."""
-    q = len(gains)
-    group_of, score = np.arange(q), 0.0  # every target starts alone
-    best, best_score = group_of.copy(), score
-    for temperature in np.abs(gains).mean() * np.geomspace(1, 1e-3, n_steps):
-        target, group = rng.integers(q, size=2)
-        joined, left = group_of == group, group_of == group_of[target]
-        change = gains[target] @ joined - gains[target] @ left
-        if change >= -temperature * rng.exponential():  # so a drop may pass too
-            group_of[target], score = group, score + change
-            if score > best_score:
-                best, best_score = group_of.copy(), score
-    return sorted(tuple(np.flatnonzero(best == group).tolist()) for group in np.unique(best))
-
-
-# %% [markdown]
-# Plant both kinds of dependence among six targets. Targets 0 and 1 follow the first feature, each with
-# slips of its own. Targets 2 and 4 are the nest and diet of one of chapter 10's twenty birds, drawn at
-# random. Targets 3 and 5 are those of a second bird.
+# The birds had no features to explain anything. Let us plant both kinds of dependence among six targets.
+# Targets 0 and 1 both follow the first feature, each with slips of its own. Targets 2 and 4 are the two
+# answers of one of our twenty birds, drawn at random. Targets 3 and 5 are those of a second bird.
 
 # %%
 rng = np.random.default_rng(0)
 X = rng.normal(size=(5000, 5))
 Y = np.empty((5000, 6), dtype=int)
 Y[:, [0, 1]] = (X[:, [0]] > 0) ^ (rng.random((5000, 2)) < 0.05)
-counts = np.array([[0, 5, 4], [6, 0, 0], [3, 1, 1]])  # nests by diets
-birds = np.repeat(list(np.ndindex(3, 3)), counts.ravel(), axis=0)
 Y[:, [2, 4]], Y[:, [3, 5]] = rng.choice(birds, size=(2, 5000))
 
-wrong = BinaryRelevance().fit(X[:1000], Y[:1000]).predict(X[1000:1500]) != Y[1000:1500]
-gains = error_gains(wrong)
-print("groups:", anneal_partition(gains, rng))
+# %% [markdown]
+# We fit BR to some rows, and mark its errors on others, since errors on its own training rows would be
+# too few. Then we call $\chi^2_{ab} - 3.84$ the *gain* of two targets. It is positive when the test
+# finds their errors dependent.
+
+# %%
+wrong = BinaryRelevance().fit(X[:700], Y[:700]).predict(X[700:1000]) != Y[700:1000]
+gains = chi_squared(wrong) - critical
+np.fill_diagonal(gains, 0)
 draw.labels_and_errors(pairwise_information(Y), gains)
 
 
 # %% [markdown]
-# On the left, all three pairs look dependent. On the right, the pair of targets 0 and 1 is gone: the
-# features explain it, and merging it would only waste rows. The search keeps the other two.
+# By their labels, on the left, all three pairs are dependent, and targets 0 and 1 most of all. By their
+# errors, on the right, that pair has vanished. The features explain it, so merging it would only waste
+# rows.
 #
-# One search on one sample is noisy. ESC is therefore an [ensemble](glossary.md#ensemble): it repeats
-# all of it on ten random halves of the rows, and lets the ten members vote on each target.
-
-
-# %% tags=["export"]
-class SuperClassEnsemble(MultiTargetClassifier):
-    """ESC: a vote among members that each merge the targets whose errors go together.
-
-    Each member takes a random half of the rows, finds groups from BR's errors, and fits CP in each.
-    A reconstruction of the method of Read, Bielza and Larrañaga (TKDE 2014), not their program.
-
-    Parameters
-    ----------
-    estimator : classifier or None, default=None
-        Copied for each target and each group. None is a linear SVM, as in `BinaryRelevance`.
-        A `class_weight` dict is read as in `ClassPowerset`.
-    n_estimators : int, default=10
-        The number of members.
-    max_classes : int or None, default=1000
-        `fit` refuses a group with more combinations of classes than this.
-    random_state : int, random generator or None, default=None
-        Seeds the samples, the search, and an `estimator` that has no seed of its own.
-
-    Attributes
-    ----------
-    partitions_ : list of lists of tuples
-        For each member, the positions of the targets in each of its groups.
-    """
-
-    _rules: ClassVar = {**MEMBER_RULES, "n_estimators": COUNT, "max_classes": NONE | COUNT}
-
-    def __init__(
-        self,
-        estimator: Any = None,
-        *,
-        n_estimators: int = 10,
-        max_classes: int | None = 1000,
-        random_state: Seed = None,
-    ) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.max_classes = max_classes
-        self.random_state = random_state
-
-    def _fit_groups(
-        self, X: Features, Y: Codes, groups: Groups, limit: int | None, rng: np.random.Generator
-    ) -> GroupedClassifier:
-        return GroupedClassifier(self.estimator, X, Y, groups, limit, rng, self._targets.classes)
-
-    def _find_groups(self, X: Features, Y: Codes, rng: np.random.Generator) -> Groups:
-        alone, cut = choose_groups("none", Y), 2 * len(Y) // 3
-        if cut == 0 or len(alone) == 1:
-            return alone
-        separate = self._fit_groups(X[:cut], Y[:cut], alone, None, rng)
-        return anneal_partition(error_gains(separate.predict(X[cut:]) != Y[cut:]), rng)
-
-    def _fit(self, X: Features, Y: Codes) -> None:
-        rng = generator(self.random_state)
-        refuse_unknown_weights(self.estimator, self._targets.classes)
-        self._members = []
-        for _ in range(self.n_estimators):
-            rows = rng.permutation(len(Y))[: (len(Y) + 1) // 2]
-            groups = self._find_groups(X[rows], Y[rows], rng)
-            self._members.append(self._fit_groups(X[rows], Y[rows], groups, self.max_classes, rng))
-        self.partitions_ = [member.groups for member in self._members]
-
-    def _predict(self, X: Features) -> Codes:
-        counts = self._targets.class_counts
-        votes = sum(one_hot(member.predict(X), counts) for member in self._members)
-        return from_one_hot(np.asarray(votes), counts)
+# ## ESC: merge the targets whose errors go together
+#
+# A *super-class* is a group of targets that is learnt as one, by the class powerset. We want to split
+# the targets into groups, a *partition*, with the most gain inside them:
+#
+# $$ \max_{\text{partitions}} \; \sum_{a < b \text{ in one group}} \mathrm{gain}_{ab} . \tag{11.2} $$
+#
+# A pair with a negative gain lowers the sum, which is what keeps us from merging everything. There are
+# far too many partitions to try them all, so we climb. Start with every target alone. Pick a target,
+# move it to the group where it gains most, and repeat.
 
 
 # %%
-models = {"BR": BinaryRelevance(), "CP": ClassPowerset(), "BCC": BayesianChain()}
-models["ESC"] = SuperClassEnsemble(random_state=0)
-table = scores(models, X, Y)
-found = models["ESC"].partitions_.count([(0,), (1,), (2, 4), (3, 5)])
-print(found, "of 10 members found the partition")
-table
+def best_partition(gains, n_sweeps=5):
+    targets = np.arange(len(gains))
+    group_of = targets.copy()
+    for target in np.tile(targets, n_sweeps):
+        group_of[target] = np.argmax([gains[target, group_of == g].sum() for g in targets])
+    return sorted(tuple(targets[group_of == g].tolist()) for g in np.unique(group_of))
+
+
+groups = best_partition(gains)
+print(groups)
 
 
 # %% [markdown]
-# BR falls for the beach bird that eats fish, and almost never has a whole row right. The other three
-# give up some Hamming score and win a similar exact match, ESC without CP's many classes.
+# Those are the planted groups. It remains to fit chapter 10's class powerset (CP) inside each.
+
+
+# %%
+def super_classes(groups, X, Y, X_new):
+    predicted = np.empty((len(X_new), Y.shape[1]), dtype=int)
+    for group in groups:
+        predicted[:, group] = ClassPowerset().fit(X, Y[:, group]).predict(X_new)
+    return predicted
+
+
+# %% [markdown]
+# The *ensemble of super-classes* (ESC) adds two safeguards. Our climb can stop at a partition that no
+# single move improves, although a better one exists. So ESC searches by
+# [simulated annealing](glossary.md#simulated-annealing), which also accepts some bad moves, at first
+# often and then ever more rarely. And one sample of errors is noisy. So it repeats everything on ten
+# random halves of the rows, and lets the ten models vote on each target.
+
+
+# %%
+def table_of_scores(true, predictions):
+    metrics = {"Hamming score": hamming_score, "exact match": exact_match}
+    rows = {name: [f(true, p) for f in metrics.values()] for name, p in predictions.items()}
+    return pd.DataFrame(rows, list(metrics)).round(3)
+
+
+X_train, Y_train, X_test, Y_test = X[:1000], Y[:1000], X[1000:], Y[1000:]
+esc = SuperClassEnsemble(random_state=0).fit(X_train, Y_train)
+print(f"{esc.partitions_.count(groups)} of the package's 10 models found our partition")
+predictions = {
+    "BR": BinaryRelevance().fit(X_train, Y_train).predict(X_test),
+    "CP": ClassPowerset().fit(X_train, Y_train).predict(X_test),
+    "ours": super_classes(groups, X_train, Y_train, X_test),
+    "ESC": esc.predict(X_test),
+}
+table_of_scores(Y_test, predictions)
+
+# %% [markdown]
+# BR keeps predicting the rare diver that eats no fish, and seldom has a whole row right. Merging just
+# two pairs wins all of CP's exact match, with classifiers of three classes at most.
+#
+# ## The Mahalanobis distance
+#
+# There is a second way to use correlated errors, and it needs no merging. Go back to the twenty birds,
+# and predict their two answers by *regression*. With no features to go on, a regression predicts the
+# mean: $h = (0.6, 0.45)$. The four class vectors are the corners of a square, and $h$ lies inside it.
+#
+# Which corner should we answer with? The nearest is $(1, 0)$, which is BR's rare bird again. But look at
+# the errors $h - y$ that this regression makes. Nearly every bird is at $(0, 0)$ or $(1, 1)$, so nearly
+# every error points along the diagonal. Their *covariance matrix* $C$ records this. It has the two
+# errors' variances on its diagonal, and their covariance off it.
+
+# %%
+h = birds.mean(axis=0)
+C = (h - birds).T @ (h - birds) / len(birds)
+print("h =", h)
+print(C.round(4))
+
+# %% [markdown]
+# A long error along the diagonal is ordinary, and even a short one across it is rare. So we should
+# measure each difference against the errors that are usual in its direction.
+#
+# With a single number we would divide by the standard deviation, so that a difference $e$ has the
+# squared length $e^2 / \sigma^2$. For a vector, the inverse of the covariance matrix takes the place of
+# $1 / \sigma^2$:
+#
+# $$ \operatorname{dist}^2(h, y) = (h - y)^\top M \, (h - y) , \qquad M = C^{-1} . \tag{11.3} $$
+#
+# This is the [**Mahalanobis distance**](glossary.md#mahalanobis-distance). The matrix $M$ gives each
+# direction its own weight, and $M = I$ is the ordinary, Euclidean, distance. The points at one distance
+# from $h$ form an ellipse, which is long where the weight is small. Grow it until it touches a corner.
+
+# %%
+metrics = {"Euclidean": np.eye(2), "Mahalanobis": np.linalg.inv(C)}
+draw.nearest_corner(metrics, h, counts)
+
+# %%
+corners = list(np.ndindex(2, 2))
+distances = {name: [(h - y) @ M @ (h - y) for y in corners] for name, M in metrics.items()}
+pd.DataFrame({"birds": counts.ravel(), **distances}, map(str, corners)).T.round(2)
+
+
+# %% [markdown]
+# The table has the squared distances. The circle touches the rare bird, but the ellipse touches the most
+# common one, which is the best answer for exact match. The regression never looked at two targets
+# together. All the dependence is in the distance.
 #
 # ## gMML: learn the distance
 #
-# The last baseline (Ma and Chen, Neurocomputing 2018) is SLEM's nearest relative. We could not check
-# its details against a source, so trust it least.
+# Choosing $M$ from data is called [metric learning](glossary.md#metric-learning), and it is the idea of
+# the baseline gMML. That is SLEM's nearest relative. It writes every target in one-hot form, without
+# pairing, to make a vector $v$. A [ridge regression](glossary.md#ridge-regression) $h$ predicts $v$. It
+# then answers with the training class vector that is nearest to $h(x)$ under $M$.
 #
-# Write each target in [one-hot](glossary.md#one-hot) form, without pairing, and join the blocks into a
-# vector $v$. A [ridge regression](glossary.md#ridge-regression) $h$ predicts $v$. Then answer with the
-# training class vector whose $v$ is nearest to $h(x)$. What is new is the meaning of "nearest".
-#
-# ### A distance is an ellipse
-#
-# Pretend that $v$ has only two entries. The cross below is a prediction, and a, b and c are class
-# vectors. The grey cloud shows where the truth has lain, relative to the prediction, on the training
-# rows. Which of the three would you choose?
-
-# %%
-candidates = {"a": (-1.2, 0.0), "b": (0.3, 0.9), "c": (0.9, -0.8)}
-errors = np.random.default_rng(0).normal(size=(200, 2)) * [0.75, 0.25]
-shapes = {"ordinary distance": np.eye(2), "forgiving sideways": np.diag([2 / 3, 2])}
-draw.nearest_under(shapes, candidates, errors)
-
-# %% [markdown]
-# On the left we grow a circle until it touches a point, and it touches b. But this regression often
-# errs sideways, and hardly ever as far up as b. On the right we grow an *ellipse* that is wide where
-# the errors are wide, and it touches a.
-#
-# An ellipse is a circle with a price on each direction. For a difference $e = (e_1, e_2)$, the squared
-# distance on the right is $\frac23 e_1^2 + 2 e_2^2$: a cheap direction is a long axis. We write it as
-# $e^\top M e$, with the two prices on the diagonal of a matrix $M$. Choosing $M$ from data is
-# [metric learning](glossary.md#metric-learning).
-#
-# ### One price at a time
-#
-# gMML has two wishes. A prediction $h_i$ should be near its own $v_i$. And it should be far from the
-# $v_j$ of the rows that it might be confused with: row $i$'s nearest neighbours in $x$ that have another
-# class vector. Each wish gives a cloud of differences, and each cloud has a *scatter matrix*:
+# It asks two things of $M$. A prediction $h_i$ should be *near* its own $v_i$, as above. And it should
+# be *far* from the $v_j$ of the rows that it might be confused with. Those are row $i$'s
+# [nearest neighbours](glossary.md#nearest-neighbours) in $x$ that have another class vector. Each demand
+# gives a set of differences, which we sum up in a *scatter matrix*. That is a covariance matrix without
+# the division by the number of rows:
 #
 # $$ \begin{aligned} S &= \sum_i (h_i - v_i)(h_i - v_i)^\top, \\
-#    D &= \sum_i \sum_{\text{such } j} (h_i - v_j)(h_i - v_j)^\top . \end{aligned} \tag{11.3} $$
-#
-# $S_{11}$ sums the squared errors along the first axis. The entries off the diagonal give the tilt.
+#    D &= \sum_i \sum_{\text{such } j} (h_i - v_j)(h_i - v_j)^\top . \end{aligned} \tag{11.4} $$
 
 
-# %% tags=["export"]
-def scatter_matrices(X: Features, H: Matrix, V: Matrix, n_neighbors: int) -> tuple[Matrix, Matrix]:
-    """Return S and D (equation 11.3) for one-hot labels V and their estimates H, both (m, s)."""
-    S, D = (H - V).T @ (H - V), np.zeros((V.shape[1], V.shape[1]))
-    if n_neighbors := min(n_neighbors, len(V) - 1):
-        search = NearestNeighbors(n_neighbors=n_neighbors, algorithm="brute").fit(X)
-        for neighbour in search.kneighbors(return_distance=False).T:  # the nearest, the second, ...
-            apart = (H - V[neighbour])[(V[neighbour] != V).any(axis=1)]
-            D += apart.T @ apart
-    return S, D
+# %%
+def scatter_matrices(X, H, V):
+    neighbours = NearestNeighbors(n_neighbors=20).fit(X).kneighbors(return_distance=False)
+    own = H - V
+    others = H[:, None] - V[neighbours]  # row, neighbour, entry of v
+    others = others[(V[:, None] != V[neighbours]).any(axis=2)]
+    return own.T @ own, others.T @ others
 
 
 # %% [markdown]
-# Suppose first that neither cloud is tilted. Then each axis is a problem of its own. Along the first,
-# the distances that should be small add up to $M_{11} S_{11}$, which asks for a low price. To ask for
-# large distances in the other cloud, charge $D_{11} / M_{11}$, which falls as the price rises. The total
+# How do we meet both demands? Suppose first that $v$ has only one entry, so that $S$, $D$ and the weight
+# $M$ are plain numbers. The squared distances that should be small add up to $MS$, which asks for a
+# small weight. The other distances should be large, so we add a term $D / M$, which shrinks as the
+# weight grows. The total $MS + D/M$ has the derivative $S - D / M^2$, and so is least at
 #
-# $$ M_{11} S_{11} + D_{11} / M_{11} \tag{11.4} $$
+# $$ M = \sqrt{D / S} . $$
 #
-# has the derivative $S_{11} - D_{11} / M_{11}^2$, so it is least at $M_{11} = \sqrt{D_{11} / S_{11}}$.
-# **An axis is dear if it tells rows apart, and cheap if the regression is noisy along it.**
+# Read that for any one direction. The weight is large where rows with different labels lie far apart,
+# since a difference in that direction is evidence. It is small where the regression merely errs.
 #
-# The ellipse that we drew has $S = \operatorname{diag}(9, 1)$ and $D = \operatorname{diag}(4, 4)$: check its prices.
+# The square root is the *geometric mean* of $1/S$ and $D$, which gives gMML its g. To favour one demand
+# over the other, weight the mean by a [hyperparameter](glossary.md#hyperparameter) $t$ from 0 to 1:
 #
-# That square root is the *geometric mean* of $1 / S_{11}$ and $D_{11}$, and gives gMML its g. To favour
-# one wish, weigh the mean with a number $t_\text{geo}$ from 0 to 1:
+# $$ M = (1 / S)^{1 - t} \, D^{\,t} = \frac{(S D)^t}{S} . \tag{11.5} $$
 #
-# $$ M_{11} = (1 / S_{11})^{1 - t_\text{geo}} \; D_{11}^{\,t_\text{geo}} . \tag{11.5} $$
+# At $t = 0$ only the errors count, and we have the Mahalanobis distance of equation 11.3. At $t = 1$
+# only the neighbours count. For matrices the formula is the same, except that each $S$ is split into
+# two halves, one on either side, which keeps $M$ symmetric:
 #
-# At 0 only the errors count, and at 1 only the neighbours. Our default is the plain mean, 0.5.
+# $$ M = S^{-1/2} \big( S^{1/2} D \, S^{1/2} \big)^{t} \, S^{-1/2} . \tag{11.6} $$
+
+
+# %%
+def geometric_mean(S, D, t):
+    root, inverse_root = power(S, 0.5), power(S, -0.5)
+    return inverse_root @ power(root @ D @ root, t) @ inverse_root
+
+
+print(geometric_mean(S=np.diag([9, 1]), D=np.diag([4, 4]), t=0.5).round(2))
+
+# %% [markdown]
+# With diagonal matrices each axis is a problem of its own, and the weights are $\sqrt{4/9}$ and
+# $\sqrt{4/1}$, as they should be.
 #
-# ### Tilted clouds (optional)
+# ### Optional: a picture of equation 11.6
 #
-# The function `geodesic` applies equation 11.5 to clouds of any tilt. Nothing later depends on how, so
-# you may run this section's cells without reading it.
-#
-# Each wish alone has its ellipse, with the prices $S^{-1}$ or $D$, and we want one in between. Equation
-# 11.5 works axis by axis, but now the two ellipses have different axes. The way out is to squeeze the
-# plane until the first is a circle, for which any axes will do.
+# A first reading may skip to the next heading. Each demand alone has its ellipse, with the matrix
+# $S^{-1}$ or $D$, and we want one in between. We know how to take the mean axis by axis, but the two
+# ellipses have different axes. The way out is to squeeze the plane until the first is a circle, for
+# which any axes will do.
 
 # %%
 S, D = np.diag([4.0, 1.0]), np.array([[1.25, 2.0], [2.0, 5.0]])
@@ -367,364 +336,240 @@ draw.between_ellipses(S, D, t=0.5)
 slider(lambda t: draw.between_ellipses(S, D, t), "t", [0, 0.25, 0.5, 0.75, 1], start=0.5)
 
 # %% [markdown]
-# The blue ellipse travels from one wish to the other, along their *geodesic*. Its midpoint, in numbers:
+# As $t$ grows, the blue ellipse travels from one to the other. Here is its midpoint in numbers, which is
+# equation 11.6 from the inside out.
 #
 # 1. **Squeeze** the plane sideways by 2. That multiplies the first row and the first column of each
-#    matrix of prices by 2. So $S^{-1}$ becomes the identity, and $D$ becomes
+#    matrix by 2, which is what the two $S^{1/2}$ do. So $S^{-1}$ becomes the identity, and $D$ becomes
 #    $\left(\begin{smallmatrix} 5 & 4 \\ 4 & 5 \end{smallmatrix}\right)$.
 # 2. **Take the mean along each axis.** That ellipse's axes, its [eigenvectors](glossary.md#eigenvector),
-#    are the two diagonals. Its prices there are 9 and 1, and the circle's are 1 and 1. The geometric
-#    means are 3 and 1, which makes $\left(\begin{smallmatrix} 2 & 1 \\ 1 & 2 \end{smallmatrix}\right)$.
-# 3. **Stretch back.** Halve the first row and the first column:
-#    $M = \left(\begin{smallmatrix} 0.5 & 0.5 \\ 0.5 & 2 \end{smallmatrix}\right)$.
-#
-# A power of a matrix means just what step 2 did: that power of the price along each of its axes. So the
-# three steps, from the inside out, are
-#
-# $$ M = S^{-1/2} \big( S^{1/2} D \, S^{1/2} \big)^{t_\text{geo}} S^{-1/2} . \tag{11.6} $$
-
-
-# %% tags=["export"]
-def matrix_power(P: Matrix, exponent: float) -> Matrix:
-    """Raise a symmetric positive definite matrix to any power, through its eigenvalues."""
-    values, vectors = linalg.eigh(P)
-    values = np.maximum(values, np.finfo(float).eps * values[-1])  # rounding can leave some below 0
-    return vectors * values**exponent @ vectors.T
-
-
-def geodesic(P: Matrix, Q: Matrix, t: float) -> Matrix:
-    """Return the weighted geometric mean that is P at t = 0 and Q at t = 1 (equation 11.6)."""
-    root, inverse_root = matrix_power(P, 0.5), matrix_power(P, -0.5)
-    return root @ matrix_power(inverse_root @ Q @ inverse_root, t) @ root
-
-
-# %% [markdown]
-# It should give our answer. And equation 11.4 is least where $M_{11} S_{11} M_{11} = D_{11}$,
-# so we expect $MSM = D$.
+#    are the two diagonals. Its weights along them, the eigenvalues, are 9 and 1, and the circle's are 1
+#    and 1. The geometric means are 3 and 1, which makes
+#    $\left(\begin{smallmatrix} 2 & 1 \\ 1 & 2 \end{smallmatrix}\right)$. A power of a symmetric matrix
+#    means just this: keep its eigenvectors, and take that power of its eigenvalues.
+# 3. **Stretch back.** Halve the first row and the first column.
 
 # %%
-M = geodesic(np.linalg.inv(S), D, 0.5)
-assert np.allclose(M, [[0.5, 0.5], [0.5, 2]])
-assert np.allclose(M @ S @ M, D)
-
-# %% [markdown]
-# ### The estimator
-#
-# Each one-hot block sums to 1, and so do its predictions. So both clouds are flat in some directions,
-# and $S$ has no inverse. The estimator adds a small $\gamma_\text{geo}$ to both diagonals.
-
-
-# %% tags=["export"]
-class GMML(MultiTargetClassifier):
-    """gMML: regress on the one-hot labels, then pick the nearest class vector in a learned metric.
-
-    A reconstruction of the method of Ma and Chen (Neurocomputing 2018). Neither its details nor
-    its defaults were checked against their paper or their program.
-
-    Parameters
-    ----------
-    alpha : float, default=10.0
-        The ridge weight of the regression.
-    t : float in [0, 1], default=0.5
-        At 0 the metric only discounts the regression's errors; at 1 it only stresses what tells a
-        row from its neighbours.
-    gamma : float, default=0.1
-        Added to the diagonals of S and D, which are singular without it.
-    n_neighbors : int, default=20
-        The number of neighbours of each training row, or all other rows if there are fewer.
-
-    Attributes
-    ----------
-    metric_ : array of shape (K_1 + ... + K_q, K_1 + ... + K_q)
-        The matrix M of the distance.
-    """
-
-    _rules: ClassVar = {"alpha": POSITIVE, "t": FRACTION, "gamma": POSITIVE, "n_neighbors": COUNT}
-
-    def __init__(
-        self, *, alpha: float = 10.0, t: float = 0.5, gamma: float = 0.1, n_neighbors: int = 20
-    ) -> None:
-        self.alpha = alpha
-        self.t = t
-        self.gamma = gamma
-        self.n_neighbors = n_neighbors
-
-    def _fit(self, X: Features, Y: Codes) -> None:
-        counts = self._targets.class_counts
-        s = sum(counts)
-        require_memory((5 * len(Y) + 10 * s) * s, f"gMML on {s:,} classes", "Merge rare classes.")
-        V = one_hot(Y, counts)
-        fit = linear_ridge(X, self.alpha)(V)
-        S, D = scatter_matrices(X, fit.fitted, V, self.n_neighbors)
-        ridge = self.gamma * np.eye(s)
-        self.metric_ = geodesic(matrix_power(S + ridge, -1), D + ridge, self.t)
-        # The distance under M is the ordinary one after multiplying by the square root of M.
-        root = matrix_power(self.metric_, 0.5)
-        self._weights, self._intercept = fit.weights @ root, fit.intercept @ root
-        self._vectors = np.unique(Y, axis=0)
-        self._points = one_hot(self._vectors, counts) @ root
-
-    def _predict(self, X: Features) -> Codes:
-        nearest = pairwise_distances_argmin(X @ self._weights + self._intercept, self._points)
-        return self._vectors[nearest]
+assert np.allclose(geometric_mean(S, D, 0.5), [[0.5, 0.5], [0.5, 2]])
 
 
 # %% [markdown]
-# ## DeV1 and DeV2: SLEM with a part removed
+# ### The whole method
 #
-# An [ablation](glossary.md#ablation) removes one part of a method to see what it was worth.
-#
-# - **DeV1** leaves out the pairing. That is `SLEMClassifier(grouping="none")`.
-# - **DeV2** keeps the pairs but does not blend them. Each group gets its own matrix, its own objective
-#   and its own decoder. Its options are chapter 9's, and all that is new is the loop over the groups.
+# One detail is left. Each one-hot block sums to 1, and so do its predictions. So no error ever changes a
+# block's sum, and $S$ has no inverse. We add a small number to both diagonals, as ridge regression does.
 
-
-# %% tags=["export"]
-@dataclass(kw_only=True, eq=False, repr=False)  # writes an __init__ that stores the options
-class PerGroupSLEM(MultiTargetClassifier):
-    """DeV2: SLEM with a separate matrix A, objective and decoder for each group.
-
-    A reconstruction of the paper's second ablation. The first is `SLEMClassifier(grouping="none")`.
-
-    Parameters
-    ----------
-    grouping, encoding, n_components, decoding, kernel, bandwidth, n_landmarks, lam, gamma1, \
-gamma2, max_iter, tol, random_state
-        As in `SLEMClassifier`. `n_components` and `gamma2` apply to each group by itself.
-
-    Attributes
-    ----------
-    groups_ : list of k tuples
-        The positions of the targets in each group.
-    encoders_ : list of k SparseLabelEncoder
-        The label code of each group.
-    n_iter_ : int
-        The most rounds that any group's alternation took.
-    """
-
-    _rules = SLEM_RULES
-
-    grouping: Any = "size"
-    encoding: str = "gaussian"
-    n_components: int | str = "auto"
-    decoding: str = "lomp"
-    kernel: str = "linear+rbf"
-    bandwidth: float | None = None
-    n_landmarks: int | None = 2000
-    lam: float = 1.0
-    gamma1: float = 1.0
-    gamma2: float | str = "auto"
-    max_iter: int = 50
-    tol: float = 1e-3
-    random_state: Seed = None
-
-    def _fit(self, X: Features, Y: Codes) -> None:
-        self.groups_ = choose_groups(self.grouping, Y, list(self._targets.columns))
-        self._kernel = kernel_for(X, self.kernel, self.bandwidth)
-        rng = generator(self.random_state)
-        # The ridge step's matrix depends on X alone, so one factorisation serves every group.
-        alpha = ridge_weight(self.lam, self.gamma1)
-        ridge, self._landmarks = choose_ridge(self._kernel, X, alpha, self.n_landmarks, rng)
-        self.encoders_, self._fits, self.n_iter_ = [], [], 0
-        for group in self.groups_:
-            encoder = SparseLabelEncoder(
-                grouping=[list(range(len(group)))],
-                encoding=self.encoding,
-                n_components=self.n_components,
-                decoding=self.decoding,
-                random_state=int(rng.integers(2**31 - 1)),
-            )
-            Z, A = encoder.fit_transform(Y[:, group]), encoder.matrix_
-            fit, history = alternate(
-                ridge,
-                Z,
-                A,
-                lam=self.lam,
-                gamma1=self.gamma1,
-                gamma2=2 / A.shape[1] if self.gamma2 == "auto" else float(self.gamma2),
-                max_iter=self.max_iter,
-                tol=self.tol,
-            )
-            self.encoders_.append(encoder)
-            self._fits.append((fit.weights, fit.intercept))
-            self.n_iter_ = max(self.n_iter_, len(history))
-
-    def _predict(self, X: Features) -> Codes:
-        Y = np.empty((X.shape[0], len(self._targets.columns)), dtype=np.intp)
-        width = X.shape[1] if self._landmarks is None else self._landmarks.shape[0]
-        for rows in row_blocks(len(Y), width):
-            inputs = X[rows] if self._landmarks is None else self._kernel(X[rows], self._landmarks)
-            for group, encoder, (W, b) in zip(
-                self.groups_, self.encoders_, self._fits, strict=True
-            ):
-                Y[rows, group] = encoder.inverse_transform(inputs @ W + b)
-        return Y
-
-
-# %% [markdown]
-# Put DeV2's small matrices along a diagonal, and the three differ only in $A$.
 
 # %%
-options = {"kernel": "linear", "random_state": 0}
-shape = {"n_features": 5, "n_classes": [3] * 4}
-X, Y = make_mdc(4000, **shape, dependence=0.9, noise=2, random_state=0)
-whole = SLEMClassifier(**options).fit(X, Y).encoder_
-unpaired = SLEMClassifier(grouping="none", **options).fit(X, Y).encoder_
-apart = PerGroupSLEM(**options).fit(X, Y).encoders_
-draw.three_matrices(whole, unpaired, apart)
+def gmml(X, Y, X_new, t):
+    sizes = Y.max(axis=0) + 1
+    V, vectors = one_hot(Y, sizes), np.unique(Y, axis=0)
+    regression = Ridge(alpha=10).fit(X, V)
+    S, D = scatter_matrices(X, regression.predict(X), V)
+    small = 0.1 * np.eye(len(S))
+    M = geometric_mean(S + small, D + small, t).real
+    distances = cdist(regression.predict(X_new), one_hot(vectors, sizes), "mahalanobis", VI=M)
+    return vectors[distances.argmin(axis=1)]
+
+
+assert np.array_equal(
+    gmml(X_train, Y_train, X_test, 0.5), GMML().fit(X_train, Y_train).predict(X_test)
+)
 
 # %% [markdown]
-# SLEM's matrix lets every entry of the code depend on every group. DeV2's is zero outside its blocks.
-# DeV1 has four groups for LOMP to untangle in place of two, and needs the longest code to lose no label.
-#
-# Chapter 7 showed that the regression estimates $A$ times the class probabilities. If $A$ is orthogonal
-# it can be undone exactly, and then it should not matter which orthogonal matrix we took. Without the
-# $\hat V$ term, that makes two predictions: DeV2 *is* SLEM, and DeV1 *is* BR with a ridge regression as
-# its classifier.
-
-# %%
-from sklearn.linear_model import RidgeClassifier
-
-exact = {"kernel": "linear", "encoding": "orthogonal", "decoding": "joint", "gamma1": 0}
-models = {
-    "SLEM": SLEMClassifier(**exact, random_state=0),
-    "DeV2": PerGroupSLEM(**exact, random_state=1),
-    "DeV1": SLEMClassifier(**exact, grouping="none", random_state=2),
-    "BR, ridge": BinaryRelevance(RidgeClassifier(alpha=ridge_weight(lam=1, gamma1=0))),
-}
-table = scores(models, X, Y)
-assert np.array_equal(models["SLEM"].predict(X), models["DeV2"].predict(X))
-assert np.array_equal(models["DeV1"].predict(X), models["BR, ridge"].predict(X))
-table
-
-
-# %% [markdown]
-# Both hold for every row. So pairing is a real change of model: here it trades Hamming score for exact
-# match, like a small dose of CP. Blending the groups is not. Whatever separates SLEM from DeV2 in an
-# experiment must come from the random $A$, its decoder LOMP, or the $\hat V$ term.
+# The package's `GMML` predicts the same for every test row.
 #
 # ## Where it fails: a distance that stresses the noise
 #
-# Can a distance capture dependence? Take targets that share all their noise, and vary $t_\text{geo}$.
+# Take chapter 10's four targets that share all their noise, and vary $t$.
 
 # %%
-X, Y = make_mdc(4000, **shape, dependence=1, noise=2, random_state=0)
+X, Y = make_mdc(4000, n_features=5, n_classes=[3] * 4, dependence=1, noise=2, random_state=0)
 models = {"BR": BinaryRelevance(), "CP": ClassPowerset()}
-scores(models | {f"gMML, t = {t}": GMML(t=t) for t in (0, 0.5, 0.7)}, X, Y)
+models |= {f"gMML, t = {t}": GMML(t=t) for t in (0, 0.5, 0.7)}
+predictions = {name: m.fit(X[:1000], Y[:1000]).predict(X[1000:]) for name, m in models.items()}
+table_of_scores(Y[1000:], predictions)
 
 # %% [markdown]
-# At 0 it matches CP, with one regression. The shared noise pushes all targets towards the same class.
-# $S$ records that, and $M = S^{-1}$ forgives it, so class vectors whose targets agree come closer.
+# At $t = 0$ gMML matches CP's exact match with a single regression, just as it did for the birds. At 0.5
+# the gain is gone, and at 0.7 exact match collapses. Why?
 #
-# But close neighbours have nearly the same $h$, so $h_i - v_j$ is nearly row $j$'s own error. In noisy
-# data, $D$ is then close to a multiple of $S$, and by equation 11.5, $M$ to a multiple of
-# $S^{2 t_\text{geo} - 1}$. At 0.5 that is the ordinary distance, and gMML scores like BR. Above it the
-# shared noise is *stressed*, and exact match collapses.
+# Close neighbours have nearly the same prediction, so $h_i - v_j$ is nearly $h_j - v_j$, which is row
+# $j$'s own error. When the labels are noisy, $D$ is therefore made of much the same differences as $S$,
+# and is close to a multiple of it. Put $D = S$ in equation 11.5, and $M = S^{2t - 1}$. At $t = 0.5$ that
+# is the identity, so gMML uses the Euclidean distance and scores like BR. Above 0.5 the usual errors get
+# a *large* weight, and it avoids the very class vectors that are common.
 #
-# One careless default can make a rival a straw man. So check each against its own simplest part.
+# The package's default is the plain geometric mean, 0.5, and chapter 13 uses that. The wider lesson is
+# that one hyperparameter can make a rival look strong or hopeless. When a paper beats a baseline, ask
+# how the baseline was set.
 #
 # ## What you learned
 #
-# - The dependence that matters is what remains once the features are known. ESC finds it in BR's errors.
-# - A matrix $M$ is a price on each direction. gMML lowers it where the regression errs, and raises it
-#   where neighbours differ. Much depends on the balance between the two.
-# - With an orthogonal code and no $\hat V$ term, DeV1 is BR with a ridge classifier, and DeV2 is SLEM.
+# - The dependence that matters is what remains once the features are known. It shows as correlation
+#   between the errors of separate models.
+# - The χ² statistic of two targets' errors is $n$ times their squared correlation. ESC merges the
+#   targets for which it is large.
+# - A Mahalanobis distance gives a small weight to the directions in which errors are usual. gMML decodes
+#   a regression with such a distance, and much depends on its hyperparameter $t$.
 #
 # ## Quick questions
 #
-# **Q11.1** Two targets are both exact functions of the features, and BR gets both right. Does ESC
-# merge them?
+# **Q11.1** Two targets both follow one feature closely. BR's few errors on them are independent. Does
+# ESC merge them?
 #
-# <details class="choice"><summary>Yes, if their mutual information is high</summary>
+# <details class="choice"><summary>Yes, since their mutual information is high</summary>
 #
 # **Wrong.** ESC never looks at that. Dependence that the features explain needs no merging.
 #
 # </details>
 #
-# <details class="choice"><summary>Yes, since their errors agree on every row</summary>
+# <details class="choice"><summary>Yes, since both are right on nearly every row</summary>
 #
-# **Wrong.** Never being wrong is no evidence of a shared cause. χ² is 0, so the gain is negative.
-#
-# </details>
-#
-# <details class="choice"><summary>No, merging has a negative gain</summary>
-#
-# **Right.** No dependence is left in the errors, and merging would only make more classes.
+# **Wrong.** The expected counts allow for that. Only a departure from them raises χ².
 #
 # </details>
 #
-# **Q11.2** The regression errs a lot along one axis, and $D$ is the same along all. What does gMML
-# do with that axis?
+# <details class="choice"><summary>Usually not, since their gain is usually negative</summary>
 #
-# <details class="choice"><summary>It lowers the price, so the ellipse is long there</summary>
-#
-# **Right.** The price is $\sqrt{D_{11} / S_{11}}$. A large difference where errors are usual says
-# little.
+# **Right.** Independent errors pass the critical value only one time in twenty.
 #
 # </details>
 #
-# <details class="choice"><summary>It raises the price, to punish the errors</summary>
+# **Q11.2** The regression errs a lot in one direction, and $D$ is the same in all. What does gMML do
+# with that direction?
+#
+# <details class="choice"><summary>It gives it a small weight, so the ellipse is long there</summary>
+#
+# **Right.** The weight is $\sqrt{D / S}$. A large difference says little where large errors are usual.
+#
+# </details>
+#
+# <details class="choice"><summary>It gives it a large weight, to punish the errors</summary>
 #
 # **Wrong.** $M$ is learnt after the regression and cannot improve it. It only says how far to trust
 # each direction.
 #
 # </details>
 #
-# <details class="choice"><summary>It drops the axis</summary>
+# <details class="choice"><summary>It drops the direction</summary>
 #
-# **Wrong.** The price is small but never zero: the term $D_{11} / M_{11}$ would be infinite.
-#
-# </details>
-#
-# **Q11.3** SLEM beats DeV2 on some data set. What can be the cause?
-#
-# <details class="choice"><summary>One code lets the groups share what they learn</summary>
-#
-# **Wrong.** With an orthogonal code and no $\hat V$ term the two predict the same on every row. The
-# regression shares nothing between outputs.
+# **Wrong.** The weight is small but never zero, since the term $D / M$ would then be infinite.
 #
 # </details>
 #
-# <details class="choice"><summary>The random matrix, LOMP or the second loss</summary>
+# **Q11.3** The errors of two targets have the correlation 0.1. You mark them on 1,000 rows in place of
+# 100. What happens to their gain?
 #
-# **Right.** Take those away and the two are the same model.
+# <details class="choice"><summary>Nothing, since the correlation is the same</summary>
+#
+# **Wrong.** Equation 11.1 multiplies by the number of rows.
 #
 # </details>
 #
-# <details class="choice"><summary>DeV2 has no pairs</summary>
+# <details class="choice"><summary>It turns from negative to positive</summary>
 #
-# **Wrong.** That is DeV1. DeV2 keeps the pairs, and gives each its own code.
+# **Right.** χ² goes from 1 to 10. It measures the evidence for a dependence, and not its strength. So
+# on a large table ESC merges even weakly related targets, and its groups can grow huge.
 #
 # </details>
 #
 # ## Exercises
 #
-# **11.1** Equation 11.1 treats dependent errors as a sign of a hidden cause. Can two targets have
-# dependent errors although they are independent given $x$? Try two targets that follow the same
-# feature, each with noise of its own.
+# **11.1** With $S = \operatorname{diag}(16, 1)$, $D = \operatorname{diag}(4, 9)$ and $t = 0.5$, find $M$
+# with a pencil. What are the squared distances of $(2, 0)$ and $(0, 1)$ from a prediction at the origin?
+
+# %% tags=["exercise"]
+weights = ...  # the two entries of the diagonal of M
+squared_distances = ...
+
+check("11.1", weights, squared_distances)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Both matrices are diagonal, so use equation 11.5 on each axis. Then use equation 11.3 with your $M$.
+#
+# </details>
 #
 # <details><summary>Answer</summary>
 #
-# Yes. Both classifiers are unsure near the same boundary and sure far from it, so their errors fall on
-# the same rows. ESC then merges targets that gain nothing from it.
+# So $(2, 0)$ is the nearer, although by Euclidean distance it is twice as far.
 #
 # ```python
-# rng = np.random.default_rng(0)
-# x = rng.normal(size=(4000, 1))
-# twins = x + 0.3 * rng.normal(size=(4000, 2)) > 0
-# wrong = BinaryRelevance().fit(x[:2000], twins[:2000]).predict(x[2000:]) != twins[2000:]
-# print(f"gain: {error_gains(wrong)[0, 1]:.0f}")
+# weights = np.sqrt([4 / 16, 9 / 1])
+# squared_distances = weights * [2**2, 1**2]
+# print(weights, squared_distances)
 # ```
 #
 # </details>
 #
-# **11.2** With $S = \operatorname{diag}(16, 1)$ and $D = \operatorname{diag}(4, 9)$, find $M$ at the
-# midpoint with a pencil. Which is nearer to a prediction at the origin, $(2, 0)$ or $(0, 1)$?
+# **11.2** Can two targets have dependent errors although they are independent given $x$? Think of two
+# targets that both ask whether one feature, plus noise of their own, is above zero.
+#
+# <details><summary>Hint</summary>
+#
+# For which values of the feature is each classifier likely to be wrong?
+#
+# </details>
 #
 # <details><summary>Answer</summary>
 #
-# The prices are $\sqrt{4/16} = 0.5$ and $\sqrt{9/1} = 3$. The squared distances are 2 and 3, so $(2, 0)$
-# is nearer, although by ordinary distance it is twice as far.
+# Yes. Both classifiers are unsure near zero and sure far from it, so their errors fall on the same rows.
+# ESC then merges targets that gain nothing from it. Correlated errors are a sign of conditional
+# dependence, and no proof.
+#
+# </details>
+#
+# **11.3** ESC changed the classes, and gMML the distance. A third baseline changes the *features*. KRAM,
+# an earlier method by SLEM's authors, appends to each row a count for each class of each target: how
+# many of the row's $k$ nearest training rows have that class. Every target's classifier then sees what
+# is usual nearby for all the targets. (We had only the abstract of that paper.)
+#
+# Write the counts. Think about which rows may count as a *training* row's neighbours. The check then
+# races your KRAM against BR in `compare`, the next chapter's tool, on classes that form rings.
+
+
+# %% tags=["exercise"]
+def neighbour_counts(X, V, k, X_new=None):
+    """Add up the one-hot labels V of the k rows of X nearest to each row of X_new, or else of X."""
+    raise NotImplementedError
+
+
+class KRAM(BaseEstimator):
+    def fit(self, X, Y):
+        self.X_, self.V_ = X, one_hot(Y, Y.max(axis=0) + 1)
+        extra = neighbour_counts(X, self.V_, 8)
+        self.model_ = BinaryRelevance().fit(np.hstack([X, extra]), Y)
+        return self
+
+    def predict(self, X):
+        extra = neighbour_counts(self.X_, self.V_, 8, X)
+        return self.model_.predict(np.hstack([X, extra]))
+
+
+check("11.3", neighbour_counts, KRAM)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# A training row is its own nearest neighbour. If it counted itself, its label would be among its
+# features, which is never so for a new row. `scatter_matrices` shows how to leave it out.
+#
+# </details>
+#
+# <details><summary>Answer</summary>
+#
+# Given `None`, `kneighbors` finds the neighbours of the training rows, and leaves each row itself out.
+#
+# ```python
+# def neighbour_counts(X, V, k, X_new=None):
+#     nearest = NearestNeighbors(n_neighbors=k).fit(X).kneighbors(X_new, return_distance=False)
+#     return V[nearest].sum(axis=1)
+# ```
+#
+# KRAM wins by a wide margin. But is that because it models dependence? The counts also let a linear
+# classifier follow a curved boundary. Chapter 13 asks the same question of SLEM.
 #
 # </details>
 #
@@ -732,8 +577,11 @@ scores(models | {f"gMML, t = {t}": GMML(t=t) for t in (0, 0.5, 0.7)}, X, Y)
 #
 # - Read, Bielza and Larrañaga, "Multi-dimensional classification with super-classes", *IEEE
 #   Transactions on Knowledge and Data Engineering*, 2014. The source of ESC.
-# - Zadeh, Hosseini and Sra, "Geometric mean metric learning", ICML 2016. Equation 11.4 for whole
-#   matrices, and the proof that equation 11.6 solves it.
+# - Ma and Chen, "Multi-dimensional classification via a metric approach", *Neurocomputing*, 2018. The
+#   source of gMML.
+# - Zadeh, Hosseini and Sra, "Geometric mean metric learning", ICML 2016. It proves equation 11.6.
+# - Jia and Zhang, "Multi-dimensional classification via kNN feature augmentation", AAAI 2019. The source
+#   of KRAM.
 #
 # ## Next
 #

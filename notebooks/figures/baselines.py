@@ -1,4 +1,4 @@
-"""Figures of chapters 10 and 11."""
+"""Figures of chapters 10 and 11, and of the ablations in chapter 13."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -24,18 +24,19 @@ from figures.style import (
 from slem._core.types import Matrix
 
 
-def bird_counts(counts: pd.DataFrame) -> None:
-    """Draw a table of counts, with each row's and column's total in its label."""
+def bird_counts(counts: Matrix, **targets: Sequence[str]) -> None:
+    """Draw counts by two targets, given as their names and classes, with totals in the labels."""
+    (down, rows), (across, columns) = targets.items()
+    row, column = np.unravel_index(counts.argmax(), counts.shape)
     alt = (
-        "Counts of twenty birds by nest and diet. The beach is the most common nest and fish "
-        "the most common diet, but no beach bird eats fish. The largest cell is cliff and "
-        "fish."
+        f"Counts of twenty birds, in rows by {down} and columns by {across}: {counts.tolist()}. "
+        f"The largest cell is {rows[row]} and {columns[column]}."
     )
-    _, ax = panels(width=4.6, height=2.9, alt=alt)
-    rows = [f"{name} ({total})" for name, total in counts.sum(axis=1).items()]
-    columns = [f"{name} ({total})" for name, total in counts.sum(axis=0).items()]
+    _, ax = panels(width=4.6, height=1.1 + 0.6 * len(rows), alt=alt)
+    rows = [f"{name} ({n})" for name, n in zip(rows, counts.sum(axis=1), strict=True)]
+    columns = [f"{name} ({n})" for name, n in zip(columns, counts.sum(axis=0), strict=True)]
     number_grid(ax, counts, rows, columns, vmin=-0.5)
-    ax.set(xlabel="diet", ylabel="nest", title="Numbers of birds, with totals in brackets")
+    ax.set(xlabel=across, ylabel=down, title="Numbers of birds, with totals in brackets")
     plt.show()
 
 
@@ -63,7 +64,7 @@ def _between_targets(ax: Axes, values: Matrix, fmt: str, title: str) -> None:
     ax.set(xlabel="target", ylabel="target", title=title)
 
 
-def tree(information: Matrix, parents: Mapping[int, int | None]) -> None:
+def tree(information: Matrix, parents: Mapping[int, Sequence[int]]) -> None:
     """Draw the targets' mutual information beside the tree that it gives."""
     alt = (
         "Left, the mutual information between six targets, with the five heaviest links that "
@@ -72,10 +73,10 @@ def tree(information: Matrix, parents: Mapping[int, int | None]) -> None:
     _, (left, right) = panels(2, height=3.3, alt=alt)
     _between_targets(left, information, "{:.2f}", "Mutual information in bits")
     place: dict[int, tuple[float, float]] = {}
-    for node, parent in parents.items():
+    for node, above in parents.items():
         place[node] = (0, 0)
-        if parent is not None:
-            siblings = [other for other in parents if parents[other] == parent]
+        for parent in above:
+            siblings = [other for other in parents if parents[other] == above]
             x, y = place[parent]
             place[node] = (x + (siblings.index(node) - (len(siblings) - 1) / 2) * 2**y, y - 1)
             arrow = {"arrowstyle": "-|>", "color": BLUE, "lw": 2, "shrinkA": 13, "shrinkB": 13}
@@ -86,7 +87,7 @@ def tree(information: Matrix, parents: Mapping[int, int | None]) -> None:
         right.text(*place[node], node, ha="center", va="center")
     right.margins(0.2)
     right.set_axis_off()
-    right.set_title("The heaviest tree, from parent to child")
+    right.set_title("The Chow–Liu tree, from parent to child")
     plt.show()
 
 
@@ -102,34 +103,30 @@ def labels_and_errors(information: Matrix, gains: Matrix) -> None:
     plt.show()
 
 
-def nearest_under(
-    metrics: Mapping[str, Matrix],
-    points: Mapping[str, tuple[float, float]],
-    cloud: Matrix,
-) -> None:
-    """For each metric, grow an ellipse about the origin until it touches one of the points."""
-    distances = {
-        title: pd.Series({name: np.array(point) @ M @ point for name, point in points.items()})
-        for title, M in metrics.items()
-    }
-    touched = "; ".join(f"for {title}, {d.idxmin()}" for title, d in distances.items())
-    alt = f"An ellipse grows around a prediction until it touches one of three points: {touched}."
-    width = min(8.0, 3.6 * len(metrics))
-    _, axes = panels(len(metrics), width=width, height=2.7, squeeze=False, alt=alt)
+def nearest_corner(metrics: Mapping[str, Matrix], h: Matrix, counts: Matrix) -> None:
+    """For each metric, grow an ellipse about h until it touches a corner of the unit square."""
+    alt = (
+        "Four class vectors at the corners of a square, and a prediction inside it. A circle "
+        "around the prediction first touches the corner with 3 birds. An ellipse along the "
+        "diagonal first touches the corner with 9."
+    )
+    _, axes = panels(len(metrics), width=7.2, height=3.6, sharey=True, alt=alt)
+    corners = np.array(list(np.ndindex(2, 2)))
     angles = np.linspace(0, 2 * np.pi, 200)
-    for ax, (title, M) in zip(axes[0], metrics.items(), strict=True):
-        ax.plot(*cloud.T, ".", color=GREY, alpha=0.35, ms=4, mew=0)
-        ring = np.stack([np.cos(angles), np.sin(angles)])
-        ring *= np.sqrt(distances[title].min() / np.sum(ring * (M @ ring), axis=0))
-        ax.plot(*ring, color=BLUE)
-        ax.plot(0, 0, "x", color=INK, ms=8, mew=2)
-        for name, point in points.items():
-            ax.plot(*point, "o", color=BLUE if name == distances[title].idxmin() else INK, ms=8)
-            outside = np.array(point) * 13 / np.hypot(*point)
-            ax.annotate(name, point, outside, textcoords="offset points", ha="center", va="center")
-        ax.set(title=title, aspect="equal", xlim=(-1.9, 1.9), ylim=(-1.4, 1.4))
-        ax.set(xlabel="first entry of v", xticks=[-1, 0, 1], yticks=[-1, 0, 1])
-    axes[0, 0].set_ylabel("second entry of v")
+    ring = np.stack([np.cos(angles), np.sin(angles)])
+    for ax, (title, M) in zip(axes, metrics.items(), strict=True):
+        distances = np.sum((corners - h) @ M * (corners - h), axis=1)
+        ellipse = ring * np.sqrt(distances.min() / np.sum(ring * (M @ ring), axis=0))
+        ax.plot(*ellipse + h[:, None], color=BLUE)
+        ax.plot(*h, "x", color=INK, ms=8, mew=2)
+        ax.annotate("h", h, (7, 4), textcoords="offset points")
+        for (x, y), n, distance in zip(corners, counts.ravel(), distances, strict=True):
+            colour = BLUE if distance == distances.min() else GREY
+            ax.scatter(x, y, s=15 + 18 * n, color=colour, zorder=3)
+            ax.text(1.2 * x - 0.1, 1.4 * y - 0.2, f"{n} birds", ha="center", va="center")
+        ax.set(title=f"{title} distance", aspect="equal", xlim=(-0.4, 1.4), ylim=(-0.35, 1.35))
+        ax.set(xlabel="dives", xticks=[0, 1], yticks=[0, 1])
+    axes[0].set_ylabel("eats fish")
     plt.show()
 
 
@@ -145,13 +142,13 @@ def between_ellipses(S: Matrix, D: Matrix, t: float) -> None:
     circle, between = np.eye(2), linalg.fractional_matrix_power(squeezed, t)
     back = linalg.inv(root)
     steps = {
-        "two wishes": [linalg.inv(S), D],
+        "the two demands": [linalg.inv(S), D],
         "squeezed, with their mean": [circle, squeezed, between],
         "stretched back": [linalg.inv(S), D, back @ between @ back],
     }
     styles: list[dict[str, Any]] = [
-        {"color": GREY, "ls": "--", "label": "$S^{-1}$: forgive the errors"},
-        {"color": ORANGE, "ls": "-.", "label": "$D$: tell rows apart"},
+        {"color": GREY, "ls": "--", "label": "$S^{-1}$: near its own labels"},
+        {"color": ORANGE, "ls": "-.", "label": "$D$: far from other labels"},
         {"color": BLUE, "lw": 2.2, "label": f"$M$ at t = {t:g}"},
     ]
     angles = np.linspace(0, 2 * np.pi, 200)

@@ -17,6 +17,10 @@ class ExtrapolationWarning(SLEMWarning):
     """Rows to predict lie beyond the range of the training rows."""
 
 
+class ComparisonWarning(SLEMWarning):
+    """Some folds of a comparison failed, were not cached, or have no sizes on record."""
+
+
 class NoPromiseWarning(SLEMWarning):
     """`Triage` can promise nothing for a target, and so leaves all its answers to a person."""
 

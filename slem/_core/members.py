@@ -1,16 +1,14 @@
-"""Fit the ordinary classifiers inside the compared methods."""
+"""Fit the ordinary classifiers inside the compared methods and the tuned estimator."""
 
 import inspect
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from math import prod
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse
 from sklearn import config_context
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
@@ -62,7 +60,7 @@ def fit_member(
     labels = np.arange(y.max() + 1) if classes is None else _typed(classes)
     present = np.unique(y)
     absent = np.delete(labels, present).tolist()  # from a sample of the rows
-    for name, weights in _class_weights(copy).items():
+    for name, weights in class_weights(copy).items():
         copy.set_params(**{name: {c: w for c, w in weights.items() if c not in absent}})
     try:
         return Member(_fit(clone(copy), X, labels[y], sample_weight), labels)
@@ -109,7 +107,8 @@ def _are_numbers(labels: NDArray[Any]) -> bool:
     return labels.dtype.kind in "iu" and np.array_equal(labels, np.arange(len(labels)))
 
 
-def _class_weights(estimator: Any) -> dict[str, Mapping[Any, float]]:
+def class_weights(estimator: Any) -> dict[str, Mapping[Any, float]]:
+    """Find the `class_weight` dicts among an estimator's options, also in its parts."""
     return {
         name: value
         for name, value in estimator.get_params().items()
@@ -132,61 +131,3 @@ def _names_class(name: object, value: Any) -> bool:
         return any(_names_class(name, item) for item in value)
     # A scorer shows the arguments of its metric only in its repr.
     return option == "scoring" and re.search(r"\bpos_label=(?!None)", repr(value)) is not None
-
-
-def fit_group_member(
-    estimator: Any,
-    X: Features,
-    u: Codes,
-    rng: np.random.Generator,
-    table: Codes,
-    classes: Sequence[NDArray[Any]] | None,
-) -> Member:
-    """Fit a member to a group's classes u, each a row of `table`, for targets with `classes`.
-
-    In a `class_weight` dict, a combination of classes weighs the product of their weights.
-    """
-    if classes is None or estimator is None:
-        return fit_member(estimator, X, u, rng)
-    combinations = [[c[number] for c, number in zip(classes, row, strict=True)] for row in table]
-    if len(classes) == 1 and not _class_weights(estimator):
-        return fit_member(estimator, X, u, rng, classes[0][table[:, 0]])
-    weighted = {
-        name: {n: prod(weights.get(c, 1) for c in row) for n, row in enumerate(combinations)}
-        for name, weights in _class_weights(estimator).items()
-    }
-    if others := [name for name in options_naming_classes(estimator) if name not in weighted]:
-        raise ValueError(
-            f"The option {others[0]} of {type(estimator).__name__} names classes, but here it "
-            "learns combinations of classes. Only a class_weight dict can be carried over."
-        )
-    return fit_member(clone(estimator).set_params(**weighted), X, u, rng)
-
-
-def refuse_unknown_weights(estimator: Any, classes: Iterable[NDArray[Any]]) -> None:
-    """Raise a ValueError if a `class_weight` dict has a key that is no class of any target."""
-    known = {label for labels in classes for label in labels}
-    for name, weights in ({} if estimator is None else _class_weights(estimator)).items():
-        if unknown := [label for label in weights if label not in known]:
-            raise ValueError(f"{name} names the class {unknown[0]!r}, which no target has.")
-
-
-def members_have_proba(model: Any) -> bool:
-    """Tell whether the classifier that a model copies gives probabilities."""
-    return hasattr(model.estimator, "predict_proba")
-
-
-def append_columns(X: Features, columns: Matrix) -> Features:
-    """Return X with more columns on its right, sparse if X is."""
-    if sparse.issparse(X):
-        return sparse.hstack([X, sparse.csr_matrix(columns)], format="csr")
-    return np.hstack([X, columns])
-
-
-def refuse_many_classes(count: int, limit: int | None) -> None:
-    """Raise a ValueError if a powerset has more classes than `limit`."""
-    if limit is not None and count > limit:
-        raise ValueError(
-            f"Infeasible: the powerset has {count:,} classes, and max_classes is {limit:,}. "
-            "Raise max_classes, or use a method that keeps the targets apart or in pairs."
-        )

@@ -30,6 +30,8 @@ MOVED = {
     # Format 3
     "slem._checks": _NO_CLASS,
     "slem._checks.labels": "slem._core.labels",
+    "slem._protocol": _NO_CLASS,
+    "slem._protocol.latex": "slem.evaluation._latex",
 }
 # A model that a release opened and stored again names the modules of that release's migrations.
 for _package, _modules, _today in (

@@ -20,7 +20,7 @@ from sklearn.utils import Bunch
 
 from slem import __version__, datasets
 from slem._core.labels import Targets
-from slem._protocol.cache import package_fingerprint
+from slem.evaluation._cache import package_fingerprint
 from tools.common import ROOT
 from tools.experiments import results, tables
 from tools.experiments.models import BLOCKS, DRAW_ROWS, DRAWS, MODELS, SERIES

@@ -28,6 +28,8 @@ import pandas as pd
 import scipy
 import sklearn
 
+from slem._core.exceptions import ComparisonWarning
+
 _PROTOCOL = 4  # of pickle
 
 
@@ -155,8 +157,15 @@ class FoldCache:
         self.folder = None if folder is None else Path(folder).expanduser()
         self._troubles: list[str] = []
 
-    def key(self, value: Any) -> str | None:
-        """Return a key that changes with `value`, slem and its libraries, or None for no key."""
+    def keys(self, calls: list[tuple[Any, ...]]) -> list[str | None]:
+        """Return keys that change with the arguments, slem and its libraries. None is no key."""
+        # Many calls share one large X, which is hashed once. `calls` keeps it, so its id holds.
+        distinct = {id(value): value for call in calls for value in call}
+        key_of = {identity: self._key(value) for identity, value in distinct.items()}
+        parts = [[key_of[id(value)] for value in call] for call in calls]
+        return [None if None in keys else self._key(keys) for keys in parts]
+
+    def _key(self, value: Any) -> str | None:
         if not self.folder:
             return None
         try:
@@ -168,14 +177,14 @@ class FoldCache:
             )
             return None
 
-    def read(self, key: str | None) -> dict[str, Any] | None:
-        """Return what was written under `key`, or None if it is absent or damaged."""
+    def read(self, key: str | None) -> dict[str, Any]:
+        """Return what was written under `key`, or nothing if it is absent or damaged."""
         if not (self.folder and key):
-            return None
+            return {}
         try:
             return dict(json.loads((self.folder / f"{key}.json").read_bytes())[key])
         except (OSError, ValueError, TypeError, KeyError):
-            return None
+            return {}
 
     def write(self, key: str | None, scores: dict[str, Any]) -> None:
         """Store `scores` in one step, so that an interruption leaves no half of a file."""
@@ -193,4 +202,4 @@ class FoldCache:
         """Say why some folds were not kept, if any were not."""
         for trouble in dict.fromkeys(self._troubles):
             message = f"The cache did not keep every fold: {trouble}. The results are complete."
-            warnings.warn(message, stacklevel=4)
+            warnings.warn(message, ComparisonWarning, stacklevel=3)

@@ -10,7 +10,7 @@ from sklearn.model_selection import GroupKFold, KFold
 
 from slem._core.frames import as_pandas
 from slem._core.labels import Targets, _as_array
-from slem._core.rows import check_groups
+from slem._core.rows import check_groups, refuse_other_order
 from slem._core.types import Codes, Features, Labels
 
 Folds = list[tuple[Any, Any]]
@@ -23,6 +23,7 @@ class Problem(NamedTuple):
     Y: Labels
     folds: Folds
     groups: Codes | None
+    held_out: str  # what the folds keep together
 
 
 def check_models(models: Any) -> None:
@@ -50,13 +51,6 @@ def as_problems(datasets: Any, n_folds: int, random_state: int) -> dict[Hashable
     return problems
 
 
-def take(table: Any, rows: Any) -> Any:
-    """Copy rows, by position, from an array, a CSR matrix or a pandas object. None stays None."""
-    if table is None:
-        return None
-    return table.iloc[rows] if hasattr(table, "iloc") else table[rows]
-
-
 def _check_mapping(value: Any, argument: str, example: str) -> None:
     if not isinstance(value, Mapping):
         raise TypeError(f"{argument} must be a dict with a name for each, as in {example}.")
@@ -80,6 +74,8 @@ def _as_problem(dataset: Any, n_folds: int, seed: int) -> Problem:
     if X.shape[0] != len(Y):
         raise ValueError(f"X has {X.shape[0]} rows but Y has {len(Y)}.")
     folds, groups = dataset.get("folds"), dataset.get("groups")
+    refuse_other_order(data=X, target=Y, groups=groups)
+    held_out = "given folds" if folds is not None else "rows" if groups is None else "groups"
     if groups is not None:
         groups = check_groups(groups, len(Y))
     if folds is None:
@@ -87,7 +83,7 @@ def _as_problem(dataset: Any, n_folds: int, seed: int) -> Problem:
         folds = splitter(n_folds, shuffle=True, random_state=seed).split(X, groups=groups)
     folds = [(np.asarray(train), np.asarray(test)) for train, test in folds]
     _check_folds(folds, len(Y), groups)
-    return Problem(X, Y, folds, groups)
+    return Problem(X, Y, folds, groups, held_out)
 
 
 def _check_folds(folds: Folds, n_rows: int, groups: Codes | None) -> None:

@@ -3,22 +3,25 @@
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
+from slem._core.exceptions import ComparisonWarning, LeftOutWarning
 from slem._core.options import FRACTION
+from slem._core.types import Matrix
 from slem.metrics import SCORERS
 
 METRICS = list(SCORERS)
 LABELS = ["dataset", "model", "fold", "seed"]
 TIMES = ["seconds", "cpu_seconds"]
 SIZES = ["n_train", "n_test"]
-NOTES = [*TIMES, "error", "warning", *SIZES]
+NOTES = [*TIMES, "error", "warning", *SIZES, "held_out"]
 COLUMNS = [*LABELS, *METRICS, *NOTES]
 NO_VERDICT = "no verdict"
+_ROUNDING = 1e-7  # scores that are nearer than this share of the largest are equal
 
 
 def check_table(results: Any, metrics: Any = None, alpha: float = 0.05) -> list[str]:
@@ -65,13 +68,13 @@ class Contest(NamedTuple):
 
     dataset: Any
     scores: pd.DataFrame  # folds by models; a model that lacks one fold has NaN in all
-    reasons: dict[str, str]
+    reasons: list[str]
     sizes: pd.DataFrame  # n_train and n_test, for the folds where they are on record
 
     @property
     def reason(self) -> str:
         """Say what is missing, or nothing if every model finished."""
-        return "; ".join(dict.fromkeys(self.reasons.values()))
+        return left_out(self.reasons)
 
     def overlap(self) -> float:
         """Return the ratio of test rows to training rows."""
@@ -80,6 +83,7 @@ class Contest(NamedTuple):
         warnings.warn(
             "results lacks n_train and n_test, so the corrected test takes each data set's folds "
             "for one round of cross-validation. For repeated or other folds, add those columns.",
+            ComparisonWarning,
             stacklevel=3,
         )
         return 1 / (len(self.scores) - 1)
@@ -97,57 +101,76 @@ def contests(results: pd.DataFrame, models: Sequence[str], metric: str) -> Itera
         for name in models:
             if sizes["fold"].duplicated().any():
                 reasons[name] = f"the models had different folds on {dataset}"
-            elif why := _shortfall(rows[rows["model"] == name], metric, len(scores)):
-                reasons[name] = f"{name} {why[0]} on {dataset}{why[1]}"
-        scores[list(reasons)] = float("nan")
-        yield Contest(dataset, scores, reasons, sizes)
+            elif why := _shortfall(rows[rows["model"] == name], dataset, metric, len(scores)):
+                reasons[name] = f"{name} {why}"
+        scores[list(reasons)] = np.nan
+        yield Contest(dataset, scores, list(reasons.values()), sizes)
 
 
-def _shortfall(rows: pd.DataFrame, metric: str, n_folds: int) -> tuple[str, str] | None:
+def _shortfall(rows: pd.DataFrame, dataset: Any, metric: str, n_folds: int) -> str:
     """Say what one model lacks on one data set, and give the first error's first sentence."""
     errors = [e for e in rows.get("error", ()) if isinstance(e, str) and e]
     if errors:
         cause = re.split(r"\. | \| |\n", errors[0])[0].rstrip(".")
-        return f"failed in {len(errors)} of {n_folds} folds", f" ({cause})"
+        return f"failed in {len(errors)} of {n_folds} folds on {dataset} ({cause})"
     if rows.empty:
-        return "was not run", ""
+        return f"was not run on {dataset}"
     if lacking := n_folds - np.isfinite(rows[metric].astype(float)).sum():
-        return f"has no score in {lacking} of {n_folds} folds", ""
-    return None
+        return f"has no score in {lacking} of {n_folds} folds on {dataset}"
+    return ""
 
 
-def mean_scores(results: pd.DataFrame, metric: str) -> tuple[pd.DataFrame, str]:
+def fold_differences(
+    results: pd.DataFrame, model: str, rival: str, metric: str
+) -> dict[str, Matrix]:
+    """Return the model's score less the rival's in each fold, for the sets that both finished."""
+    return {
+        contest.dataset: (contest.scores[model] - contest.scores[rival]).to_numpy()
+        for contest in contests(results, [model, rival], metric)
+        if not contest.reason
+    }
+
+
+def mean_scores(
+    results: pd.DataFrame, models: Sequence[str], metric: str
+) -> tuple[pd.DataFrame, str]:
     """Return the means that can be ranked, as data sets by models, and why any are left out.
 
     A model that finished no data set goes first, and then each set that another did not finish.
-    The means are signed so that more is better, and rounded so that equal ones tie.
+    The means are signed so that more is better.
     """
-    found = list(contests(results, results["model"].unique().tolist(), metric))
+    found = list(contests(results, models, metric))
     means = pd.DataFrame([c.scores.mean() for c in found], [c.dataset for c in found])
     means = means.dropna(axis=1, how="all").dropna().dropna(how="all")  # the last, if none is left
-    return direction(metric) * means.round(7), left_out(c.reason for c in found)
+    return direction(metric) * means, left_out(c.reason for c in found)
+
+
+def with_ties(values: ArrayLike, scores: ArrayLike) -> Matrix:
+    """Make sizes that differ only by the rounding of `scores` exactly equal, or exactly 0.
+
+    Ranks depend on ties, and in floating point 0.3 - 0.2 is not 0.2 - 0.1.
+    """
+    tolerance = _ROUNDING * np.abs(np.asarray(scores)).max(initial=0)
+    sizes = np.unique(np.append(np.abs(values), 0))
+    sizes = sizes[np.append(True, np.diff(sizes) > tolerance)]
+    return np.asarray(np.sign(values) * sizes[np.searchsorted(sizes, np.abs(values), "right") - 1])
+
+
+def ranks_of(means: pd.DataFrame) -> pd.DataFrame:
+    """Rank the models on each data set from 1, the best. Equal means share their mean rank."""
+    tied = [with_ties(row, row) for row in means.to_numpy()]
+    return pd.DataFrame(tied, means.index, means.columns, float).rank(axis=1, ascending=False)
+
+
+def outcome(lead: float, p: float, alpha: float) -> str:
+    """Call a lead a win or a loss if it is significant, and a tie if not."""
+    return "tie" if p >= alpha else "win" if lead > 0 else "loss"
 
 
 def tally(outcomes: pd.Series) -> str:
     """Count wins, ties and losses, as in "9/1/1". With none of them there is no verdict."""
     counts = [(outcomes == word).sum() for word in ("win", "tie", "loss")]
     return "/".join(map(str, counts)) if any(counts) else NO_VERDICT
-
-
-def too_few_sets(n_sets: int, needed: int) -> str:
-    """Say that a test had too few data sets to reject, or nothing if it had enough."""
-    if n_sets >= needed:
-        return ""
-    return f"the test needs at least {needed} data sets that the models finished, not {n_sets}"
-
-
-def ranked_pairs(results: pd.DataFrame, mean_ranks: pd.Series) -> pd.DataFrame:
-    """List each pair of models with their mean ranks, the better first and the unranked last."""
-    first = results["model"].iloc[0]
-    models = [first, *check_rivals(results, first, None)]
-    ranks = mean_ranks.reindex(models).sort_values(kind="stable")
-    pairs = pd.DataFrame(combinations(ranks.index, 2), columns=["model", "rival"])
-    return pairs.assign(model_rank=pairs["model"].map(ranks), rival_rank=pairs["rival"].map(ranks))
 
 
 def left_out(reasons: Iterable[str]) -> str:
@@ -158,4 +181,4 @@ def left_out(reasons: Iterable[str]) -> str:
 def warn_left_out(what: str, reason: str) -> None:
     """Say why a table that has no room for reasons is incomplete, if it is."""
     if reason:
-        warnings.warn(f"Left out of {what}: {reason}.", stacklevel=3)
+        warnings.warn(f"Left out of {what}: {reason}.", LeftOutWarning, stacklevel=3)

@@ -1,63 +1,26 @@
-"""Draw any user's classes: long, many, or in any script.
+"""Draw confusion matrices.
 
 This module needs matplotlib, so it is imported only when something is drawn.
 """
 
-import warnings
 from collections.abc import Hashable, Iterable, Mapping
-from functools import cache
 from math import ceil
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ft2font import FT2Font
 
 MOST_CLASSES = 20  # in one panel; the rest are pooled
+_LONGEST_LABEL = 22  # characters
 
 
-@cache
-def _family_with(letter: str) -> str | None:
-    """Name an installed font that has a letter, if there is one."""
-    fonts = sorted(font_manager.fontManager.ttflist, key=lambda font: font.name != "DejaVu Sans")
-    for font in fonts:
-        plain = font.style == "normal" and font.weight in (400, "normal")
-        # The last resort has every letter, as a box.
-        if plain and "Last Resort" not in font.name:
-            try:
-                if FT2Font(font.fname).get_char_index(ord(letter)):
-                    return font.name
-            except (OSError, RuntimeError):  # removed since matplotlib listed it
-                continue
-    return None
-
-
-def legible(values: Iterable[Any]) -> tuple[list[str], dict[str, Any]]:
-    """Return short labels, and the text options that draw them as they are.
-
-    A label with a letter that no installed font has becomes a number, and a warning gives the key.
-    """
-    labels: list[str] = []
-    families, key = list(plt.rcParams["font.family"]), []
-    for place, value in enumerate(values, 1):
-        text = " ".join(str(value).split())
-        needed = [_family_with(letter) for letter in text]
-        if None in needed:
-            key.append(f"#{place} is {text}")
-            text = f"#{place}"
-        families += needed
-        labels.append(text if len(text) <= 22 else f"{text[:10]}…{text[-10:]}")
-    if key:
-        warnings.warn(
-            f"No installed font has these names' letters, so {', '.join(key)}. Install one, such "
-            "as Noto Sans CJK, and delete matplotlib's font cache.",
-            stacklevel=2,
-        )
-    return labels, {"family": list(filter(None, dict.fromkeys(families))), "parse_math": False}
+def short_labels(values: Iterable[Any]) -> list[str]:
+    """Put each value on one line, and cut the middle out of a long one."""
+    texts = [" ".join(str(value).split()) for value in values]
+    return [text if len(text) <= _LONGEST_LABEL else f"{text[:10]}…{text[-10:]}" for text in texts]
 
 
 def _pooled(counts: pd.DataFrame) -> tuple[Any, list[Any]]:
@@ -84,11 +47,16 @@ def _draw_counts(ax: Axes, counts: pd.DataFrame) -> None:
         colour = "white" if shares[row, column] > 0.6 else "black" if count else "0.6"
         size = 10 if len(cells) <= 4 else 8
         ax.text(column, row, f"{count:.0f}", ha="center", va="center", color=colour, size=size)
-    labels, font = legible(classes)
+    labels = short_labels(classes)
     ax.set_xticks(
-        range(len(labels)), labels, rotation=35, ha="right", rotation_mode="anchor", **font
+        range(len(labels)),
+        labels,
+        rotation=35,
+        ha="right",
+        rotation_mode="anchor",
+        parse_math=False,
     )
-    ax.set_yticks(range(len(cells)), labels[: len(cells)], **font)
+    ax.set_yticks(range(len(cells)), labels[: len(cells)], parse_math=False)
     ax.set(xlabel="predicted class", ylabel="true class")
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
@@ -101,9 +69,9 @@ def confusion_figure(tables: Mapping[Hashable, pd.DataFrame]) -> Figure:
     rows = ceil(len(tables) / columns)
     size = 8 if columns > 1 else min(8.5, 3.5 + 0.4 * largest), rows * (1.9 + 0.27 * largest)
     figure = plt.figure(figsize=size, layout="constrained")
-    titles, font = legible(tables)
+    titles = short_labels(tables)
     for place, (title, counts) in enumerate(zip(titles, tables.values(), strict=True), 1):
         ax = figure.add_subplot(rows, columns, place)
         _draw_counts(ax, counts)
-        ax.set_title(title, **font)
+        ax.set_title(title, parse_math=False)
     return figure

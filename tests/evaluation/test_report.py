@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
-from slem._protocol import plots
 from slem.evaluation import plot_confusion, report
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -64,22 +63,15 @@ def test_only_right_answers_lie_on_the_diagonal_of_pooled_classes():
     true = rng.integers(60, size=900)
     predicted = np.where(rng.random(900) < 0.3, true, rng.integers(70, size=900))
     counts = written(plot_confusion(true, predicted).axes[0])
-    assert len(counts) == plots.MOST_CLASSES
+    assert len(counts) == 20
     assert (np.trace(counts), counts.sum()) == ((true == predicted).sum(), 900)
 
 
-def test_names_are_drawn_as_they_are_in_any_font_that_has_them():
-    names = ["$5_$", "Türkiye", "\N{CIRCLED LATIN CAPITAL LETTER A}"]  # not in the default font
+def test_names_are_drawn_as_they_are_and_never_as_mathematics():
+    names = ["$5_$", "Türkiye", "Модель"]
     figure = plot_confusion(names, names)
-    figure.canvas.draw()  # warns of a letter that it draws as a box
+    figure.canvas.draw()
     assert [label.get_text() for label in figure.axes[0].get_yticklabels()] == names
-
-
-def test_names_that_no_font_has_get_a_key(monkeypatch):
-    monkeypatch.setattr(plots, "_family_with", lambda c: "DejaVu Sans" if c.isascii() else None)
-    with pytest.warns(UserWarning, match="#2 is 犬, #3 is 猫"):
-        figure = plot_confusion(["ant", "犬", "猫"], ["ant"] * 3)
-    assert [label.get_text() for label in figure.axes[0].get_yticklabels()] == ["ant", "#2", "#3"]
 
 
 def test_a_boolean_target_does_not_respell_another_targets_numbers():

@@ -1,19 +1,16 @@
-"""A table that typesets itself, whatever the names in it. Hand-written plumbing."""
+"""A table that typesets itself, whatever the names in it."""
 
 import html
 import re
 import unicodedata
-from collections.abc import Hashable
 from numbers import Number
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from slem._protocol.results import NO_VERDICT, tally
-
 MEAN_RANK = "mean rank"
-_MARKS = {"win": " •", "loss": " ◦"}
+MARKS = {"win": " •", "loss": " ◦"}
 
 _MATHS_SIGNS = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ±≤≥≠≈∞•◦"
 _MATHS_COMMANDS = (
@@ -36,16 +33,7 @@ _ESCAPES = str.maketrans(
     }
 )
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-
-# Every LaTeX sets ASCII, and Latin-1's letters but for eth and thorn. Whether it can set any other
-# character depends on the engine and the packages, so the document itself must decide.
-_UNSURE = re.compile(r"[^ -~À-ÏÑ-Ýß-ïñ-ýÿ]")
-_GUARD = r"""% Sets a character if this document can, and otherwise shows its code point.
-\providecommand{\slemchar}[2]{\ifdefined\Umathcode#1\else
-  \ifcsname u8:\detokenize{#1}\endcsname
-    {\ifnum\pdfstrcmp{\encodingdefault}{OT1}=0 \fontencoding{T1}\selectfont\fi#1}%
-  \else[U+#2]\fi\fi}%
-"""
+_LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=[!?`])(?=`)|(?<=')(?=')")  # TeX would join these
 
 
 class Best(str):
@@ -55,15 +43,14 @@ class Best(str):
 def _escape(name: object) -> str:
     text = unicodedata.normalize("NFC", str(name))
     text = _CONTROL.sub(" ", text).translate(_ESCAPES)
-    text = re.sub(r"^-(?=\d)", "$-$", text)
-    return _UNSURE.sub(lambda found: rf"\slemchar{{{found[0]}}}{{{ord(found[0]):04X}}}", text)
+    return re.sub(r"^-(?=\d)", "$-$", _LIGATURE.sub("{}", text))
 
 
 def _typeset(cell: object) -> object:
     if isinstance(cell, Number):
         return cell  # for pandas to format
     text = _escape(cell)
-    for mark in map(_escape, _MARKS.values()):
+    for mark in map(_escape, MARKS.values()):
         if text.endswith(mark):  # it takes no width, so that the digits stay in line
             text = text.removesuffix(mark) + rf"\rlap{{\,{mark.strip()}}}"
     return rf"\textbf{{{text}}}" if isinstance(cell, Best) else text
@@ -97,8 +84,6 @@ class PaperTable(pd.DataFrame):
     def to_latex(self, buf: Any = None, **options: Any) -> str | None:
         """Return or write a booktabs table. The options are those of `DataFrame.to_latex`."""
         text = self._latex(**options)
-        if r"\slemchar{" in text:
-            text = _GUARD + text
         if buf is None:
             return text
         if hasattr(buf, "write"):
@@ -122,26 +107,3 @@ class PaperTable(pd.DataFrame):
             foot = rf"\multicolumn{{{len(alignment)}}}{{l}}{{\footnotesize {_escape(note)}}} \\"
             text = text.replace("\\bottomrule\n", f"\\bottomrule\n{foot}\n")
         return text
-
-
-def with_best(name: Hashable, text: pd.Series, merit: pd.Series) -> pd.Series:
-    """Make a row: flag the cells that have the highest merit, and blank out those with none."""
-    cells = [
-        NO_VERDICT if pd.isna(value) else Best(cell) if value == merit.max() else cell
-        for cell, value in zip(text, merit, strict=True)
-    ]
-    return pd.Series(cells, text.index, name=name, dtype=object)
-
-
-def with_marks(table: PaperTable, tests: pd.DataFrame, model: str) -> PaperTable:
-    """Add to a summary the outcomes of a model's corrected `t_tests` at the level 0.05."""
-    table = table.copy()
-    for test in tests[tests["outcome"].isin(_MARKS)].itertuples():
-        place = table.index.tolist().index(test.dataset), table.columns.get_loc(test.rival)
-        cell = table.iat[place]
-        table.iat[place] = type(cell)(cell + _MARKS[test.outcome])  # the best stays the best
-    outcomes = {rival: tests["outcome"][tests["rival"] == rival] for rival in table}
-    counts = ["(corrected t-test)" if name == model else tally(outcomes[name]) for name in table]
-    table = PaperTable(pd.concat([table, pd.DataFrame([counts], ["win/tie/loss"], table.columns)]))
-    table.attrs["note"] = f"•/◦: {model} is significantly better/worse, at the level 0.05."
-    return table

@@ -1,0 +1,131 @@
+"""Run every model on every fold of every data set, but for the folds that the cache has."""
+
+import os
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+from joblib import Parallel, delayed
+from sklearn import config_context, get_config
+from tqdm import tqdm
+
+from slem._core.exceptions import ComparisonWarning
+from slem.evaluation._cache import FoldCache
+from slem.evaluation._datasets import as_problems, check_models
+from slem.evaluation._fold import check_scoring, score_fold
+from slem.evaluation._results import LABELS, METRICS, NOTES
+from slem.evaluation._watch import watch
+
+Call = tuple[Any, ...]  # scikit-learn's configuration, then the arguments of `score_fold`
+
+
+def compare(
+    models: Mapping[str, Any],
+    datasets: Mapping[str, Any],
+    *,
+    n_folds: int = 10,
+    scoring: Any = None,
+    preprocess: bool = True,
+    random_state: int = 0,
+    cache: str | os.PathLike[str] | None = None,
+    n_jobs: int | None = None,
+    progress: bool = True,
+) -> pd.DataFrame:
+    """Cross-validate every model on every data set, with the same folds for all models.
+
+    Parameters
+    ----------
+    models : dict
+        From a name to any scikit-learn classifier of several targets. They are copied, not changed.
+        One that refuses the classes or the features' names gets numbers or plain names.
+    datasets : dict
+        From a name to a pair (X, Y), or to a Bunch or dict with `data`, `target`, and optionally
+        `folds` (training and test positions) and `groups` (one value a row; a group stays on one
+        side of each fold). Gaps in the targets go to the models, and are not judged.
+    n_folds : int, default=10
+        The number of shuffled folds for a data set that brings no `folds` of its own.
+    scoring : dict, list or None, default=None
+        More metrics: from a name to a `metric(Y_true, Y_pred)`, a `scorer(model, X, Y)` or the name
+        of one of scikit-learn's scorers. More must be better, so negate a loss.
+    preprocess : bool, default=True
+        Fit `make_preprocessor` on each fold's training rows. A sparse X is never preprocessed.
+    random_state : int, default=0
+        Seeds the folds. In fold f, each seed that a model leaves unset is `random_state + f`.
+    cache : folder or None, default=None
+        Keep each finished fold there, and reuse it while the data, the model, the code and the
+        libraries stay the same. Empty the folder if you change a file that a model reads.
+    n_jobs : int or None, default=None
+        The number of folds to run at once, through joblib.
+    progress : bool, default=True
+        Show a progress bar.
+
+    Returns
+    -------
+    DataFrame
+        One row for each `dataset`, `model` and `fold`: its `seed`, the metrics, `seconds` and
+        `cpu_seconds`, `n_train` and `n_test`, and the text of any `warning`. A fold that failed has
+        NaN scores and its reason in `error`.
+    """
+    check_models(models)
+    scoring, config, labels, calls = check_scoring(scoring), get_config(), [], []
+    for dataset, problem in as_problems(datasets, n_folds, random_state).items():
+        X, Y, folds, groups, held_out = problem
+        for name, model in models.items():
+            for fold, (train, test) in enumerate(folds):
+                seed = random_state + fold
+                label = {"dataset": dataset, "model": name, "fold": fold, "seed": seed}
+                sizes = {"n_train": len(train), "n_test": len(test), "held_out": held_out}
+                labels.append(label | sizes)
+                calls.append((config, model, X, Y, train, test, seed, preprocess, groups, scoring))
+
+    store, metrics = FoldCache(cache), [*METRICS, *scoring]
+    outcomes = _run(calls, metrics, store, n_jobs, progress)
+    rows = [label | outcome for label, outcome in zip(labels, outcomes, strict=True)]
+    results = pd.DataFrame(rows, columns=[*LABELS, *metrics, *NOTES])
+    store.warn()
+    failed = results["error"] != ""
+    _warn_of(results, failed, "failed", "error")
+    _warn_of(results, results[metrics].isna().any(axis=1) & ~failed, "lack a score", "warning")
+    return results
+
+
+def _run(
+    calls: list[Call], metrics: list[str], store: FoldCache, n_jobs: int | None, progress: bool
+) -> list[dict[str, Any]]:
+    """Return each call's outcome, from the cache or by making it."""
+    keys = store.keys(calls)
+    outcomes = [store.read(key) for key in keys]
+    to_do = [position for position, outcome in enumerate(outcomes) if not outcome]
+    parallel = Parallel(n_jobs, batch_size=1, return_as="generator_unordered")
+    done = len(calls) - len(to_do)
+    with tqdm(total=len(calls), initial=done, unit="fold", disable=not progress) as bar:
+        for position, outcome in parallel(delayed(_attempt)(p, *calls[p]) for p in to_do):
+            outcomes[position] = outcome
+            # A failure may be passing, such as a lack of memory, so it is not kept.
+            if all(pd.notna(outcome.get(metric)) for metric in metrics):
+                store.write(keys[position], outcome)
+            bar.update()
+    return outcomes
+
+
+def _attempt(position: int, config: dict[str, Any], *arguments: Any) -> tuple[int, dict[str, Any]]:
+    """Score one fold under the caller's settings, with its warnings and its failure as text."""
+    with watch() as seen, config_context(**config):
+        try:
+            outcome = {**score_fold(*arguments), "error": ""}
+        except Exception as error:
+            texts = [f"{type(error).__name__}: {error}", *getattr(error, "__notes__", ())]
+            outcome = {"error": " | ".join(texts)}
+    return position, outcome | seen
+
+
+def _warn_of(results: pd.DataFrame, rows: pd.Series, what: str, column: str) -> None:
+    if rows.any():
+        first = results[rows].iloc[0]
+        warnings.warn(
+            f"{rows.sum()} of {len(results)} folds {what}, and have their reason in the column "
+            f"{column!r}. The first is {first['model']} on {first['dataset']}: {first[column]}",
+            ComparisonWarning,
+            stacklevel=3,
+        )

@@ -1,0 +1,98 @@
+"""Score one model on one fold, by the paper's metrics and any others."""
+
+import inspect
+import warnings
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.metrics import get_scorer
+
+from slem._core.exceptions import ComparisonWarning
+from slem._core.types import Codes, Features, Labels
+from slem._preprocessing import make_preprocessor
+from slem.evaluation._any_model import fit_and_predict, with_seed
+from slem.evaluation._results import COLUMNS, METRICS
+from slem.metrics import SCORERS
+
+Scoring = Mapping[str, Callable[..., float]]
+
+
+def score_fold(
+    model: Any,
+    X: Features,
+    Y: Labels,
+    train: Any,
+    test: Any,
+    seed: int,
+    preprocess: bool,
+    groups: Codes | None = None,
+    scoring: Scoring | None = None,
+) -> dict[str, float]:
+    """Fit a copy of the model on the rows `train`, and return its metrics on `test`."""
+    X_train, X_test = _take(X, train), _take(X, test)
+    Y_train, Y_test = _take(Y, train), _take(Y, test)
+    if preprocess and not sparse.issparse(X):
+        preprocessor = make_preprocessor().fit(X_train)  # the test rows have no say
+        X_train, X_test = preprocessor.transform(X_train), preprocessor.transform(X_test)
+    fitted, predicted = fit_and_predict(
+        with_seed(model, seed), X_train, Y_train, _take(groups, train), X_test, Y_test
+    )
+    scores = {name: SCORERS[name].metric(Y_test, predicted) for name in METRICS}
+    return scores | _extra_scores(scoring or {}, fitted, X_test, Y_test, predicted)
+
+
+def _take(table: Any, rows: Any) -> Any:
+    """Copy rows, by position, from an array, a CSR matrix or a pandas object. None stays None."""
+    if table is None:
+        return None
+    return table.iloc[rows] if hasattr(table, "iloc") else table[rows]
+
+
+def _extra_scores(
+    scoring: Scoring, model: Any, X: Features, Y: Labels, predicted: Labels
+) -> dict[str, float]:
+    """Apply each extra metric. One that fails gives NaN and a warning, and spoils no other."""
+    scores = {}
+    for name, judge in scoring.items():
+        try:
+            scores[name] = float(judge(Y, predicted) if _takes(judge, 2) else judge(model, X, Y))
+        except Exception as error:
+            reason = f"{name} failed with {type(error).__name__}: {error}"
+            warnings.warn(reason, ComparisonWarning, stacklevel=2)
+            scores[name] = np.nan
+    return scores
+
+
+def check_scoring(scoring: Any) -> Scoring:
+    """Return the extra metrics and scorers by name, without the three that are always there."""
+    if isinstance(scoring, str):
+        scoring = [scoring]
+    if isinstance(scoring, list | tuple) and all(isinstance(name, str) for name in scoring):
+        scoring = {name: name for name in scoring}
+    if not isinstance(scoring, Mapping | None):
+        raise TypeError("scoring must be a dict with a name for each, as in {'macro_f1': my_f1}.")
+    extra = {}
+    for name, judge in (scoring or {}).items():
+        if isinstance(judge, str):
+            judge = SCORERS.get(judge) or get_scorer(judge)
+        if name in SCORERS and judge in (SCORERS[name], SCORERS[name].metric):
+            continue
+        if not isinstance(name, str) or name in COLUMNS:
+            raise ValueError(f"scoring cannot use the name {name!r}: choose text not in {COLUMNS}.")
+        if not (_takes(judge, 2) or _takes(judge, 3)):
+            raise TypeError(
+                f"scoring[{name!r}] must be a metric(Y_true, Y_pred), a scorer(model, X, Y) or the "
+                f"name of one of scikit-learn's scorers, not {judge!r}."
+            )
+        extra[name] = judge
+    return extra
+
+
+def _takes(function: Any, n_arguments: int) -> bool:
+    try:
+        inspect.signature(function).bind(*range(n_arguments))
+    except (TypeError, ValueError):
+        return False
+    return True
