@@ -137,8 +137,8 @@ class Chapter:
 
 @cache
 def chapter(notebooks: Path, name: str) -> Chapter:
-    """Open a chapter by its number, or the hour's notebook by the name `hour`."""
-    pattern = f"{int(name):02}_*.ipynb" if name.isdigit() else f"*{name}.ipynb"
+    """Open a chapter by its number, or the hour's notebook by H, the letter of its equations."""
+    pattern = "*hour.ipynb" if name == "H" else f"{name:0>2}_*.ipynb"
     if len(paths := list(notebooks.glob(pattern))) != 1:
         raise Stale(f"{len(paths)} notebooks are named {pattern}")
     return Chapter(paths[0])
