@@ -120,30 +120,31 @@ print(f"χ² is {ours:.1f}. Independent errors exceed {critical:.2f} one time in
 # ## Dependent labels, and dependent errors
 #
 # The birds had no features to explain anything. Let us plant both kinds of dependence among six targets.
-# Targets 0 and 1 both follow the first feature, each with slips of its own. Targets 2 and 4 are the two
+# Targets 0 and 1 both tell which cluster a row is in, each with slips of its own. Targets 2 and 4 are the two
 # answers of one of our twenty birds, drawn at random. Targets 3 and 5 are those of a second bird.
 
 # %%
 rng = np.random.default_rng(0)
-X = rng.normal(size=(5000, 5))
+X = rng.normal(size=(5000, 2))
+X[:, 0] += rng.choice([-4, 4], size=5000)  # two clusters, far apart
 Y = np.empty((5000, 6), dtype=int)
 Y[:, [0, 1]] = (X[:, [0]] > 0) ^ (rng.random((5000, 2)) < 0.05)
 Y[:, [2, 4]], Y[:, [3, 5]] = rng.choice(birds, size=(2, 5000))
 
 # %% [markdown]
-# We fit BR to some rows, and mark its errors on others, since errors on its own training rows would be
-# too few. Then we call $\chi^2_{ab} - 3.84$ the *gain* of two targets. It is positive when the test
+# We fit BR to some rows, and mark its errors on others, since a model errs too seldom on its own
+# training rows. Then we call $\chi^2_{ab} - 3.84$ the *gain* of two targets. It is positive when the test
 # finds their errors dependent.
 
 # %%
-wrong = BinaryRelevance().fit(X[:700], Y[:700]).predict(X[700:1000]) != Y[700:1000]
+wrong = BinaryRelevance().fit(X[:2000], Y[:2000]).predict(X[2000:3000]) != Y[2000:3000]
 gains = chi_squared(wrong) - critical
 np.fill_diagonal(gains, 0)
 draw.labels_and_errors(pairwise_information(Y), gains)
 
 
 # %% [markdown]
-# By their labels, on the left, all three pairs are dependent, and targets 0 and 1 most of all. By their
+# By their labels, on the left, all three pairs are about equally dependent. By their
 # errors, on the right, that pair has vanished. The features explain it, so merging it would only waste
 # rows.
 #
@@ -199,7 +200,7 @@ def table_of_scores(true, predictions):
     return pd.DataFrame(rows, list(metrics)).round(3)
 
 
-X_train, Y_train, X_test, Y_test = X[:1000], Y[:1000], X[1000:], Y[1000:]
+X_train, Y_train, X_test, Y_test = X[:3000], Y[:3000], X[3000:], Y[3000:]
 esc = SuperClassEnsemble(random_state=0).fit(X_train, Y_train)
 print(f"{esc.partitions_.count(groups)} of the package's 10 models found our partition")
 predictions = {
@@ -548,7 +549,10 @@ class KRAM(BaseEstimator):
         return self.model_.predict(np.hstack([X, extra]))
 
 
-check("11.3", neighbour_counts, KRAM)
+points = np.random.default_rng(0).normal(size=(300, 2))
+radius = np.hypot(*points.T)
+rings = points, np.column_stack([np.digitize(radius, [0.9, 1.5]), np.digitize(radius, [1.2])])
+check("11.3", neighbour_counts, KRAM, rings)
 
 # %% [markdown]
 # <details><summary>Hint</summary>
@@ -563,9 +567,16 @@ check("11.3", neighbour_counts, KRAM)
 # Given `None`, `kneighbors` finds the neighbours of the training rows, and leaves each row itself out.
 #
 # ```python
+# from slem.evaluation import compare
+#
+#
 # def neighbour_counts(X, V, k, X_new=None):
 #     nearest = NearestNeighbors(n_neighbors=k).fit(X).kneighbors(X_new, return_distance=False)
 #     return V[nearest].sum(axis=1)
+#
+#
+# race = compare({"KRAM": KRAM(), "BR": BinaryRelevance()}, {"rings": rings}, progress=False)
+# print(race.groupby("model")["exact_match"].mean().round(2))
 # ```
 #
 # KRAM wins by a wide margin. But is that because it models dependence? The counts also let a linear

@@ -38,7 +38,7 @@ def exercise_1(weights: Any, squared_distances: Any) -> None:
     )
 
 
-def exercise_3(neighbour_counts: Callable[..., Any], kram: Callable[[], Any]) -> None:
+def exercise_3(neighbour_counts: Callable[..., Any], kram: Callable[[], Any], rings: Any) -> None:
     X, V = np.array([[0.0], [1], [3], [7]]), np.eye(2)[[0, 0, 1, 1]]
     case = "For training rows at 0, 1, 3 and 7, of the classes 0, 0, 1 and 1, and k = 2,\n"
     expect(
@@ -62,12 +62,8 @@ def exercise_3(neighbour_counts: Callable[..., Any], kram: Callable[[], Any]) ->
         ],
     )
 
-    X = np.random.default_rng(0).normal(size=(300, 2))
-    radius = np.hypot(*X.T)
-    rings = np.column_stack([np.digitize(radius, [0.9, 1.5]), np.digitize(radius, [1.2])])
     models = {"KRAM": kram(), "BR": BinaryRelevance()}
-    results = compare(models, {"rings": (X, rings)}, n_folds=3, progress=False)
+    results = compare(models, {"rings": rings}, n_folds=3, progress=False)
     require(not any(results["error"]), f"KRAM failed in a fold: {max(results['error'])}")
     ours, theirs = results.groupby("model", sort=False)["exact_match"].mean()
     require(ours > theirs, f"KRAM's exact match, {ours:.2f}, should be above BR's, {theirs:.2f}.")
-    print(f"Exact match on the rings: KRAM {ours:.1f}, BR {theirs:.1f}")

@@ -95,11 +95,11 @@ def labels_and_errors(information: Matrix, gains: Matrix) -> None:
     """Draw the dependence between targets' labels beside that between their errors."""
     alt = (
         "Two grids over six targets. The labels show three dependent pairs. The errors show "
-        "only two of them: targets 0 and 1 have no gain."
+        "only two of them: targets 0 and 1 have no positive gain."
     )
     _, (left, right) = panels(2, height=3.3, alt=alt)
     _between_targets(left, information, "{:.2f}", "Labels: mutual information in bits")
-    _between_targets(right, gains, "{:.0f}", "BR's errors: gain")
+    _between_targets(right, gains, "{:z.0f}", "BR's errors: gain")
     plt.show()
 
 

@@ -10,8 +10,8 @@ import pytest
 from slem import SCORERS
 from slem.evaluation import rank_tests, report, summary, t_tests, wilcoxon_tests, win_tie_loss
 
-SETS = ["[0,30) & 5%", "*a_b #1", "Größe\n«Wąsik»", "数据 🐧", "mean rank", 7]
-MODELS = [r"$x^2$ \ {", "~<|>", "SLEM λ≥1", "Модель"]
+SETS = ["[0,30) & 5%", "*a_b #1", "Größe\nCafé", "1--2 ?`", "mean rank", 7]
+MODELS = [r"$x^2$ \ {", "~<|>", "SLEM λ≥1", "-1"]
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +53,13 @@ def test_a_name_is_kept_and_a_number_is_left_to_pandas(results):
     table = rank_tests(results, "exact_match").assign(holm_p=0.125, friedman_p=0.5)
     options = {"float_format": "%.2f", "formatters": {"holm_p": "{:.1%}".format}, "index": False}
     assert "0.50 & 12.5%" in table.to_latex(columns=["friedman_p", "holm_p"], **options)
+
+
+def test_other_scripts_are_left_to_the_document_and_no_signs_are_joined():
+    text = report(["数据", "a--b?`"], ["数据", "a--b?`"]).to_latex()
+    assert text.startswith(r"\begin{tabular}")
+    assert "& 数据 &" in text
+    assert "& a-{}-b?{}` &" in text
 
 
 def test_a_data_set_may_have_the_name_of_the_last_row(results):

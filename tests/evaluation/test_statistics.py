@@ -76,11 +76,12 @@ def test_wins_ties_and_losses_are_counted_and_unfinished_sets_left_out():
             "absent": [0.1, 0.11, 0.12],
         }
     ).query("not (dataset == 'absent' and model == 'theirs')")
-    assert win_tie_loss(results, "ours")["theirs"].tolist() == ["3/2/1"] * 3 + ["9/6/3"]
-    assert win_tie_loss(results, "theirs", "ours").loc["total", "ours"] == "3/6/9"
-    assert win_tie_loss(results, "ours", corrected=True).iloc[0, 0] == "2/3/1"
-    assert win_tie_loss(results, "ours", alpha=0.02).iloc[0, 0] == "2/3/1"
-    narrow = t_tests(results, "ours").query("dataset == 'narrow'").iloc[0]
+    plain = {"corrected": False}
+    assert win_tie_loss(results, "ours", **plain)["theirs"].tolist() == ["3/2/1"] * 3 + ["9/6/3"]
+    assert win_tie_loss(results, "theirs", "ours", **plain).loc["total", "ours"] == "3/6/9"
+    assert win_tie_loss(results, "ours").iloc[0, 0] == "2/3/1"
+    assert win_tie_loss(results, "ours", alpha=0.02, **plain).iloc[0, 0] == "2/3/1"
+    narrow = t_tests(results, "ours", **plain).query("dataset == 'narrow'").iloc[0]
     assert narrow["difference"] == pytest.approx(0.15)
     assert narrow["p"] == pytest.approx(stats.ttest_1samp([0.1, 0.15, 0.2], 0).pvalue)
 
@@ -136,20 +137,20 @@ def test_the_correction_follows_the_real_sizes_of_the_folds(splitter, ratio):
     data.folds = list(splitter.split(data.data))
     results = compare(PAIR, {"d": data}, progress=False)
     assert results["n_test"].tolist() == [len(test) for _, test in data.folds] * 2
-    test = t_tests(results, "BR", corrected=True, metrics=["sub_exact_match"])
+    test = t_tests(results, "BR", metrics=["sub_exact_match"])
     assert test["p"].item() == pytest.approx(corrected_p(results, ratio))
 
 
 def test_a_table_from_the_first_release_works_everywhere():
     old = pd.read_csv(Path(__file__).parents[1] / "released" / "compare_format_1.csv")
     with pytest.warns(UserWarning, match="lacks n_train and n_test"):
-        tests = t_tests(old, "BR", ["CP"], corrected=True)
+        tests = t_tests(old, "BR", ["CP"])
     assert tests["p"].iloc[-1] == pytest.approx(corrected_p(old, 1 / 4))
     assert "max_classes is 2" in wilcoxon_tests(old, "BR", ["broken"])["reason"].iloc[0]
     new = compare(PAIR, {"Penguins": load_penguins()}, n_folds=5, progress=False)
     assert list(new.columns[: old.shape[1]]) == list(old.columns)
     mixed = pd.concat([old.query("model == 'BR'"), new.query("model == 'CP'")])
-    pd.testing.assert_frame_equal(t_tests(mixed, "BR", corrected=True), tests)
+    pd.testing.assert_frame_equal(t_tests(mixed, "BR"), tests)
     assert summary(mixed, "exact_match").equals(summary(new, "exact_match"))
 
 
@@ -161,9 +162,8 @@ def study(n_sets=12, n_models=4, seed=0, digits=6):
     )
     scores = np.random.default_rng(seed).normal(0.5, 0.03, (n_sets, n_models, 1))
     scores = (scores + 0.03 * np.arange(n_models)[:, None]).round(digits) + np.array([-0.1, 0, 0.1])
-    return (
-        pd.DataFrame(dict.fromkeys(METRICS, scores.ravel()), index).reset_index().assign(error="")
-    )
+    table = pd.DataFrame(dict.fromkeys(METRICS, scores.ravel()), index).reset_index()
+    return table.assign(error="", n_train=2, n_test=1)
 
 
 def fail(results, where):
@@ -279,6 +279,51 @@ def test_rank_tests_agree_with_scipy(n_sets, n_models, digits):
         families = [[test.p, *rest] for n in range(len(tests)) for rest in combinations(others, n)]
         assert test.holm_p == pytest.approx(min(1, max(len(f) * min(f) for f in families)))
         assert test.outcome == ("win" if max(test.holm_p, test.friedman_p) < 0.05 else "tie")
+
+
+def thirtieths(right, leads):
+    """Make results on sets of 30 test rows, on which "ours" has `leads` more rows right."""
+    rows = [
+        (number, model, fold, (count + lead * (model == "ours")) / 30)
+        for number, (count, lead) in enumerate(zip(right, leads, strict=True))
+        for model in ("ours", "theirs")
+        for fold in range(2)
+    ]
+    return pd.DataFrame(rows, columns=["dataset", "model", "fold", "exact_match"])
+
+
+@pytest.mark.parametrize("stored", [lambda s: s, lambda s: s.round(8), lambda s: s * 1e-9])
+def test_equal_leads_tie_however_the_scores_were_rounded_or_scaled(stored):
+    leads = [1, 1, -1, 1, 2, 1, 1, 1, 0]
+    results = thirtieths([7, 22, 12, 16, 25, 11, 14, 19, 9], leads)
+    results["exact_match"] = stored(results["exact_match"])
+    exact = stats.wilcoxon(leads, method=stats.PermutationMethod()).pvalue  # in whole numbers
+    both = (
+        rank_tests(results, "exact_match"),
+        wilcoxon_tests(results, "ours", metrics="exact_match"),
+    )
+    assert [test.loc[0, ["p", "outcome"]].tolist() for test in both] == [[exact, "tie"]] * 2
+
+
+def test_friedmans_test_of_two_models_is_worked_by_hand():
+    tests = rank_tests(thirtieths([9] * 8, [1, 2, 3, 4, 5, 6, -1, 0]), "exact_match")
+    assert tests["friedman_p"].item() == pytest.approx(stats.chi2.sf((6 - 1) ** 2 / 7, 1))
+
+
+def test_rounding_alone_wins_no_t_test():
+    assert t_tests(table_of({"d": [1e-9] * 3}), "ours")["outcome"].tolist() == ["tie"] * 3
+
+
+def test_by_default_equal_models_get_a_false_winner_at_most_one_time_in_twenty():
+    rng, n_sets = np.random.default_rng(0), 200
+    y, fold_of = np.arange(100) % 2, np.arange(100) // 10
+    x = y + rng.normal(size=(n_sets, 2, 100))  # one equally useful feature for each model
+    apart = np.where(fold_of == fold_of[:, None], np.inf, np.abs(x[..., None] - x[..., None, :]))
+    right = y[apart.argmin(axis=3)] == y  # by the nearest neighbour outside the fold
+    index = pd.MultiIndex.from_product([range(n_sets), ["a", "b"], range(10)])
+    results = pd.DataFrame({"score": right.reshape(-1, 10).mean(axis=1)}, index)
+    results = results.reset_index(names=["dataset", "model", "fold"]).assign(n_train=90, n_test=10)
+    assert (t_tests(results, "a", metrics="score")["outcome"] != "tie").mean() <= 0.05
 
 
 def test_less_time_is_better():
