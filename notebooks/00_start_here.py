@@ -25,6 +25,9 @@
 # comes from Bin-Bin Jia and Min-Ling Zhang, [Multi-Dimensional Classification via Sparse Label
 # Encoding](https://proceedings.mlr.press/v139/jia21c.html), ICML 2021.
 #
+# If you have only an hour, read [SLEM in an hour](slem_in_an_hour.ipynb) instead. It builds the whole
+# method in one notebook.
+#
 # **After this chapter you can**
 #
 # - fit SLEM and read its predictions;
@@ -40,12 +43,15 @@
 #   when another is known (chapters 1 and 7).
 #
 # Everything else is built here, ridge regression and kernels included. The [glossary](glossary.md)
-# collects the terms.
+# collects the terms, under the names that other books use.
 #
 # ## A result in ten lines
 #
 # In JupyterLab, press Shift+Enter to run a cell and move to the next. Binder forgets your variables
 # after ten idle minutes; *Run All Above Selected Cell*, in the Run menu, brings them back.
+#
+# `make_preprocessor` scales each measurement to the range from 0 to 1, and `SLEMClassifier` is the
+# method. The only unusual thing is `Y`, which is a table of three columns in place of one.
 
 # %%
 from sklearn.model_selection import train_test_split
@@ -72,7 +78,8 @@ predicted.join(Y_test.add_prefix("true ")).head()
 #
 # ## The idea
 #
-# A regression can predict many numbers at once, and does it cheaply. So SLEM turns a penguin's
+# A regression can predict many numbers at once, for little more work than one. This is called
+# *multi-output regression*. So SLEM turns a penguin's
 # classes into a vector of numbers, its [*code*](glossary.md#code), learns to predict the code, and
 # turns the predicted code back into classes. Here is that journey for one penguin, with the numbers
 # of the model that you have just fitted. Each of the three things to predict is a *target*.
@@ -97,16 +104,8 @@ overview.pipeline(model, X_test.iloc[[10]], Y_test.iloc[[10]])
 #
 # ## Three paths
 #
-# **An hour to understand SLEM.** You have begun. Go on with just these sections:
-#
-# 1. the first section of [chapter 3](03_one_hot.ipynb), for how classes become a vector;
-# 2. [A code is a sum of columns](04_sparse_encoding.ipynb#A-code-is-a-sum-of-columns) and the
-#    section after it, for what a random matrix buys;
-# 3. [chapter 6](06_omp_to_lomp.ipynb) up to its first picture, for the way back;
-# 4. [What a predicted code means](07_decoding.ipynb#What-a-predicted-code-means), for why it works;
-# 5. [chapter 13's summary](13_does_the_paper_hold.ipynb#What-you-learned), for how well.
-#
-# That path skips the training, which comes down to ridge regression with a kernel.
+# **An hour to understand SLEM.** Go to [SLEM in an hour](slem_in_an_hour.ipynb). It writes every stage
+# in plain NumPy, checks the result against the package, and says which parts of the method matter.
 #
 # **An hour to use the package.** Read [Three metrics](01_many_class_variables.ipynb#Three-metrics),
 # then run [chapter 21](21_your_own_data.ipynb) on your own table.
@@ -143,23 +142,32 @@ overview.pipeline(model, X_test.iloc[[10]], Y_test.iloc[[10]])
 #
 # | Chapter | Its question |
 # |---|---|
-# | [15. Out-of-fold predictions](15_out_of_fold_predictions.ipynb) | How can probabilities be made honest without spending the test rows? |
+# | [15. Out-of-fold predictions](15_out_of_fold_predictions.ipynb) | How can probabilities be calibrated without using the test rows? |
 # | [16. Stacking](16_stacking.ipynb) | How far should each of several models be trusted? |
 # | [17. Classifier chains](17_classifier_chains.ipynb) | How probable is a whole class vector? |
-# | [18. The tuned estimator](18_the_tuned_estimator.ipynb) | Does it beat a random forest, and which parts earn their keep? |
+# | [18. The tuned estimator](18_the_tuned_estimator.ipynb) | Does it beat a random forest, and which of its parts matter? |
 # | [19. Real tables](19_real_tables.ipynb) | What about gaps, text and rare classes? |
 # | [20. From probabilities to decisions](20_decisions.ipynb) | Which answers can I accept unread? |
 # | [21. Your own data](21_your_own_data.ipynb) | How do I run this on my spreadsheet? |
 #
-# When a cell is tagged `export`, that very text becomes part of the package `slem`. The stages of
-# the paper's method all get there in this way. The rest of the package is written by hand: input
-# checks, file readers, numerical routines such as factoring a matrix, and `SLEMClassifierCV`.
+# In chapters 1 to 9, the very text of each cell that is tagged `export` becomes part of the package
+# `slem`. So the code that you read for the paper's method is the code that has just run. Later
+# chapters build a plain version of their idea, and check it against the package.
 #
 # ## Assignments
 #
-# Six assignments of about two hours each follow chapters 3, 4, 5, 7, 12 and 17. They are not in the
-# 40 hours. Your instructor may hand them out, or you can
-# [build them](../docs/teaching.md#Hand-out).
+# Six assignments of about two hours each go further than the exercises. They are not in the 40 hours.
+# When JupyterLab starts, it puts your own copies in the folder `my_assignments`, and never overwrites
+# them. If you are in a class, use the copies that your instructor hands out.
+#
+# | After chapter | Assignment |
+# |---|---|
+# | 3 | [1. Metrics and grouping](my_assignments/1_metrics_and_grouping.ipynb) |
+# | 4 | [2. Encoding and the RIP](my_assignments/2_encoding_and_the_rip.ipynb) |
+# | 5 | [3. The objective](my_assignments/3_the_objective.ipynb) |
+# | 7 | [4. Pursuit and decoding](my_assignments/4_pursuit_and_decoding.ipynb) |
+# | 12 | [5. An experiment of your own](my_assignments/5_an_experiment.ipynb) |
+# | 17 | [6. Sets that hold the truth](my_assignments/6_prediction_sets.ipynb) |
 #
 # ## Notation
 #
@@ -218,10 +226,13 @@ island_right = predicted["island"] == Y_test["island"]
 island_right.groupby(Y_test["species"]).mean().round(2)
 
 # %% [markdown]
-# The mistakes are all on Adelie penguins. They live on all three islands and look much the
-# same on each, so the four measurements do not hold the answer, and the model does no better than a
-# blind guess among the three. No method can predict what the features do not contain. Keep this in
-# mind whenever a score in this course stops well short of 1.
+# The mistakes are all on Adelie penguins. They live on all three islands and look much the same on
+# each, so the four measurements do not hold the answer, and the model does no better than a blind
+# guess among the three.
+#
+# The error that even the best possible model would make is called the *Bayes error*, or irreducible
+# error. Only better features can lower it. Keep this in mind whenever a score in this course stops
+# well short of 1.
 #
 # ## What you learned
 #
@@ -296,35 +307,76 @@ island_right.groupby(Y_test["species"]).mean().round(2)
 #
 # ## Exercises
 #
+# Most exercises have a cell to fill in. Replace each `...` or `raise NotImplementedError` with your
+# own work, and run the cell. Its last line checks your answer, and tries to name the mistake if there
+# is one. Open the hint before you open the answer.
+#
 # **0.1** Invent a penguin with a bill 47 mm long and 15 mm deep, flippers of 215 mm and a weight of
 # 4,700 g. What does the model say it is?
+
+# %% tags=["exercise"]
+from exercises import check
+
+my_prediction = ...  # what model.predict returns for this penguin
+
+check("0.1", my_prediction)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# The model was fitted to a DataFrame, so give it one: a `pandas.DataFrame` of a single row,
+# with `columns=X.columns`.
+#
+# </details>
 #
 # <details><summary>Answer</summary>
 #
 # ```python
 # import pandas as pd
 #
-# print(model.predict(pd.DataFrame([[47, 15, 215, 4700]], columns=X.columns)))
+# my_penguin = pd.DataFrame([[47, 15, 215, 4700]], columns=X.columns)
+# my_prediction = model.predict(my_penguin)
+# print(my_prediction)
 # ```
 #
-# A female Gentoo from Biscoe. Long flippers with a shallow bill mean Gentoo, and this one is light
-# for its species.
+# Long flippers with a shallow bill mean Gentoo, and every Gentoo lives on Biscoe. This one is light
+# for its species, which suggests a female.
 #
 # </details>
 #
-# **0.2** For what share of the test penguins are all three predictions right? Before you compute
-# it, use the three accuracies above to say how large and how small it could be.
+# **0.2** For what share of the test penguins are all three predictions right? First use only the three
+# accuracies above to say how small and how large that share could be. Then compute it.
+
+# %% tags=["exercise"]
+lowest = ...
+highest = ...
+actual = ...
+
+check("0.2", lowest, highest, actual, predicted == Y_test)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Each accuracy tells you how many mistakes there are on one target. Deal those mistakes out to as many
+# different penguins as you can, and then to as few.
+#
+# </details>
 #
 # <details><summary>Answer</summary>
 #
-# It cannot exceed the smallest accuracy. It is smallest when no penguin has two mistakes, and is
-# then 1 less the sum of the three error rates.
+# The share cannot exceed the smallest accuracy, and reaches it if all the other mistakes fall on
+# penguins that are wrong already. It is lowest when no penguin has two mistakes, and is then 1 less
+# the sum of the three error rates.
 #
 # ```python
 # right = predicted == Y_test
-# lowest, highest = 1 - (1 - right.mean()).sum(), right.mean().min()
-# print(round(lowest, 2), right.all(axis=1).mean(), highest)
+# lowest = 1 - (1 - right.mean()).sum()
+# highest = right.mean().min()
+# actual = right.all(axis=1).mean()
+# print(f"{lowest:.2f} <= {actual:.2f} <= {highest:.2f}")
 # ```
+#
+# Chapter 1 calls this share *exact match*.
 #
 # </details>
 #

@@ -40,12 +40,13 @@ import numpy as np
 
 from slem._core.labels import GAP, aligned_codes
 from slem._core.routing import TakesWeights
-from slem._core.rows import check_weights
+from slem._core.rows import check_weights, refuse_other_order
 from slem._core.types import Features, Labels
 
 # %%
 import pandas as pd
 
+from exercises import check
 from figures import metrics as draw
 from slem.datasets import load_adult, load_penguins
 
@@ -97,6 +98,7 @@ print(f"expected if independent: {gentoo.mean() * dream.mean() * len(Y):.0f} pen
 print(f"observed:                {(gentoo & dream).sum()}")
 
 # %% [markdown]
+# Training one classifier for each target is called [binary relevance](glossary.md#binary-relevance).
 # Separate classifiers know nothing of the empty cells. Each gives its own best answer, and together
 # they can describe a bird that does not exist. To catch them at it, we leave them in some doubt by
 # showing them only the two bill measurements. Each penguin is predicted by models that were trained
@@ -176,36 +178,172 @@ print(f"r = {r}, out of q = {q}")
 # By hand: $3 + 2 + 2 + 0 = 7$ of the 12 labels are right, one row of four is perfect, and three
 # rows have at most one mistake.
 
+
 # %%
-from fractions import Fraction
+def three_metrics(Y_true, Y_pred):
+    r, q = correct_per_row(Y_true, Y_pred)
+    return {
+        "Hamming score": np.mean(r / q),
+        "exact match": np.mean(r == q),
+        "sub-exact match": np.mean(r >= q - 1),
+    }
 
 
-def fraction(score):
-    return Fraction(score).limit_denominator(100)
-
-
-print("Hamming score  ", fraction(np.mean(r / q)))
-print("exact match    ", fraction(np.mean(r == q)))
-print("sub-exact match", fraction(np.mean(r >= q - 1)))
-
+pd.Series(three_metrics(true, predicted)).round(3)
 
 # %% [markdown]
-# ## Gaps and weights
+# These are $7/12$, $1/4$ and $3/4$. In the literature on multi-label classification, exact match is
+# also called *subset accuracy*, and 1 less the Hamming score is the *Hamming loss*.
 #
-# Real tables ask for two small things more. A true label may be unknown, because nobody recorded
-# that penguin's sex. Such a [gap](glossary.md#gap) is neither right nor wrong, so row $i$ is judged
-# on its $q_i$ known labels alone. And a row may stand for several, as one person in a survey stands
-# for thousands. Its *weight* $w_i$ says how many times to count it:
+# The Hamming score counts the right labels row by row. We may as well count them column by column:
+#
+# $$ \mathrm{HS} = \frac1q \sum_{j=1}^{q} \underbrace{\frac1n \sum_{i=1}^{n} [\![\, y_{ij} = \hat y_{ij} \,]\!]}_{\text{accuracy on target } j} . $$
+#
+# So it is the mean of the targets' ordinary accuracies. That gives us a check against scikit-learn, on
+# the separate classifiers' predictions from above.
+
+# %%
+from sklearn.metrics import accuracy_score
+
+accuracies = [accuracy_score(Y[target], guess[target]) for target in Y]
+assert np.isclose(three_metrics(Y, guess)["Hamming score"], np.mean(accuracies))
+print("accuracies:", np.round(accuracies, 3))
+pd.Series(three_metrics(Y, guess)).round(3)
+
+# %% [markdown]
+# The same predictions have most of their labels right, and yet fewer than half of the penguins. A
+# score means nothing until you know which metric it is.
+
+# %% [markdown]
+# ## The metrics want different answers
+#
+# Suppose that ten penguins have identical measurements, so any model must give all ten the same
+# answer. Four are Chinstraps from Dream, three are Adelies from Biscoe, and three are Adelies from
+# Torgersen. Which species and island would you predict?
+
+# %%
+lookalikes = (
+    [["Chinstrap", "Dream"]] * 4 + [["Adelie", "Biscoe"]] * 3 + [["Adelie", "Torgersen"]] * 3
+)
+
+answers = (["Chinstrap", "Dream"], ["Adelie", "Biscoe"], ["Adelie", "Dream"])
+scores = {" from ".join(answer): three_metrics(lookalikes, [answer] * 10) for answer in answers}
+pd.DataFrame(scores).T[["Hamming score", "exact match"]]
+
+# %% [markdown]
+# The best answer for exact match is the most common *class vector*, Chinstrap from Dream. The best
+# answer for the Hamming score is the most common species with the most common island, Adelie from
+# Dream. It describes none of the ten.
+#
+# A table of the ten shows why. Exact match looks for the largest cell. The Hamming score looks for
+# the largest row total and the largest column total, and those may cross in an empty cell.
+
+
+# %%
+def show_answers(n_chinstraps):
+    birds = [["Chinstrap", "Dream"]] * n_chinstraps + lookalikes[4:]
+    draw.best_answers(pd.DataFrame(birds, columns=["species", "island"]))
+
+
+show_answers(4)
+
+# %% [markdown]
+# Keep the six Adelies, and change the number of Chinstraps. For which numbers do the two metrics
+# agree?
+
+# %% tags=["slider", "nbval-ignore-output"]
+from figures.slider import slider
+
+slider(show_answers, "Chinstraps", [1, 2, 4, 5, 7, 8], start=4)
+
+# %% [markdown]
+# They agree when the Chinstraps are too few to win anything, or so many that they win everything.
+# In between, they disagree. (We skip three and six, which give ties.)
+#
+# ## The best answer for each metric
+#
+# This holds in general. Write $P(y \mid x)$ for the probability of the class vector $y$ among all
+# penguins with the measurements $x$. It is called the
+# **[joint distribution](glossary.md#joint-distribution)**, and for the lookalikes it is the cells of
+# the table, divided by ten. The probabilities $P(y_j \mid x)$ of one target by itself are its
+# **[marginal distribution](glossary.md#marginal-distribution)**. They are the totals in the table's
+# margins, which is where the name comes from.
+#
+# Suppose that we answer $\hat y$. Exact match gives 1 if the whole answer is right and 0 if not, so
+# its expected value is the probability of that one cell:
+#
+# $$ \mathrm E[\mathrm{EM} \mid x] = P(y = \hat y \mid x) . $$
+#
+# It is largest for the most probable class vector, which is the *joint* [mode](glossary.md#mode).
+#
+# The Hamming score gives $1/q$ for each label that is right. The expectation of a sum is the sum of
+# the expectations, even if the terms depend on each other, so
+#
+# $$ \mathrm E[\mathrm{HS} \mid x] = \frac1q \sum_{j=1}^{q} P(y_j = \hat y_j \mid x) . $$
+#
+# For the Adelie from Dream that is $\frac12 (0.6 + 0.4) = 0.5$, as we found. Each term involves one
+# target only, so we can make each as large as possible without regard to the others. The best answer
+# is each target's most probable class, its *marginal mode*.
+#
+# The answer with the best expected score is called
+# [Bayes-optimal](glossary.md#bayes-optimal-prediction). We have shown that it depends on the metric.
+# Separate classifiers, if they are good enough, are all that the Hamming score can ask for. It is
+# exact match that rewards modelling the targets together. Chapter 7 builds a decoder aimed at each.
+#
+# ## Where it fails: a score without a baseline
+#
+# Our second data set, Adult, is an extract of a US census with four targets. Here is a "model" that
+# ignores the features and gives everybody each target's most common class.
+
+# %%
+Y_adult = load_adult().target
+lazy = Y_adult.mode().iloc[[0] * len(Y_adult)]
+pd.Series(three_metrics(Y_adult, lazy)).round(2)
+
+# %% [markdown]
+# It has about half of the labels right without having learnt anything. A score means little until
+# you have seen this [baseline](glossary.md#baseline) beside it. (Its exact match is zero because
+# the paper's version of Adult leaves out the most common class vectors. We use that version.)
+#
+# Exact match misleads in the opposite direction: it can make a good model look bad.
+# Take a model that gets each label right nine times
+# in ten, with independent mistakes, and give it more and more targets.
+
+# %%
+rng = np.random.default_rng(0)
+counts = range(1, 21)
+curves = []
+for q in counts:
+    truth, mistakes = np.zeros((4000, q), dtype=bool), rng.random((4000, q)) < 0.1
+    curves.append(three_metrics(truth, mistakes))
+draw.metrics_against_targets(counts, pd.DataFrame(curves))
+
+# %% [markdown]
+# The model is equally good all along the axis, yet its exact match decays like $0.9^q$. Sub-exact
+# match softens the decay, and says nothing at all when there is one target. Compare models on the
+# same data; never compare scores across data sets.
+#
+# ## The package's metrics (optional)
+#
+# A first reading can skip to [the summary](#What-you-learned). This section writes `hamming_score`,
+# `exact_match` and `sub_exact_match` as the package has them. They give the same numbers as
+# `three_metrics`, and also allow for two things that come up with the real tables of chapter 19.
+#
+# First, a true label may be missing, because nobody recorded that penguin's sex. Such a
+# [gap](glossary.md#gap) is neither right nor wrong, so row $i$ is judged on its $q_i$ known labels
+# alone. Second, a row may stand for several, as one person in a survey stands for thousands. Its
+# [sample weight](glossary.md#sample-weight) $w_i$ says how many times to count it:
 #
 # $$ \mathrm{HS} = \frac{\sum_i w_i \, r_i}{\sum_i w_i \, q_i}, \qquad \mathrm{EM} = \frac{\sum_i w_i \, [\![\, r_i = q_i \,]\!]}{\sum_i w_i} \tag{1.5} $$
 #
-# Sub-exact match follows suit, and a row with no known label is left out. With every $q_i = q$ and
-# every $w_i = 1$ these are the equations above, so we write each metric once, in this form.
+# Sub-exact match changes in the same way, and a row with no known label is left out. With every
+# $q_i = q$ and every $w_i = 1$, these are equations 1.2 and 1.3 again.
 
 
 # %% tags=["export"]
 def _judged_rows(Y_true: Labels, Y_pred: Labels, sample_weight: Any) -> tuple[Any, ...]:
     """Return r, q and w of equation 1.5, for the rows that have a known label."""
+    refuse_other_order(Y_true=Y_true, Y_pred=Y_pred, sample_weight=sample_weight)
     true, predicted = aligned_codes(Y_true, Y_pred, gaps=True)
     r, q = (true == predicted).sum(axis=1), (true != GAP).sum(axis=1)
     w = check_weights(sample_weight, len(true))
@@ -220,8 +358,9 @@ def hamming_score(Y_true: Labels, Y_pred: Labels, *, sample_weight: Any = None) 
     Parameters
     ----------
     Y_true, Y_pred : array, list or DataFrame of shape (n, q) or (n,)
-        Classes of any type. Rows are matched by position, two DataFrames' columns by
-        name. A gap (None, NaN or NA) in Y_true is not judged. Y_pred may have none.
+        Classes of any type. Two DataFrames' columns are matched by name. Rows are matched by
+        position, so pandas indexes in different orders are refused. A gap (None, NaN, NA or blank
+        text) in Y_true is not judged. Y_pred may have none.
     sample_weight : array of shape (n,) or None, default=None
         How much each row counts, in any unit.
 
@@ -254,28 +393,23 @@ def sub_exact_match(Y_true: Labels, Y_pred: Labels, *, sample_weight: Any = None
 
 
 # %% [markdown]
-# Rub out the second penguin's island, which was its one mistake: now 7 of 11 known labels are
-# right, and two rows are perfect. Or count the first penguin three times, which makes six rows in
-# all.
+# Try them on the four penguins. Rub out the second one's island, which was its one mistake: now 7 of
+# 11 known labels are right, and two rows are perfect. Or count the first penguin three times, which
+# makes six rows in all.
 
 # %%
-with_gap = [true[0], ["Adelie", None, "male"], true[2], true[3]]
-for metric in (hamming_score, exact_match, sub_exact_match):
-    plain, gap = metric(true, predicted), metric(with_gap, predicted)
-    weighted = metric(true, predicted, sample_weight=[3, 1, 1, 1])
-    print(f"{metric.__name__:16} plain {fraction(plain)!s:5}", end=" ")
-    print(f"with the gap {fraction(gap)!s:5} weighted {fraction(weighted)}")
+from fractions import Fraction
 
-# %% [markdown]
-# Swapping the two sums in equations 1.1 and 1.2 shows that the Hamming score is the mean of the
-# targets' ordinary accuracies. That gives us a check against scikit-learn.
-
-# %%
-from sklearn.metrics import accuracy_score
-
-accuracies = [accuracy_score(Y[target], guess[target]) for target in Y]
-assert np.isclose(hamming_score(Y, guess), np.mean(accuracies))
-print(np.round(accuracies, 3), "average to", round(hamming_score(Y, guess), 3))
+cases = {
+    "plain": (true, None),
+    "with the gap": ([true[0], ["Adelie", None, "male"], true[2], true[3]], None),
+    "weighted": (true, [3, 1, 1, 1]),
+}
+table = {
+    metric.__name__: [metric(labels, predicted, sample_weight=w) for labels, w in cases.values()]
+    for metric in (hamming_score, exact_match, sub_exact_match)
+}
+pd.DataFrame(table, list(cases)).map(lambda score: Fraction(score).limit_denominator(100))
 
 
 # %% [markdown]
@@ -306,103 +440,13 @@ scores = pd.DataFrame(cross_validate(separate, bills, Y, cv=folds, scoring=SCORE
 scores.filter(like="test_").mean().round(3)
 
 # %% [markdown]
-# ## The metrics want different answers
-#
-# Suppose that ten penguins have identical measurements, so any model must give all ten the same
-# answer. Four are Chinstraps from Dream, three are Adelies from Biscoe, and three are Adelies from
-# Torgersen. Which species and island would you predict?
-
-# %%
-lookalikes = (
-    [["Chinstrap", "Dream"]] * 4 + [["Adelie", "Biscoe"]] * 3 + [["Adelie", "Torgersen"]] * 3
-)
-
-for answer in (["Chinstrap", "Dream"], ["Adelie", "Biscoe"], ["Adelie", "Dream"]):
-    hamming, exact = (metric(lookalikes, [answer] * 10) for metric in (hamming_score, exact_match))
-    print(f"{' from '.join(answer):21} Hamming score {hamming:.2f}, exact match {exact:.2f}")
-
-# %% [markdown]
-# The best answer for exact match is the most common *class vector*, Chinstrap from Dream. The best
-# answer for the Hamming score is the most common species with the most common island, Adelie from
-# Dream. It describes none of the ten.
-#
-# A table of the ten shows why. Exact match looks for the largest cell. The Hamming score looks for
-# the largest row total and the largest column total, and those may cross in an empty cell.
-
-
-# %%
-def show_answers(n_chinstraps):
-    birds = [["Chinstrap", "Dream"]] * n_chinstraps + lookalikes[4:]
-    draw.best_answers(pd.DataFrame(birds, columns=["species", "island"]))
-
-
-show_answers(4)
-
-# %% [markdown]
-# Keep the six Adelies, and change the number of Chinstraps. For which numbers do the two metrics
-# agree?
-
-# %% tags=["slider", "nbval-ignore-output"]
-from figures.slider import slider
-
-slider(show_answers, "Chinstraps", [1, 2, 4, 5, 7, 8], start=4)
-
-# %% [markdown]
-# They agree when the Chinstraps are too few to win anything, or so many that they win everything.
-# In between, they disagree. (We skip three and six, which give ties.)
-#
-# This holds in general. The expected exact match of an answer $\hat y$ is $P(y = \hat y \mid x)$,
-# so it is largest at the mode of the **[joint distribution](glossary.md#joint-distribution)**, its
-# most probable class vector. The expected Hamming score is
-# $\frac1q \sum_j P(y_j = \hat y_j \mid x)$. Each term involves one target only, so it is largest at
-# the mode of each **[marginal distribution](glossary.md#marginal-distribution)**, the distribution
-# of one target by itself.
-#
-# So separate classifiers, if they are good enough, are all that the Hamming score can ask for. It
-# is exact match that rewards modelling the targets together. Chapter 7 builds a decoder aimed at
-# each.
-#
-# ## Where it fails: a score without a baseline
-#
-# Our second data set, Adult, is an extract of a US census with four targets. Here is a "model" that
-# ignores the features and gives everybody each target's most common class.
-
-# %%
-Y_adult = load_adult().target
-lazy = Y_adult.mode().iloc[[0] * len(Y_adult)]
-print(f"Hamming score {hamming_score(Y_adult, lazy):.2f}")
-print(f"exact match   {exact_match(Y_adult, lazy):.2f}")
-
-# %% [markdown]
-# It has about half of the labels right without having learnt anything. A score means little until
-# you have seen this [baseline](glossary.md#baseline) beside it. (Its exact match is zero because
-# the paper's version of Adult leaves out the most common class vectors. We use that version.)
-#
-# Exact match misleads in the opposite direction. Take a model that gets each label right nine times
-# in ten, with independent mistakes, and give it more and more targets.
-
-# %%
-rng = np.random.default_rng(0)
-counts = range(1, 21)
-curves = {name: [] for name in SCORERS}
-for q in counts:
-    truth, mistakes = np.zeros((4000, q), dtype=bool), rng.random((4000, q)) < 0.1
-    for name, scorer in SCORERS.items():
-        curves[name].append(scorer.metric(truth, mistakes))
-draw.metrics_against_targets(counts, curves)
-
-# %% [markdown]
-# The model is equally good all along the axis, yet its exact match decays like $0.9^q$. Sub-exact
-# match softens the decay, and says nothing at all when there is one target. Compare models on the
-# same data; never compare scores across data sets.
-#
 # ## What you learned
 #
 # - A multi-dimensional problem has $q$ targets, each with its own classes.
 # - Targets can depend on each other, and separate classifiers can predict impossible combinations.
 # - The Hamming score rewards each target's most probable class. Exact match rewards the most
 #   probable class vector. The two can differ.
-# - A gap in the true labels is not judged, and a weight counts a row several times.
+# - A score needs a baseline beside it, and exact match falls as the targets grow in number.
 #
 # ## Quick questions
 #
@@ -470,25 +514,24 @@ draw.metrics_against_targets(counts, curves)
 #
 # </details>
 #
-# **Q1.4** A row's true sex is unknown, and its other two labels are predicted rightly. How does
-# exact match count it?
+# **Q1.4** A model has an exact match of 0.6 on a data set with two targets, and of 0.2 on another with
+# sixteen. What follows?
 #
-# <details class="choice"><summary>As wrong, since only two of three labels match</summary>
+# <details class="choice"><summary>It predicts single labels better on the first</summary>
 #
-# **Wrong.** That would punish the model for a gap in our records.
-#
-# </details>
-#
-# <details class="choice"><summary>As right</summary>
-#
-# **Right.** A row is judged on its known labels. That is an easier test, so gaps raise exact
-# match: compare models on the same gaps.
+# **Wrong.** Sixteen labels that are each right nine times in ten already give an exact match near 0.2.
 #
 # </details>
 #
-# <details class="choice"><summary>Not at all</summary>
+# <details class="choice"><summary>It has learnt nothing on the second</summary>
 #
-# **Wrong.** Only a row with no known label is left out.
+# **Wrong.** A baseline may well score 0 there. Only a comparison on the same data can tell.
+#
+# </details>
+#
+# <details class="choice"><summary>Very little</summary>
+#
+# **Right.** Exact match falls with the number of targets, so it cannot be compared across data sets.
 #
 # </details>
 #
@@ -505,24 +548,38 @@ draw.metrics_against_targets(counts, curves)
 #
 # </details>
 #
-# **1.2** Two models both have a Hamming score of 0.75 on four targets. How far apart can their
-# exact matches be? Build both.
+# **1.2** Two models both have a Hamming score of 0.75 on four rows of four targets. How far apart can
+# their exact matches be? Every true class is 0, so write a 1 for each mistake.
+
+# %% tags=["exercise"]
+worst = ...  # a 4 × 4 array of predictions, with the lowest exact match
+best = ...  # and one with the highest
+
+check("1.2", worst, best)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Each model makes four mistakes. Exact match does not care how many of them a wrong row has.
+#
+# </details>
 #
 # <details><summary>Answer</summary>
 #
-# One model spreads its mistakes, one to a row, and has an exact match of 0. The other makes them
-# all in a quarter of the rows and has 0.75, the most that exercise 1.1 allows.
+# One model spreads its mistakes, one to a row, and has an exact match of 0. The other makes them all
+# in one row and has 0.75, the most that exercise 1.1 allows.
 #
 # ```python
-# truth = np.zeros((4, 4), dtype=int)
-# spread, bunched = np.eye(4, dtype=int), np.outer([1, 0, 0, 0], [1, 1, 1, 1])
-# for attempt in (spread, bunched):
-#     print(hamming_score(truth, attempt), exact_match(truth, attempt))
+# worst = np.eye(4, dtype=int)
+# best = np.outer([1, 0, 0, 0], [1, 1, 1, 1])
+# for attempt in (worst, best):
+#     print(pd.Series(three_metrics(np.zeros((4, 4), dtype=int), attempt)).to_dict())
 # ```
 #
 # </details>
 #
-# **1.3** Show that the two metrics want the same answer when the targets are independent given $x$.
+# **1.3** Show that the two metrics want the same answer when the targets are
+# [conditionally independent](glossary.md#conditional-independence), that is, independent given $x$.
 #
 # <details><summary>Answer</summary>
 #
@@ -530,6 +587,42 @@ draw.metrics_against_targets(counts, curves)
 # its own $y_j$, is largest when every factor is. So the joint mode is the vector of marginal modes.
 # What matters is dependence *given the features*: if the measurements settle the species, knowing
 # the island adds nothing.
+#
+# </details>
+#
+# **1.4** Write the Bayes-optimal answers for two targets. `P[a, b]` is the probability of class `a` of
+# the first target together with class `b` of the second.
+
+
+# %% tags=["exercise"]
+def best_answers(P):
+    """Return the best pair (a, b) for exact match, and then the best for the Hamming score."""
+    raise NotImplementedError
+
+
+check("1.4", best_answers)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# `np.unravel_index(P.argmax(), P.shape)` finds the largest cell. A marginal distribution is a sum over
+# the *other* target's axis.
+#
+# </details>
+#
+# <details><summary>Answer</summary>
+#
+# ```python
+# def best_answers(P):
+#     joint_mode = np.unravel_index(P.argmax(), P.shape)
+#     marginal_modes = P.sum(axis=1).argmax(), P.sum(axis=0).argmax()
+#     return joint_mode, marginal_modes
+#
+#
+# print(np.array(best_answers(np.array([[0.3, 0.0, 0.3], [0.0, 0.4, 0.0]]))))
+# ```
+#
+# That is the table of the ten lookalikes: Chinstrap from Dream, and then Adelie from Dream.
 #
 # </details>
 #

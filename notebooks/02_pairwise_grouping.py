@@ -16,9 +16,10 @@
 # %% [markdown]
 # # 2. Pairwise grouping
 #
-# Separate classifiers can predict a combination of classes that does not exist. The obvious cure is
-# to make each combination a class of its own. How many targets can we merge like that before the
-# cure is worse than the disease?
+# Separate classifiers can predict a combination of classes that does not exist. The obvious remedy is
+# to make each combination a class of its own. That is called the
+# [class powerset](glossary.md#class-powerset), or label powerset. But the combinations multiply, and
+# the training rows do not. How many targets can we afford to merge?
 #
 # **After this chapter you can**
 #
@@ -48,6 +49,7 @@ from slem._core.types import Codes, Groups, Matrix
 # %%
 import pandas as pd
 
+from exercises import check
 from figures import grouping as draw
 from figures.slider import slider
 from slem.datasets import load_penguins, make_mdc
@@ -114,16 +116,29 @@ draw.all_pairings(totals)
 
 
 # %% [markdown]
-# The winner leaves the largest target alone and pairs the smallest with the largest of the rest.
-# That is no accident. Take any four class counts, numbered so that $K_1 \le K_2 \le K_3 \le K_4$,
-# and compare the nested pairing $K_1 K_4 + K_2 K_3$ with the other two:
+# The winner leaves the largest target alone, and pairs the smallest with the largest of the rest. The
+# idea is to multiply each large number by a small one, and never by another large one.
+#
+# ### Why that rule is the best
+#
+# Begin with four targets, numbered so that $K_1 \le K_2 \le K_3 \le K_4$. There are three pairings.
+# For the counts 2, 3, 4 and 5 their totals are
+#
+# $$ 2 \cdot 3 + 4 \cdot 5 = 26 , \qquad 2 \cdot 4 + 3 \cdot 5 = 23 , \qquad 2 \cdot 5 + 3 \cdot 4 = 22 . $$
+#
+# The last, smallest with largest, wins for any counts. Subtract its total from each of the others,
+# and the difference factors into two terms that cannot be negative:
 #
 # $$ \begin{aligned} (K_1 K_2 + K_3 K_4) - (K_1 K_4 + K_2 K_3) &= (K_3 - K_1)(K_4 - K_2) \ge 0 \\ (K_1 K_3 + K_2 K_4) - (K_1 K_4 + K_2 K_3) &= (K_2 - K_1)(K_4 - K_3) \ge 0 \end{aligned} \tag{2.2} $$
 #
-# So if the smallest and the largest target are not partners, we can make them partners, pair their
-# two former partners with each other, and the total does not rise. Set that pair aside and repeat.
-# The dummy, with its one class, is the smallest of all; it takes the largest target, which
-# therefore stays alone.
+# For more targets we use an *exchange argument*: we show that any pairing can be turned into ours by
+# swaps that never raise the total. Suppose that the smallest and the largest target are not partners.
+# Together with their two partners they are four targets, so equation 2.2 applies. Pair the smallest
+# with the largest, and the two former partners with each other, and the total does not rise. Now set
+# that first pair aside, and do the same with the targets that remain.
+#
+# An odd number of targets needs no new argument. The dummy, with its one class, is the smallest of
+# all. It takes the largest target, which therefore stays alone.
 
 
 # %% tags=["export"]
@@ -149,7 +164,7 @@ print(groups, "is", spell(groups), "with", total_classes(groups), "classes")
 # ## From class vectors to group classes
 #
 # From here on the stages work on class *numbers*: each target's classes are sorted and numbered
-# from 0. The plumbing class `Targets` does that, and can undo it.
+# from 0. The package's helper `Targets` does that, and can undo it.
 
 # %%
 from slem._core.labels import Targets
@@ -226,16 +241,29 @@ assert len(np.unique(U, axis=0)) == n_vectors == len(shown.drop_duplicates())
 # The two targets that do depend on each other, species and island, are in different groups, so
 # nothing rules out a Gentoo from Dream. The rule looked at class counts and never at the data.
 #
-# To do better we need a number for dependence. Let $P(c, c')$ be the share of rows with class $c$
-# of one target and class $c'$ of another, and $P(c)$, $P(c')$ the separate shares. Under
-# independence the ratio $P(c, c') / \big(P(c)\,P(c')\big)$ is 1 in every cell. The
-# [**mutual information**](glossary.md#mutual-information) is the average of that ratio's logarithm:
+# ## Mutual information
+#
+# To do better we need a number for dependence. A correlation will not do, since classes have no order.
+# Let $P(c, c')$ be the share of rows with class $c$ of one target and class $c'$ of another, and let
+# $P(c)$ and $P(c')$ be the separate shares. If the targets were independent, the share of the pair
+# would be $P(c)\,P(c')$. So the ratio of the two says how much more often the pair occurs than chance
+# would have it.
+#
+# The logarithm of that ratio is 0 for a pair that occurs as often as expected, positive for a commoner
+# one, and negative for a rarer one. Its average over the rows is the
+# [**mutual information**](glossary.md#mutual-information):
 #
 # $$ \mathrm{MI} = \sum_{c, c'} P(c, c') \log_2 \frac{P(c, c')}{P(c)\, P(c')} \tag{2.3} $$
 #
-# It is measured in bits. Two independent targets have $\mathrm{MI} = 0$. Two copies of a fair coin
-# have two occupied cells, each with $P(c, c') = \frac12$ and ratio 2, so $\mathrm{MI} = 1$: one
-# tells you the other's bit.
+# With logarithms to base 2, its unit is the bit. Work two cases by hand:
+#
+# - Two independent targets have the ratio 1 in every cell, so $\mathrm{MI} = 0$. That is the least
+#   possible, since the commoner pairs get the more weight in the average.
+# - Two copies of one fair coin have two occupied cells. Each has $P(c, c') = \frac12$, where chance
+#   would give $\frac14$. The ratio is 2, so $\mathrm{MI} = \frac12 \cdot 1 + \frac12 \cdot 1 = 1$.
+#
+# A fair coin has one bit of uncertainty, or [entropy](glossary.md#entropy), and seeing the copy removes
+# all of it. In general, mutual information is the entropy that one target loses when we learn the other.
 
 
 # %%
@@ -276,7 +304,7 @@ slider(show_coins, "agreements", [0, 10, 30, 50, 60, 70, 80, 90, 100], start=80)
 # disagreement tells you as much as reliable agreement. Mutual information asks only whether one
 # target predicts the other, and never what the classes are called.
 #
-# ## Pairing by dependence
+# ## The information of every pair
 #
 # We need the information of every pair of targets. The plain way is a loop.
 
@@ -290,7 +318,11 @@ def information_by_loop(Y):
 
 
 # %% [markdown]
-# That reads the rows once for every pair, and hundreds of targets make tens of thousands of pairs.
+# ### A faster count (optional)
+#
+# A first reading can run the next three cells, and go on at the picture.
+#
+# The loop reads the rows once for every pair, and hundreds of targets make tens of thousands of pairs.
 # One matrix product can count them all. Give every class an *indicator* column, with 1 in the rows
 # that have the class and 0 in the rest. Multiply two such columns entry by entry, and a 1 survives
 # only where a row has both classes. So their inner product is the count that we need.
@@ -304,7 +336,7 @@ pd.DataFrame(indicators.T @ indicators, every_class, every_class).iloc[:3]
 # %% [markdown]
 # These are the product's first three rows. They hold chapter 1's tables of species against island
 # and against sex, side by side. Each occupied cell gives one term of equation 2.3, which we add to
-# the total of its two targets. The plumbing function `occupied_cells` forms the product a few rows
+# the total of its two targets. The helper `occupied_cells` forms the product a few rows
 # at a time, so that it never has to fit in memory whole.
 
 
@@ -337,11 +369,17 @@ draw.information_and_pairs(information, names, groups)
 
 
 # %% [markdown]
-# All the dependence is in one pair, and the paper's rule, outlined in blue, misses it. Our own
-# alternative is greedy: take the pair with the most information, then the best pair among the
-# remaining targets, and so on. This measures dependence among the labels alone. It is a cheap
-# stand-in for the dependence *given the features* of exercise 1.3, so the gain in accuracy may be
-# small.
+# All the dependence is in one pair, and the paper's rule, outlined in blue, misses it.
+#
+# ## Pairing by dependence
+#
+# Our own alternative is a [greedy algorithm](glossary.md#greedy-algorithm): take the pair with the
+# most information, then the best pair among the remaining targets, and so on.
+#
+# Do not expect too much of it. We have measured dependence among the labels alone, which is called
+# *marginal* dependence. What helps a prediction is *conditional* dependence, the part that is left once
+# the features are known (exercise 1.3). If the measurements already give the species away, pairing it
+# with island adds little. We use the marginal kind because it can be counted without fitting a model.
 
 
 # %% tags=["export"]
@@ -393,8 +431,8 @@ for grouping in ("size", "dependence", "none", [["species", "island", "sex"]]):
 #
 # ## Where it fails: a combination that training never saw
 #
-# Leaving out the empty cells keeps the paper's decoder from ever predicting them. It has a price.
-# If a Gentoo does turn up on Dream, it has no class.
+# Leaving out the empty cells keeps the paper's decoder from ever predicting them. But a cell
+# may be empty only because the sample is small. If a Gentoo does turn up on Dream, it has no class.
 
 # %%
 from textwrap import fill
@@ -486,30 +524,58 @@ except ValueError as error:
 # ## Exercises
 #
 # **2.1** Adult's four targets have 7, 7, 5 and 2 classes. Pair them by size on paper. What is the
-# bound on $s$, and what would the worst pairing give?
+# bound on $s$ in equation 2.1, and what would the worst pairing give?
+
+# %% tags=["exercise"]
+by_size = ...
+worst = ...
+
+check("2.1", by_size, worst)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Multiply within a pair, and add the pairs. There are only two different pairings to try.
+#
+# </details>
 #
 # <details><summary>Answer</summary>
 #
-# The 2 goes with one 7 and the 5 with the other, for $14 + 35 = 49$. The worst pairing gives
-# $49 + 10 = 59$.
+# The 2 goes with one 7, and the 5 with the other. The worst pairing puts the two largest together.
 #
 # ```python
-# print(pair_by_size([7, 7, 5, 2]))
+# by_size = 2 * 7 + 5 * 7
+# worst = 7 * 7 + 2 * 5
+# print(by_size, worst)
 # ```
 #
 # </details>
 #
-# **2.2** Toss two fair coins, and let a third target say whether they agree. What is the mutual
-# information of each pair of targets? What does that say about pairing?
+# **2.2** Build three targets of two classes each, such that no two share any information, and yet any
+# two together fix the third. What does that say about pairing?
+
+# %% tags=["exercise"]
+three_targets = ...  # an array of zeros and ones, with three columns; four rows are enough
+
+check("2.2", three_targets)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Toss two fair coins, and let the third target say something about both.
+#
+# </details>
 #
 # <details><summary>Answer</summary>
 #
-# It is zero for all three pairs, although any two targets fix the third. Dependence can hide among
-# three or more targets, where no pair shows it and no pairing captures it.
+# Let the third target say whether two coins differ. This is their *exclusive or*.
 #
 # ```python
-# print(pairwise_information(np.array([[0, 0, 1], [0, 1, 0], [1, 0, 0], [1, 1, 1]])).round(3))
+# three_targets = np.array([[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]])
+# print(pairwise_information(three_targets).round(3))
 # ```
+#
+# Dependence can hide among three or more targets, where no pair shows it and no pairing captures it.
 #
 # </details>
 #
@@ -522,6 +588,42 @@ except ValueError as error:
 # capture 0.8. The best choice is a *maximum-weight matching*. The greedy rule always gets at least
 # half of its total, because each greedy pair blocks at most two of the best pairs, and neither of
 # those is heavier.
+#
+# </details>
+#
+# **2.4** Write the entropy of one target, $-\sum_c P(c) \log_2 P(c)$. Then compare it with the
+# information that a target shares with a copy of itself.
+
+
+# %% tags=["exercise"]
+def entropy(column):
+    """Return the entropy, in bits, of an array of classes."""
+    raise NotImplementedError
+
+
+check("2.4", entropy)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# `np.unique(column, return_counts=True)` counts the classes that occur. Turn the counts into shares.
+#
+# </details>
+#
+# <details><summary>Answer</summary>
+#
+# ```python
+# def entropy(column):
+#     shares = np.unique(column, return_counts=True)[1] / len(column)
+#     return -np.sum(shares * np.log2(shares))
+#
+#
+# print(f"{entropy(Y[:, 0]):.2f} and {information_by_hand(Y[:, 0], Y[:, 0]):.2f} bits")
+# ```
+#
+# They are equal. With a copy, only the cells with $c = c'$ are occupied, and the ratio in equation 2.3
+# is $1 / P(c)$. So the entropy of species is the most that any target could tell us about it, and island
+# tells us about half of that.
 #
 # </details>
 #

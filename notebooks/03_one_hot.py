@@ -95,7 +95,8 @@ draw.one_vector(v, classes)
 # ## The penguins
 #
 # The same two steps, grouping and then [one-hot conversion](glossary.md#one-hot-vector), turn the
-# whole table of labels into a matrix $V$. scikit-learn's `OneHotEncoder` must agree with us.
+# whole table of labels into a matrix $V$. Statisticians call its columns *indicator* or *dummy*
+# variables. scikit-learn's `OneHotEncoder` must agree with us.
 
 # %%
 from sklearn.preprocessing import OneHotEncoder
@@ -122,7 +123,8 @@ draw.paired_and_unpaired(unpaired, (V, sizes), rows=slice(0, None, 24))
 # The picture shows a sample of the penguins, without pairing on the left and with it on the right.
 # Each colour is a group, and every row has exactly one filled cell of each colour.
 #
-# A vector with at most $k$ entries that are not zero is called **$k$-sparse**. Ours obey a stricter
+# A vector with at most $k$ entries that are not zero is called
+# [**$k$-sparse**](glossary.md#sparse-vector). Ours obey a stricter
 # rule, which the paper calls [**local sparsity**](glossary.md#local-sparsity): there is exactly one
 # 1 *in each block*. We will often need the blocks back.
 
@@ -169,17 +171,34 @@ shares = penguins["island"].value_counts(normalize=True).sort_index()
 print("shares of the islands:    ", shares.round(2).to_numpy())
 
 # %% [markdown]
-# Remember equation 3.4. Regression is a way of averaging over similar rows, so regression on
-# one-hot vectors estimates class probabilities. Chapter 7 turns that remark into the reason why
-# SLEM works.
+# The mean of a block has no negative entry, and its entries sum to 1. The set of all such vectors is
+# the [probability simplex](glossary.md#simplex). For the three islands it is a triangle, whose corners
+# are the three one-hot vectors. Here is the mean for each species.
+
+# %%
+islands = split_groups(V, sizes)[1]
+species = penguins["species"]
+means = {name: islands[species == name].mean(axis=0) for name in sorted(set(species))}
+draw.simplex(means, corners=shares.index)
+
+# %% [markdown]
+# Gentoos and Chinstraps each live on one island, so their means are corners. The Adelies' mean is near
+# the middle. It is not a label, but it is the right answer to "where does an Adelie live?": on each
+# island about a third of the time.
+#
+# Remember this picture. A regression predicts the mean of rows that are alike, so a regression on
+# one-hot vectors estimates class probabilities. Chapter 7 turns that remark into the reason why SLEM
+# works.
 #
 # ## Why pairing makes the vectors sparser
 #
-# The slides give sparsity as the reason for pairing. Call the share of ones, $k/s$, the *density*.
-# Two separate targets put two ones among $K_a + K_b$ entries. As a pair they put a single one among
-# $K_a K_b$ entries, if every combination occurs. Since $(K_a - 1)(K_b - 1) \ge 1$ gives
-# $K_a K_b \ge K_a + K_b$, pairing halves the ones and does not shorten the vector. If every target
-# has as many classes as the first, $K_1$, then the density is
+# The slides give sparsity as the reason for pairing. Call the share of ones, $k/s$, the *density*. Two
+# separate targets put two ones among $K_a + K_b$ entries. As a pair they put a single one among
+# $K_a K_b$ entries, if every combination occurs. With three classes each, that is 2 ones in 6 entries
+# against 1 in 9.
+#
+# The vector never gets shorter. Each target has at least two classes, so $(K_a - 1)(K_b - 1) \ge 1$,
+# and multiplying out gives $K_a K_b \ge K_a + K_b$. If all $q$ targets have $K_1$ classes, the density is
 #
 # $$ \underbrace{\frac{q}{q K_1} = \frac{1}{K_1}}_{\text{without pairing}} \qquad \underbrace{\frac{q/2}{(q/2) K_1^2} = \frac{1}{K_1^2}}_{\text{with pairing}} \tag{3.5} $$
 #
@@ -415,7 +434,7 @@ check("3.3", rank)
 #
 # </details>
 #
-# [Assignment 1](00_start_here.ipynb#Assignments), *Metrics and grouping*, follows this chapter.
+# [Assignment 1](my_assignments/1_metrics_and_grouping.ipynb), *Metrics and grouping*, follows this chapter.
 #
 # ## Further reading
 #

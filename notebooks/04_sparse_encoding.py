@@ -45,6 +45,7 @@ from slem._core.types import Matrix
 # %%
 from itertools import product
 
+from exercises import check
 from figures import encoding as draw
 from figures.slider import slider
 from slem.onehot import one_hot
@@ -112,7 +113,9 @@ draw.code_words(examples, all_vectors([2, 2]))
 
 # %% [markdown]
 # The arrows are the columns, coloured by group, and the dots are the code words. Each shaded region
-# decodes to the dot inside it. On the left a prediction can be well off and still decode correctly.
+# holds the points nearest to one dot, and decodes to that dot. It is called a *Voronoi cell*.
+#
+# On the left a prediction can be well off and still decode correctly.
 # On the right the second group's columns nearly copy the first group's. Two code words lie close
 # together, and a small error swaps them, which gets *both* groups wrong.
 #
@@ -195,14 +198,14 @@ draw.short_codes(tried)
 tried["Unicode"].rename_axis("code length").round(2)
 
 # %% [markdown]
-# On the characters the idea pays. A code of 32 numbers scores as well as all 121, from a forest
+# On the characters the idea works. A code of 32 numbers scores as well as all 121, from a forest
 # about a third of the size, which is quicker to grow. Only two of a row's 121 entries are
 # non-zero, and it does not take 121 numbers to say which two. This is
 # [**compressed sensing**](glossary.md#compressed-sensing), and it is the case for a random matrix.
 #
 # On Adult every code costs accuracy. The forest is unsure there, and a short code packs the code
-# words so close that its errors carry a prediction to a neighbour. So a code pays when the classes
-# are many and the predictions good. It buys a smaller model, and not a better one.
+# words so close that its errors carry a prediction to a neighbour. So a short code helps when the
+# classes are many and the predictions good. It gives a smaller model, and not a better one.
 #
 # Is it smaller than what you would have tried first, a forest for each target?
 
@@ -221,16 +224,23 @@ print(f"exact match {separate.score(X_test, Y_test):.2f} from {megabytes:.1f} me
 #
 # ## The restricted isometry property
 #
-# We need a measure of "keeps vectors apart". A matrix that keeps all lengths, $\|Av\| = \|v\|$, is
-# an *isometry*. With fewer rows than columns that is impossible, for some $v \ne 0$ has $Av = 0$.
-# But we only need to keep the lengths of sparse vectors, and only roughly. $A$ has the
+# We need a measure of "keeps vectors apart". The distance between two codes is
+# $\|Av - Av'\| = \|A(v - v')\|$, the length of the code of their difference. So a matrix keeps distances
+# if it keeps lengths. One that keeps all lengths, $\|Av\| = \|v\|$, is called an *isometry*.
+#
+# With fewer rows than columns that is impossible. The columns are then linearly dependent, so some
+# $v \ne 0$ has $Av = 0$. But we ask for less in two ways: we care only about sparse vectors, and their
+# lengths need be kept only roughly. $A$ has the
 # [**restricted isometry property**](glossary.md#restricted-isometry-property) of order $k$, the
 # $k$-RIP, if for some $\delta_k < 1$
 #
 # $$ (1 - \delta_k)\, \|v\|^2 \le \|A v\|^2 \le (1 + \delta_k)\, \|v\|^2 \tag{4.3} $$
 #
-# for every $k$-sparse $v$. The smallest number that satisfies the inequalities is the *restricted
-# isometry constant*, and from now on $\delta_k$ means that one. Zero is perfect.
+# for every $k$-sparse $v$. In words, the *ratio* $\|Av\|^2 / \|v\|^2$ stays within $\delta_k$ of 1. The
+# smallest number that satisfies the inequalities is the *restricted isometry constant*, and from now
+# on $\delta_k$ means that one. Zero is perfect. Below 1, no $k$-sparse vector is shrunk to nothing.
+#
+# ## Computing the constant
 #
 # There are infinitely many sparse vectors, yet we can find the worst. Begin with those that use
 # only two columns of `small`, $a_1 = (1, 0)$ and $a_3 = (0.6, 0.8)$. Their positions are the
@@ -257,9 +267,20 @@ print("eigenvalues:", np.linalg.eigvalsh(pair.T @ pair).round(2))
 # $$ A_J^\top A_J = \begin{pmatrix} 1 & 0.6 \\ 0.6 & 1 \end{pmatrix} . $$
 #
 # This matrix multiplies $(1, 1)$ by 1.6 and $(1, -1)$ by 0.4, without turning them. They are its
-# [eigenvectors](glossary.md#eigenvector). Any other vector is a mixture of the two, and its ratio
-# is a weighted mean of theirs: $(1, 0)$ is half of each, and has the ratio 1. So on any support the
-# extreme ratios are eigenvalues, and $\delta_k$ is the furthest that one strays from 1:
+# [eigenvectors](glossary.md#eigenvector), and the two factors are its eigenvalues.
+#
+# The eigenvectors are at right angles, so any other vector can be written as
+# $v_J = \xi_1 (1, 1) + \xi_2 (1, -1)$. Put that into the two squared lengths. The cross terms vanish
+# because of the right angle, and what remains is
+#
+# $$ \frac{\|A_J v_J\|^2}{\|v_J\|^2} = \frac{1.6\, \xi_1^2 + 0.4\, \xi_2^2}{\xi_1^2 + \xi_2^2} . $$
+#
+# This ratio is called the *Rayleigh quotient*. It is a weighted mean of the eigenvalues, so it lies
+# between them. For example $(1, 0)$ has $\xi_1 = \xi_2$, and the ratio 1.
+#
+# The same holds on any support, since a symmetric matrix always has a full set of eigenvectors at right
+# angles. So we need not search among vectors. We try each support, and $\delta_k$ is the furthest that
+# any eigenvalue strays from 1:
 #
 # $$ \delta_k = \max_{|J| = k} \; \max_j \; \big|\, \mathrm{eig}_j(A_J^\top A_J) - 1 \,\big| \tag{4.4} $$
 #
@@ -281,7 +302,8 @@ def rip_constant(A: Matrix, k: int) -> float:
 
 # %% [markdown]
 # Our pair's inner product was 0.6, and its eigenvalues $1 \pm 0.6$. So for columns of length 1,
-# $\delta_2$ is the size of the largest inner product between two. In `crowded` that is 0.96.
+# $\delta_2$ is the size of the largest inner product between two columns. That number is also called
+# the matrix's [mutual coherence](glossary.md#mutual-coherence). In `crowded` it is 0.96.
 
 # %%
 print(f"δ₂ = {rip_constant(pair, 2):.2f} for the pair, {rip_constant(crowded, 2):.2f} for crowded")
@@ -290,14 +312,18 @@ print(f"δ₂ = {rip_constant(pair, 2):.2f} for the pair, {rip_constant(crowded,
 # %% [markdown]
 # ## Three kinds of matrix
 #
-# Finding a good matrix by design is hard, but long random vectors are nearly orthogonal by
-# themselves. The inner product of two random unit vectors with $s'$ entries has mean 0 and variance
-# $1/s'$. The slides suggest **Gaussian** entries, or **Bernoulli** entries of $\pm 1$. Like the
-# authors' program, we scale each column to length 1.
+# Finding a good matrix by design is hard, but long random vectors are nearly orthogonal by themselves.
+# To see why, give two columns $s'$ entries of $\pm 1 / \sqrt{s'}$ with random signs, so that each has
+# length 1. Their inner product is a sum of $s'$ independent terms, each $\pm 1/s'$. The terms have mean 0
+# and variance $1/s'^2$, and variances add, so the sum has variance $1/s'$. A typical inner product is
+# therefore about $1 / \sqrt{s'}$. To halve it, the code must be four times as long.
 #
-# We add a third kind for comparison. An **orthogonal** matrix has $A^\top A = I$ exactly, which
-# needs $s' \ge s$. We get one by taking the nearest such matrix to a Gaussian one (its *polar
-# factor*).
+# Such entries are called **Bernoulli**. The slides suggest those, or **Gaussian** ones, for which the
+# variance is the same. Like the authors' program, we scale each column to length 1.
+#
+# We add a third kind for comparison. An **orthogonal** matrix has
+# [orthonormal](glossary.md#orthonormal) columns, so that $A^\top A = I$ exactly, which needs $s' \ge s$.
+# We get one by taking the nearest such matrix to a Gaussian one (its *polar factor*).
 
 
 # %% tags=["export"]
@@ -341,13 +367,17 @@ draw.gram_matrices(matrices, order_2)
 #
 # $$ \|Av - Av'\|^2 \ge 2\,(1 - \delta_{2k}) . \tag{4.5} $$
 #
-# If $\delta_{2k} < 1$, no two code words coincide. Take the square root: any two are at least
-# $\sqrt{2 (1 - \delta_{2k})}$ apart. A prediction that misses its own code word by less than half
-# of *that* is still nearer to it than to any other, and is decoded correctly. With
-# $\delta_{2k} = \frac12$, that allowance is $\frac12$.
+# If $\delta_{2k} < 1$, the right side is positive, so no two code words coincide. Take the square root:
+# any two are at least $\sqrt{2 (1 - \delta_{2k})}$ apart. Coding theory calls the smallest such gap the
+# code's *minimum distance*.
 #
-# The slides ask only for the $k$-RIP, which promises no allowance at all. (Exercise 4.1 builds a
-# counter-example.)
+# Now draw a ball around each code word, with half of that distance as its radius. The balls cannot
+# overlap. So a prediction that lands in its own code word's ball is nearer to that word than to any
+# other, and equation 4.2 decodes it correctly. With $\delta_{2k} = \frac12$, code words are at least 1
+# apart, and any error shorter than $\frac12$ is corrected.
+#
+# The slides ask only for the $k$-RIP. That does not even promise that the code words differ, as
+# exercise 4.1 shows.
 #
 # Now vary the code length. The picture shows one Gaussian matrix's Gram matrix, and the distances
 # between all pairs of the penguins' code words.
@@ -399,8 +429,8 @@ for n in (8, 32):
 #
 # Compressed sensing is about long vectors of which a few entries are non-zero, like the
 # characters'. There a length proportional to $k \log(s/k)$ is enough, and is a great saving. With
-# nine entries there is nothing to save, and at any size $s - 1$ saves just one number. SLEM, as its
-# authors ran it, takes the cross-talk of a random code and leaves the saving.
+# nine entries there is nothing to save, and at any size $s - 1$ saves just one number. So SLEM, as
+# its authors ran it, has the drawback of a random code, the cross-talk, without its benefit.
 #
 # A guarantee that fails is not yet a code that fails. $\delta_{2k}$ can pass 1 because some vectors
 # are stretched, and it covers sparse vectors that are not labels. So we measure directly: add noise
@@ -421,7 +451,7 @@ for kind, n in (("gaussian", s - 1), ("bernoulli", s - 1), ("orthogonal", s)):
 # %% [markdown]
 # Without noise, brute force always decodes a Gaussian code. A short Bernoulli matrix sometimes has
 # two equal columns, and then labels are lost outright. With noise, both random kinds trail the
-# orthogonal matrix, which costs one more row. Chapters 5 and 7 meet the same gap with real
+# orthogonal matrix, which needs just one more row. Chapters 5 and 7 meet the same gap with real
 # predictions.
 #
 # ## What you learned
@@ -445,7 +475,7 @@ for kind, n in (("gaussian", s - 1), ("bernoulli", s - 1), ("orthogonal", s)):
 #
 # <details class="choice"><summary>Fewer numbers to predict and to store</summary>
 #
-# **Right.** That is a saving in work, and it is free only while the predictions are good.
+# **Right.** That is a saving in work, and it loses no accuracy only while the predictions are good.
 #
 # </details>
 #
@@ -500,32 +530,68 @@ for kind, n in (("gaussian", s - 1), ("bernoulli", s - 1), ("orthogonal", s)):
 #
 # ## Exercises
 #
-# **4.1** Find four columns of length 1, in two groups of two, with $\delta_2 < 1$ but two equal
-# code words. Hint: you need $a_1 + a_3 = a_2 + a_4$.
+# **4.1** Find four columns of length 1, in two groups of two, with $\delta_2 < 1$ but two equal code
+# words.
+
+# %% tags=["exercise"]
+counterexample = ...  # a matrix with four columns, and as many rows as you like
+
+check("4.1", counterexample)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# You need $a_1 + a_3 = a_2 + a_4$, with no two columns parallel. Three rows are enough: picture four
+# tent poles.
+#
+# </details>
 #
 # <details><summary>Answer</summary>
 #
-# Take four unit vectors that lean equally to the east, west, north and south of the vertical. East
-# plus west equals north plus south, yet no two are parallel.
+# Take four unit vectors that lean equally to the east, north, west and south of the vertical. East plus
+# west equals north plus south, yet no two are parallel.
 #
 # ```python
-# A = np.array([[1, 0, -1, 0], [0, 1, 0, -1], [1, 1, 1, 1]]) / np.sqrt(2)
-# print(round(rip_constant(A, 2), 2), pdist(encode(all_vectors([2, 2]), A)).min())
+# counterexample = np.array([[1, 0, -1, 0], [0, 1, 0, -1], [1, 1, 1, 1]]) / np.sqrt(2)
+# closest = pdist(encode(all_vectors([2, 2]), counterexample)).min()
+# print(f"δ₂ = {rip_constant(counterexample, 2):.2f}, closest code words {closest:.2f} apart")
 # ```
 #
 # </details>
 #
-# **4.2** The matrix `small` looked good in the first picture. What is its $\delta_2$? Explain.
+# **4.2** Write the mutual coherence of a matrix whose columns have length 1, without `rip_constant`.
+# The matrix `small` looked good in the first picture. What is its coherence, and why does it work all
+# the same?
+
+
+# %% tags=["exercise"]
+def coherence(A):
+    """Return the largest inner product, in absolute value, between two different columns."""
+    raise NotImplementedError
+
+
+check("4.2", coherence)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# All the inner products are in the Gram matrix. Its diagonal compares each column with itself.
+#
+# </details>
 #
 # <details><summary>Answer</summary>
 #
-# It is 1, because $a_1 = -a_2$: the sparse vector $(1, 1, 0, 0)$ has the code 0. But that vector is
-# not a label, nor a difference of labels. The RIP of order $2k$ is sufficient for a good code, and
-# not necessary.
-#
 # ```python
-# print(rip_constant(small, 2))
+# def coherence(A):
+#     return np.abs(A.T @ A - np.eye(A.shape[1])).max()
+#
+#
+# print(f"{coherence(small):.2f}")
 # ```
+#
+# That is the worst possible, because $a_1 = -a_2$: the sparse vector $(1, 1, 0, 0)$ has the code 0. But
+# that vector is not a label, nor a difference of labels. The RIP of order $2k$ is sufficient for a good
+# code, and not necessary.
 #
 # </details>
 #
@@ -538,7 +604,7 @@ for kind, n in (("gaussian", s - 1), ("bernoulli", s - 1), ("orthogonal", s)):
 #
 # </details>
 #
-# [Assignment 2](00_start_here.ipynb#Assignments), *Encoding and the RIP*, follows this chapter.
+# [Assignment 2](my_assignments/2_encoding_and_the_rip.ipynb), *Encoding and the RIP*, follows this chapter.
 #
 # ## Further reading
 #

@@ -11,7 +11,7 @@ import numpy as np
 
 from slem._core.labels import GAP, aligned_codes
 from slem._core.routing import TakesWeights
-from slem._core.rows import check_weights
+from slem._core.rows import check_weights, refuse_other_order
 from slem._core.types import Features, Labels
 
 __all__ = [
@@ -32,6 +32,7 @@ def correct_per_row(Y_true: Labels, Y_pred: Labels) -> tuple[Any, int]:
 
 def _judged_rows(Y_true: Labels, Y_pred: Labels, sample_weight: Any) -> tuple[Any, ...]:
     """Return r, q and w of equation 1.5, for the rows that have a known label."""
+    refuse_other_order(Y_true=Y_true, Y_pred=Y_pred, sample_weight=sample_weight)
     true, predicted = aligned_codes(Y_true, Y_pred, gaps=True)
     r, q = (true == predicted).sum(axis=1), (true != GAP).sum(axis=1)
     w = check_weights(sample_weight, len(true))
@@ -46,8 +47,9 @@ def hamming_score(Y_true: Labels, Y_pred: Labels, *, sample_weight: Any = None) 
     Parameters
     ----------
     Y_true, Y_pred : array, list or DataFrame of shape (n, q) or (n,)
-        Classes of any type. Rows are matched by position, two DataFrames' columns by
-        name. A gap (None, NaN or NA) in Y_true is not judged. Y_pred may have none.
+        Classes of any type. Two DataFrames' columns are matched by name. Rows are matched by
+        position, so pandas indexes in different orders are refused. A gap (None, NaN, NA or blank
+        text) in Y_true is not judged. Y_pred may have none.
     sample_weight : array of shape (n,) or None, default=None
         How much each row counts, in any unit.
 

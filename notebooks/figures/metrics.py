@@ -1,6 +1,6 @@
 """Figures of chapter 01."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 
 import matplotlib.pyplot as plt
@@ -85,7 +85,7 @@ def best_answers(birds: pd.DataFrame) -> None:
     plt.show()
 
 
-def metrics_against_targets(counts: Sequence[int], curves: Mapping[str, Sequence[float]]) -> None:
+def metrics_against_targets(counts: Sequence[int], curves: pd.DataFrame) -> None:
     """Plot each metric against the number of targets."""
     _, ax = panels(
         width=7,

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 
-from figures.style import GREY, INK, group_colours, panels
+from figures.style import GREY, INK, ORANGE, group_colours, panels
 from slem._core.types import Matrix
 
 
@@ -88,4 +88,24 @@ def class_sizes(rows_per_class: Mapping[str, Matrix]) -> None:
     ax.set(yscale="log", xlabel="classes, largest first", ylabel="rows in the class")
     ax.set_title("Adult: the examples that each entry of $v$ has")
     ax.legend()
+    plt.show()
+
+
+def simplex(means: Mapping[str, Matrix], corners: Sequence[str]) -> None:
+    """Place distributions over three classes in the triangle that their one-hot vectors span."""
+    _, ax = panels(
+        width=5.5,
+        alt="A triangle has an island at each corner. The Gentoos' mean lies on the Biscoe corner, "
+        "the Chinstraps' on the Dream corner, and the Adelies' near the middle.",
+    )
+    points = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
+    ax.fill(*points.T, facecolor=ORANGE, alpha=0.25)
+    for point, name, v in zip(points, corners, np.eye(3, dtype=int), strict=True):
+        place = point + np.array([0, 0.06 if point[1] else -0.12])
+        ax.text(*place, f"{name} {tuple(v.tolist())}", ha="center")
+    for name, mean in means.items():
+        ax.plot(*mean @ points, "o", color=INK)
+        ax.annotate(name, mean @ points, (0, 7), textcoords="offset points", ha="center")
+    ax.set(aspect="equal", xlim=(-0.3, 1.3), ylim=(-0.16, 1))
+    ax.axis("off")
     plt.show()
