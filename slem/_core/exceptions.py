@@ -13,6 +13,10 @@ class LeftOutWarning(SLEMWarning):
     """Some rows or columns of a table were left out."""
 
 
+class DependenceWarning(SLEMWarning):
+    """How the rows were held out rests on an assumption that only the user can check."""
+
+
 class ExtrapolationWarning(SLEMWarning):
     """Rows to predict lie beyond the range of the training rows."""
 

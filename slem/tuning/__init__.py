@@ -2,8 +2,8 @@
 
 A fit goes one way, and `_estimator` wires its stages together:
 
-1. check    `_rows` holds the labels, and `_repeats` finds rows that must be held out together.
-            `_runs` and `_ranges` warn of rows that the folds cannot speak for.
+1. check    `_rows` holds the labels, and the subjects: the rows that `slem._core.dependence` says
+            must be held out together. `_ranges` warns of new rows that the folds cannot speak for.
 2. folds    `_folds` deals the rows into training rows and validation rows.
 3. learners Each learner in `_learners` scores the validation rows, on a scale from `_scales`.
             `_race` takes them through the folds, and drops those that have lost.
@@ -11,7 +11,7 @@ A fit goes one way, and `_estimator` wires its stages together:
 5. chain    `_chain` links the targets' probabilities into one distribution over class vectors.
 6. answers  `_model` puts questions to the blend and the chain.
 
-`_layout`, `_equal_rows`, `_descent` and `_threads` serve every stage. In shapes, m counts training
+`_layout`, `_descent` and `_threads` serve every stage. In shapes, m counts training
 rows, n other rows, d features, q targets, K one target's classes, and s all the targets' classes.
 """
 

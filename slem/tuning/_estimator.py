@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator
 from tqdm.auto import tqdm
 
 from slem._core.base import MultiTargetClassifier
+from slem._core.dependence import find_dependence
 from slem._core.labels import GAP, UNSEEN
 from slem._core.options import SEED, generator
 from slem._core.rows import refuse_other_order
@@ -26,9 +27,7 @@ from slem.tuning._model import JointModel, validation_score
 from slem.tuning._options import check_answers, require_tuning_memory, tuning_rules
 from slem.tuning._race import race
 from slem.tuning._ranges import Ranges
-from slem.tuning._repeats import find_copies
 from slem.tuning._rows import Rows
-from slem.tuning._runs import warn_of_runs
 from slem.tuning._threads import in_row_blocks, one_blas_thread
 
 # The decodings that may suit each metric. Of two, the validation rows choose.
@@ -69,6 +68,8 @@ class SLEMClassifierCV(MultiTargetClassifier):
         The sorted classes of each target.
     best_score_ : float
         `scoring` on the held-out rows. A guide: those rows also chose a few settings.
+    held_out_together_ : {"nothing", "copies", "near copies", "runs", "groups"}
+        Which rows were kept in one fold: those found to depend on each other, or `fit`'s groups.
     decoding_ : {"joint", "marginal"}
         Whether `predict` takes the likeliest class vector, or decides each target by itself.
     groups_ : list of k tuples
@@ -122,7 +123,9 @@ class SLEMClassifierCV(MultiTargetClassifier):
         """Learn from features X (m, d) of any scale, and their targets y, (m, q) or (m,).
 
         `sample_weight` (m,) says how much each row counts, in any unit. Rows with one value of
-        `groups` (m,), such as the visits of one patient, are held out together.
+        `groups` (m,), such as the visits of one patient, are held out together. Without it,
+        copies, near copies and runs are found and held out together; `groups=range(m)` says that
+        the rows are independent.
         """
         X, rows = self._check(X, y, sample_weight, groups)
         rng = generator(self.random_state)
@@ -131,8 +134,6 @@ class SLEMClassifierCV(MultiTargetClassifier):
         classes = self._targets.classes
         seed = int(rng.integers(SEEDS))
         task = Task(X, with_vector_targets(rows, vectors), folds, classes, seed, self.n_jobs)
-        if groups is None:
-            warn_of_runs(task.ranked, rows, task.stream("runs"))
 
         entrants = make_learners(self.learners, task)
         learners, stacked = race(entrants, task, tqdm(folds, disable=not self.verbose))
@@ -156,11 +157,10 @@ class SLEMClassifierCV(MultiTargetClassifier):
         X, Y, weights, subjects = self._training_set(
             X, y, keep_gaps=keep_gaps, sample_weight=sample_weight, groups=groups
         )
+        subjects, self.held_out_together_ = find_dependence(X, Y, subjects)
         if len(Y) == 1:  # holding out the only row would leave nothing
             return X[[0, 0]], Rows.of(Y[[0, 0]])
         require_tuning_memory(self._targets.class_counts, min(len(Y), MOST_VALIDATION_ROWS))
-        if subjects is None:
-            subjects = find_copies(X, Y)
         return X, Rows.of(Y, weights, subjects)
 
     def _choose_decoding(self, trials: list[Trial], validation: Rows) -> None:
@@ -239,8 +239,8 @@ class SLEMClassifierCV(MultiTargetClassifier):
         check_answers("n", n, known.size)
         if not SEED.accepts(random_state):
             raise ValueError(f"random_state must be {SEED.words}, not {random_state!r}.")
-        luck = generator(random_state).random((len(known), n, known.shape[1]))
-        (Y,) = in_row_blocks(self._model.draw, rows, known, luck, n_jobs=self.n_jobs)
+        uniforms = generator(random_state).random((len(known), n, known.shape[1]))
+        (Y,) = in_row_blocks(self._model.draw, rows, known, uniforms, n_jobs=self.n_jobs)
         return [self._targets.decode(Y[:, number], like=X) for number in range(n)]
 
     def log_likelihood(self, X: Features, y: Labels) -> Matrix:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from slem._core.dependence import deal
+from slem._core.exceptions import DependenceWarning
 from slem._core.types import Codes
 from slem.tuning._rows import Rows
 
@@ -13,6 +15,7 @@ _USUAL_FOLDS = 5
 MOST_VALIDATION_ROWS = 6000  # in one fold, roughly; more would take time and settle nothing
 _ENOUGH_VALIDATION_ROWS = 2500  # for the few numbers that the blend and the chain fit
 _ENOUGH_KNOWN_LABELS = 1000  # of each target, among those rows
+_ENOUGH_SUBJECTS = 10  # among those rows; one or two long runs would not speak for the table
 _OVERSIZED_GROUP = 0.7  # as a share of the rows
 
 
@@ -29,43 +32,27 @@ def deal_folds(rows: Rows, rng: np.random.Generator) -> list[Fold]:
 
     A large table yields only as many of its folds as it takes to have enough validation rows.
     """
-    _, first_rows, subjects = np.unique(rows.subjects, return_index=True, return_inverse=True)
-    _check_subjects(subjects)
     n_folds = max(_USUAL_FOLDS, len(rows) // MOST_VALIDATION_ROWS)
-    n_folds = min(n_folds, len(first_rows))
-    fold_of_row = _place_by_labels(rows[first_rows], rng)[subjects] % n_folds
+    fold_of_row = deal(rows.subjects, rows.Y, n_folds, rng)
+    if np.bincount(rows.subjects).max() > _OVERSIZED_GROUP * len(rows):
+        message = "One group holds most of the rows, so too few others are left to judge it fairly."
+        warnings.warn(message, DependenceWarning, stacklevel=4)
 
     folds = []
-    for number in range(n_folds):
+    for number in range(fold_of_row.max() + 1):
         held_out = fold_of_row == number
         folds.append(Fold(number, np.flatnonzero(~held_out), np.flatnonzero(held_out)))
-        if _are_enough(rows.Y[fold_of_row <= number], len(folds)):
+        if _are_enough(rows[fold_of_row <= number], len(folds)):
             break
     return folds
 
 
-def _check_subjects(subjects: Codes) -> None:
-    sizes = np.bincount(subjects)
-    if len(sizes) < 2:
-        raise ValueError("groups has a single value, so no group is left to hold out.")
-    if sizes.max() > _OVERSIZED_GROUP * len(subjects):
-        message = "One group holds most of the rows, so too few others are left to judge it fairly."
-        warnings.warn(message, stacklevel=5)
-
-
-def _place_by_labels(rows: Rows, rng: np.random.Generator) -> Codes:
-    """Return each row's place when sorted by its labels, the target of most classes first."""
-    fewest_classes_first = np.argsort(rows.layout.sizes, kind="stable")
-    tie_breaker = rng.random(len(rows))
-    order = np.lexsort([tie_breaker, *rows.Y.T[fewest_classes_first]])  # the last key leads
-    return np.argsort(order)
-
-
-def _are_enough(Y: Codes, n_folds: int) -> bool:
-    """Tell whether these validation labels suffice, or more folds should be made."""
-    fewest_known = (Y >= 0).sum(axis=0).min()
-    every_target_served = fewest_known >= _ENOUGH_KNOWN_LABELS or n_folds >= _USUAL_FOLDS
-    return len(Y) >= _ENOUGH_VALIDATION_ROWS and every_target_served
+def _are_enough(validation: Rows, n_folds: int) -> bool:
+    """Tell whether these validation rows suffice, or more folds should be made."""
+    fewest_known = (validation.Y >= 0).sum(axis=0).min()
+    n_subjects = len(np.unique(validation.subjects))
+    is_varied = fewest_known >= _ENOUGH_KNOWN_LABELS and n_subjects >= _ENOUGH_SUBJECTS
+    return len(validation) >= _ENOUGH_VALIDATION_ROWS and (is_varied or n_folds >= _USUAL_FOLDS)
 
 
 def validation_rows(folds: Sequence[Fold]) -> Codes:

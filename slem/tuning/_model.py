@@ -44,9 +44,9 @@ class JointModel:
         log_given = np.maximum(log_given, np.logaddexp.reduce(logs, axis=1))
         return Y, np.exp(logs - log_given[:, None])
 
-    def draw(self, X: Features, given: Codes, luck: Matrix) -> tuple[Codes]:
+    def draw(self, X: Features, given: Codes, uniforms: Matrix) -> tuple[Codes]:
         """Turn uniform numbers (n, w, q) into w random vectors a row."""
-        return (draw(self.chain, self.blend(X), given, luck),)
+        return (draw(self.chain, self.blend(X), given, uniforms),)
 
 
 def _decide(chain: Chain, log_p: Matrix, given: Codes, decoding: str, shares: Matrix) -> Codes:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from slem._core.exceptions import ExtrapolationWarning
 from slem._core.matrices import row_blocks
 from slem._core.types import Codes, Features, Matrix
 from slem.tuning._scales import Columns, dense_columns
@@ -52,5 +53,6 @@ class Ranges(NamedTuple):
             f"range in {len(passed)} feature(s): {listed}. Their answers are guesses, however sure "
             "they look. Use features that do not drift, such as ratios, or fit on newer rows. Of "
             'the learners, only "linear" extrapolates.',
+            ExtrapolationWarning,
             stacklevel=4,
         )

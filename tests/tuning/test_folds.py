@@ -1,9 +1,8 @@
-"""Folds, copies, leave-one-out and calibration, against refits and planted answers."""
+"""Folds, leave-one-out and calibration, against refits and planted answers."""
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
-from scipy import sparse
+from numpy.testing import assert_allclose
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import Ridge
 from sklearn.metrics import log_loss
@@ -12,7 +11,6 @@ from slem.datasets import make_mdc
 from slem.tuning._blend import stack
 from slem.tuning._folds import deal_folds, validation_rows
 from slem.tuning._learners.kernel_setting import leave_out_errors
-from slem.tuning._repeats import find_copies
 from slem.tuning._rows import Rows
 
 
@@ -48,39 +46,10 @@ def test_groups_that_leave_nothing_to_validate_on_are_pointed_out():
         deal_folds(Rows.of(Y, None, np.arange(40).clip(max=3)), rng)
 
 
-@pytest.mark.filterwarnings("error")
-def test_rows_that_recur_by_nature_are_no_copies():
-    rng = np.random.default_rng(0)
-    bits = rng.integers(2, size=(600, 7)).astype(float)
-    assert find_copies(bits, bits.sum(axis=1, keepdims=True).astype(int) % 2).max() == 599
-    one_hot = np.eye(3)[rng.integers(3, size=(600, 5))].reshape(600, -1)
-    assert find_copies(one_hot, rng.integers(2, size=(600, 1))).max() == 599
-
-
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
-def test_a_few_copies_are_held_out_together_without_a_word(form):
-    cases = np.append(np.arange(100), np.arange(10))
-    X = np.random.default_rng(0).random((100, 9))[cases]
-    assert_array_equal(find_copies(form(X), np.zeros((110, 1), int)), cases)
-
-
-@pytest.mark.parametrize("n_draws", [500, 1000, 1400, 5000])
-def test_draws_from_a_catalogue_of_any_length_are_learned_by_heart_with_a_warning(n_draws):
-    rng = np.random.default_rng(0)
-    drawn = rng.integers(200, size=n_draws)
-    X, Y = rng.random((200, 2))[drawn], rng.integers(4, size=(200, 2))[drawn]
-    with pytest.warns(UserWarning, match=f"only {len(set(drawn))} different.*those cases.*groups="):
-        assert find_copies(X, Y).max() == n_draws - 1
-
-
-@pytest.mark.parametrize(("times", "slips"), [(2, 0), (3, 0.1), (3, 0.3), (12, 0.1)])
-def test_cases_that_were_labelled_again_are_held_out_together_with_a_warning(times, slips):
-    rng = np.random.default_rng(0)
-    cases = np.arange(100).repeat(times)
-    Y = rng.integers(2, size=(100, 3))[cases] ^ (rng.random((len(cases), 3)) < slips)
-    with pytest.warns(UserWarning, match="only 100 different cases.*new cases.*groups="):
-        assert_array_equal(find_copies(rng.random((100, 4))[cases], Y), cases)
+def test_a_large_table_of_few_runs_is_scored_on_several():
+    Y = np.random.default_rng(0).integers(2, size=(20_000, 2))
+    rows = Rows.of(Y, None, np.arange(20_000) // 2000)
+    assert len(validation_rows(deal_folds(rows, np.random.default_rng(0)))) == 20_000
 
 
 @pytest.mark.parametrize(("weighted", "n_subjects"), [(False, 30), (True, 30), (True, 8)])

@@ -106,7 +106,8 @@ def panel(n_people, seed):
 
 def test_with_groups_the_score_is_that_of_new_subjects():
     (X, Y, person), (X_new, Y_new, _) = panel(150, 0), panel(600, 1)
-    leaky, grouped = model().fit(X, Y), model().fit(X, Y, groups=[f"p{p}" for p in person])
+    leaky = model().fit(X, Y, groups=range(len(Y)))
+    grouped = model().fit(X, Y, groups=[f"p{p}" for p in person])
     assert leaky.best_score_ > leaky.score(X_new, Y_new) + 0.3
     assert grouped.best_score_ == pytest.approx(grouped.score(X_new, Y_new), abs=0.08)
     assert grouped.score(X_new, Y_new) > leaky.score(X_new, Y_new)
