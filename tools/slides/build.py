@@ -1,6 +1,5 @@
 """Turn each outline into one HTML file that holds its pictures, reveal.js and MathJax."""
 
-import base64
 import re
 from html import escape
 from pathlib import Path
@@ -53,10 +52,9 @@ def filled(outline: Path, notebooks: Path) -> list[Slide]:
     return slides
 
 
-def embedded(path: Path) -> str:
-    """Return a script or a style sheet as an address that holds it."""
-    kind = "css" if path.suffix == ".css" else "javascript"
-    return f"data:text/{kind};charset=utf-8;base64,{base64.b64encode(path.read_bytes()).decode()}"
+def text_of(path: Path) -> str:
+    """Read a file that goes into every deck."""
+    return path.read_text(encoding="utf-8")
 
 
 def build(output: Path, root: Path = ROOT) -> list[Path]:
@@ -70,15 +68,17 @@ def build(output: Path, root: Path = ROOT) -> list[Path]:
     if faults:
         raise ValueError("\n".join([*faults, "Mend these in notebooks/slides/."]))
     reveal, mathjax = fetch(REVEAL), fetch(MATHJAX)
-    layout = Template((HERE / "deck.html").read_text(encoding="utf-8"), undefined=StrictUndefined)
-    styles = [embedded(path) for path in (reveal / "reveal.css", HERE / "deck.css")]
-    scripts = [reveal / "reveal.js", reveal / "notes.js", HERE / "deck.js"]
+    layout = Template(text_of(HERE / "deck.html"), undefined=StrictUndefined)
+    scripts = (
+        reveal / "reveal.js",
+        reveal / "notes.js",
+        HERE / "deck.js",
+        mathjax / "tex-svg-full.js",
+    )
     shared = {
-        "styles": styles,
-        "scripts": [embedded(path) for path in (*scripts, mathjax / "tex-svg-full.js")],
-        "licences": [
-            (folder / "LICENSE").read_text(encoding="utf-8") for folder in (reveal, mathjax)
-        ],
+        "style": text_of(reveal / "reveal.css") + text_of(HERE / "deck.css"),
+        "scripts": [text_of(path) for path in scripts],
+        "licences": [text_of(folder / "LICENSE") for folder in (reveal, mathjax)],
         "html": html,
         "steps": CLICK.split,
     }

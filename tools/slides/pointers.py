@@ -96,7 +96,7 @@ class Chapter:
             tag = TAG.search(tex)
             if number == (tag and tag[1]):
                 label = f"({number})" if number else ""
-                bare = escape(" ".join(TAG.sub("", tex).split()).rstrip(".,"))
+                bare = escape(" ".join(TAG.sub("", tex).split()).rstrip("., "))
                 formulas.append((tex, rf'<div class="math" data-number="{label}">\[{bare}\]</div>'))
         return only(formulas, quotation)
 
