@@ -36,7 +36,7 @@ html_theme_options = {
 html_static_path = ["static"]
 html_css_files = ["book.css"]
 html_js_files = ["drawers.js", "search.js"]
-html_context = {"default_mode": "light"}  # the figures are drawn for a white page
+html_context = {"default_mode": "auto"}  # light or dark, as the device is set
 html_copy_source = False
 # A centred formula is padded by its number's width on both sides, which a phone cannot spare.
 mathjax3_config = {"svg": {"displayAlign": "left"}}

@@ -7,22 +7,23 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+import jupytext
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 import slem
-from tests.chromium import browser_page, needs_chromium
+from tests.chromium import PATIENCE, browser_page, needs_chromium
 from tools.book.build import build
 from tools.book.mathjax import local_mathjax
 from tools.book.pages import gather
 from tools.book.repository import Repository
-from tools.chapters import chapters
+from tools.chapters import HOUR, chapters, lessons
 from tools.chapters.run import slider_outputs
 from tools.common import ROOT
 
-CHAPTERS = [script.stem for script in chapters()]
+CHAPTERS = [script.stem for script in lessons()]
 # Drawing a slider means running its chapter. nbval does that for all of them, so one will do here.
 MOVING = next(s.stem for s in chapters() if '"slider"' in s.read_text(encoding="utf-8"))
 LAYOUT = Path(__file__).with_name("book_layout.js").read_text(encoding="utf-8")
@@ -188,6 +189,28 @@ def test_on_a_phone_the_contents_show_the_current_page_and_get_out_of_the_way(bo
 
 
 @needs_chromium
+def test_on_a_laptop_the_contents_scroll_to_a_late_chapter(book, page):
+    page.set_viewport_size(LAPTOP)
+    page.goto((book / "notebooks" / f"{CHAPTERS[-1]}.html").as_uri())
+    expect(page.locator(".bd-sidebar-primary a.current")).to_be_in_viewport(ratio=1)
+
+
+@needs_chromium
+def test_a_device_that_is_set_to_dark_gets_the_dark_theme(book, page):
+    with page.context.browser.new_page(color_scheme="dark", viewport=PHONE) as page:
+        page.goto((book / "index.html").as_uri())
+        expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
+def test_an_answer_shows_what_it_prints_and_an_assignment_comes_without_its_solutions(book):
+    article = parse(book / "notebooks" / "03_one_hot.html").select_one("article")
+    assert "[[1 2 2]]" in [text.text.strip() for text in article.select("details .highlight-text")]
+    assignment = book / "notebooks" / article.select_one("a[download]")["href"]
+    assert "NotImplementedError" in assignment.read_text(encoding="utf-8")
+    assert "BEGIN SOLUTION" not in assignment.read_text(encoding="utf-8")
+
+
+@needs_chromium
 def test_search_from_a_file_says_why_it_has_no_excerpts(book, page):
     page.goto(f"{(book / 'search.html').as_uri()}?q=isometry")
     page.locator("ul.search a[href*='04_sparse_encoding']").first.wait_for()
@@ -221,6 +244,15 @@ def test_search_finds_a_chapter_and_quotes_only_its_words(book, page):
         summaries = " ".join(page.locator("ul.search .context").all_inner_texts())
         assert "isometry" in summaries
         assert not re.search(r"\\|Contents|\.pdf", summaries)
+
+        page.goto("http://127.0.0.1/search.html?q=t-test", wait_until="networkidle")
+        result = page.locator("ul.search li:has(a[href$='glossary.html'])")
+        expect(result.locator(".context")).to_contain_text("t-test", timeout=PATIENCE * 1000)
+        result.locator("a").click()
+        marked = page.locator("article .highlighted")
+        expect(marked.first).to_be_in_viewport(timeout=PATIENCE * 1000)
+        assert set(marked.all_text_contents()) == {"t-test"}
+
         page.goto("http://127.0.0.1/search.html?q=mathbf", wait_until="networkidle")
         page.get_by_text("did not match any documents").wait_for()
     assert errors == []
@@ -236,6 +268,9 @@ def small_checkout(tmp_path):
         (root / name).write_text("# Title\n")
     cells = [nbformat.v4.new_markdown_cell("# One\n\n[Next](02_gone.ipynb)")]
     nbformat.write(nbformat.v4.new_notebook(cells=cells), root / "notebooks" / "01_one.ipynb")
+    jupytext.write(
+        jupytext.reads("# An hour", "md"), (root / "notebooks" / HOUR).with_suffix(".ipynb")
+    )
     return root
 
 

@@ -16,7 +16,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.chromium import PATIENCE, browser_page, needs_chromium
-from tools.chapters import chapters
+from tools.chapters import chapters, lessons
 from tools.common import ROOT
 
 pytestmark = [
@@ -117,10 +117,23 @@ def scroll_to(page, selector):
     return wanted
 
 
+def run_all(lab, page, name):
+    cells = json.loads(pair(lab["at"], name)[1])["cells"]
+    n_code_cells = sum(cell["cell_type"] == "code" for cell in cells)
+    open_chapter(lab, page, name, f"running-{name[:2]}")
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.locator(".lm-Menu-item[data-command='runmenu:run-all']").click()
+    page.get_by_text("Python 3 (ipykernel) | Busy").wait_for()
+    # The kernel is also idle between two cells, so wait for the last cell's number.
+    scroll_to(page, f".jp-InputPrompt:text-is('[{n_code_cells}]:')")
+    page.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
+
+
 def test_the_server_is_on_loopback_and_wants_its_token(lab):
     assert lab["hostname"] == "127.0.0.1"
-    with pytest.raises(HTTPError, match="403"):
+    with pytest.raises(HTTPError, match="403") as refusal:
         contents({**lab, "token": ""}, "")
+    refusal.value.close()  # it holds a socket
 
 
 def test_the_server_reaches_what_the_chapters_point_to(lab):
@@ -128,7 +141,7 @@ def test_the_server_reaches_what_the_chapters_point_to(lab):
     assert "Adelie" in contents(lab, "data/penguins.csv")["content"]
 
 
-@pytest.mark.parametrize("name", [script.stem for script in chapters()])
+@pytest.mark.parametrize("name", [script.stem for script in lessons()])
 def test_opening_and_saving_a_chapter_changes_neither_half(lab, name):
     before = pair(lab["at"], name)
     model = contents(lab, f"notebooks/{name}.ipynb")
@@ -138,10 +151,10 @@ def test_opening_and_saving_a_chapter_changes_neither_half(lab, name):
 
 
 @pytest.mark.parametrize("address", ["printed", "opened"])
-def test_make_lab_leads_to_chapter_0_as_a_notebook(lab, page, address):
+def test_make_lab_leads_to_the_hours_notebook(lab, page, address):
     page.goto(lab[address], wait_until="commit")
     title = page.locator(f"{NOTEBOOK} .jp-RenderedMarkdown h1").first
-    assert "Start here" in title.inner_text()
+    assert "SLEM in an hour" in title.inner_text()
     page.locator(f"{NOTEBOOK} .jp-CodeCell").first.wait_for(state="attached")
     assert page.locator(".jp-Dialog").count() == 0
 
@@ -171,15 +184,8 @@ def test_a_quick_question_unfolds_and_a_term_opens_its_glossary_entry(lab, page)
 
 
 def test_a_slider_moves_and_is_not_saved(lab, page):
-    script, notebook = pair(lab["at"], MOVING)
-    n_code_cells = sum(cell["cell_type"] == "code" for cell in json.loads(notebook)["cells"])
-    open_chapter(lab, page, MOVING, "running")
-    page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.locator(".lm-Menu-item[data-command='runmenu:run-all']").click()
-    page.get_by_text("Python 3 (ipykernel) | Busy").wait_for()
-    # The kernel is also idle between two cells, so wait for the last cell's number.
-    scroll_to(page, f".jp-InputPrompt:text-is('[{n_code_cells}]:')")
-    page.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
+    script, _ = pair(lab["at"], MOVING)
+    run_all(lab, page, MOVING)
 
     slider = scroll_to(page, ".slem-slider")
     pictures = set()
@@ -194,3 +200,17 @@ def test_a_slider_moves_and_is_not_saved(lab, page):
     saved, committed = (re.sub(PICTURE, "", pair(at, MOVING)[1]) for at in (lab["at"], ROOT))
     assert saved == committed
     assert pair(lab["at"], MOVING)[0] == script
+
+
+def test_the_hours_notebook_runs_and_an_exercise_fails_and_then_passes(lab, page):
+    run_all(lab, page, "slem_in_an_hour")
+    scroll_to(page, ".jp-OutputArea-output:has-text('The same 300 labels')")
+    cell = scroll_to(page, ".jp-CodeCell:has-text('Exercise H.1: not done yet')")
+    cell.locator(".cm-content").click()
+    verdict = page.locator(f"{NOTEBOOK} .jp-mod-active .jp-OutputArea-output")
+    for attempt, reply in (("[1, 9]", "Count from 0"), ("[0, 8]", "Exercise H.1: right.")):
+        page.keyboard.press("ControlOrMeta+a")
+        page.keyboard.insert_text(f'ones_at = {attempt}\ncheck("H.1", ones_at)')
+        page.keyboard.press("ControlOrMeta+Enter")
+        expect(verdict).to_contain_text(reply, timeout=PATIENCE * 1000)
+        page.locator(f"{NOTEBOOK} .jp-mod-active .cm-content").click()

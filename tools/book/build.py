@@ -12,6 +12,7 @@ from tools.book.reference import reference_page
 from tools.book.repository import read_repository
 from tools.chapters.run import slider_outputs
 from tools.common import ROOT, write_atomically
+from tools.slides.build import build as build_decks
 
 
 def build(output: Path, root: Path = ROOT, sliders: SliderSource = slider_outputs) -> None:
@@ -21,10 +22,11 @@ def build(output: Path, root: Path = ROOT, sliders: SliderSource = slider_output
     with tempfile.TemporaryDirectory() as scratch:
         stage, site = Path(scratch, "pages"), Path(scratch, "site")
         shutil.copytree(root / "docs" / "book", stage)
-        gather(root, stage, repository, sliders)
-        write_atomically(stage / "reference.rst", reference_page())
         if mathjax := local_mathjax():
             shutil.copytree(mathjax, stage / "static" / "mathjax")
+            build_decks(stage / "static" / "slides", root)
+        gather(root, stage, repository, sliders)
+        write_atomically(stage / "reference.rst", reference_page())
         sphinx = [sys.executable, "-m", "sphinx", "--quiet", "--fail-on-warning", "--doctree-dir"]
         command = [*sphinx, str(Path(scratch, "doctrees")), str(stage), str(site)]
         done = subprocess.run(command, capture_output=True, text=True, errors="replace")

@@ -20,7 +20,8 @@ def with_linked_files(text: str, page: Path, root: Path, stage: Path) -> str:
     """Copy the pictures and files that a page links to. A link to a folder becomes plain text.
 
     JupyterLab's names for headings, such as `#Where-it-fails`, become the book's. A link to
-    the reader's copy of an assignment becomes a download of its student version.
+    the reader's copy of an assignment becomes a download of its student version, and one to a
+    deck's outline opens the deck.
     """
 
     def follow(link: re.Match[str]) -> str:
@@ -30,6 +31,9 @@ def with_linked_files(text: str, page: Path, root: Path, stage: Path) -> str:
         if target.parent.name == "my_assignments":
             write_atomically(stage / "static" / target.name, student_versions()[target.name])
             return f'<a href="../_static/{target.name}" download>{link[1]}</a>'
+        if target.parent.name == "slides":
+            deck = f'<a href="../_static/slides/{target.stem}.html">{link[1]}</a>'
+            return deck if (stage / "static" / "slides").exists() else link[1]
         if target.is_dir():
             return link[1]
         if target.suffix in (".md", ".ipynb") and link[3]:

@@ -26,6 +26,7 @@ MANUAL_ORDER = [
     "results",
     "performance",
     "teaching",
+    "project",
     "marking",
     "book",
 ]

@@ -1,5 +1,6 @@
 """Run a chapter, and keep its sliders' frames, which are too large to commit, for the book."""
 
+import asyncio
 import hashlib
 import json
 import os
@@ -17,14 +18,17 @@ FRAMES = ROOT / ".cache" / "sliders"
 
 
 def _run(notebook: NotebookNode, folder: Path) -> None:
-    NotebookClient(
+    client = NotebookClient(
         notebook,
         timeout=600,
         kernel_name="python3",
         record_timing=False,
         coalesce_streams=True,
         resources={"metadata": {"path": folder}},
-    ).execute(env={**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
+    )
+    environment = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    # `client.execute` would leave an event loop and its sockets open in each thread that calls it.
+    asyncio.run(client.async_execute(env=environment))
 
 
 def execute(notebook: NotebookNode, folder: Path) -> None:

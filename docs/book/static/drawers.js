@@ -14,4 +14,9 @@ document.addEventListener("DOMContentLoaded", () => {
       drawer.querySelector("a.current")?.scrollIntoView({ block: "center" });
     });
   }
+
+  // On a laptop the list stays open. The theme does not scroll it to the page that is being read.
+  const contents = document.getElementById("pst-primary-sidebar");
+  const current = contents?.querySelector("a.current");
+  if (current) contents.scrollTop = current.offsetTop - contents.clientHeight / 2;
 });
