@@ -1,39 +1,89 @@
-"""Tell which texts are no label at all, and which are one label spelt in several ways."""
+"""Tell which texts are gaps, and which are one word or one column's name spelt in several ways."""
 
+import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 
-SPREADSHEET_ERRORS = frozenset(
-    ["#CALC!", "#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"]
-)
+_SPREADSHEET_ERROR = re.compile(r"#N/[AD]|#NV|#[¡¿]?[\w/]+[!?]")  # such as #REF!, in any language
+_BLANKS = {"?", "NaN", "nan", "<NA>"}
+_NO_NUMBER = {"na", "n/a", "n.a.", "nan", "null", "none", "."}
+_GENOTYPE = re.compile(r"[a-z]|(?:([a-z])\1+)+")
+_LONGEST_SYMBOL = 4  # letters
 
 
 def is_no_answer(text: str | bytes) -> bool:
     """Recognise blank text, which is how SPSS and Stata store a gap, and a spreadsheet's errors."""
-    return not text.strip() or text.strip() in SPREADSHEET_ERRORS
+    text = text.strip()
+    return not text or (text.isupper() and bool(_SPREADSHEET_ERROR.fullmatch(str(text))))
+
+
+def is_blank(cell: str) -> bool:
+    """Say whether a file's cell is a gap in any column."""
+    return cell in _BLANKS or is_no_answer(cell)
+
+
+def means_no_number(cell: str) -> bool:
+    """Say whether a cell is a gap among numbers or dates. Among words, NA may be Namibia."""
+    return cell.lower() in _NO_NUMBER or is_blank(cell)
+
+
+def fold(text: str) -> str:
+    """Return one spelling for all cases and widths. Turkish has two i's, which become one."""
+    dotless = "\N{LATIN SMALL LETTER DOTLESS I}"
+    return re.sub(f"i\u0307|{dotless}", "i", unicodedata.normalize("NFKC", text).casefold())
+
+
+def is_code(text: str) -> bool:
+    """Say whether case may carry the meaning, as in a genotype (Aa), unit (mM) or key (x7Fk)."""
+    is_usual = text in (text.lower(), text.upper(), text.title(), text.capitalize())
+    is_key = len(text) <= _LONGEST_SYMBOL or (text.isalnum() and not text.isalpha())
+    return bool(_GENOTYPE.fullmatch(text.lower())) or (is_key and not is_usual)
 
 
 def look_alikes(texts: Iterable[str]) -> list[list[str]]:
-    """Return each set of distinct texts that differ only in outer spaces, or in a word's case.
-
-    Case is part of a code such as the genotypes AA, Aa and aa, so those are not alike.
-    """
-    by_letters = defaultdict(lambda: defaultdict(list))  # type: ignore[var-annotated]
-    for text in texts:
-        trimmed = unicodedata.normalize("NFC", text.strip())
-        by_letters[trimmed.casefold()][trimmed].append(text)
-    alike = []
-    for by_case in by_letters.values():
-        if all(map(_is_cased_like_a_word, by_case)):
-            alike.append([text for spellings in by_case.values() for text in spellings])
-        else:
-            alike.extend(by_case.values())
-    return [spellings for spellings in alike if len(spellings) > 1]
+    """Return each set of distinct texts that differ only in outer spaces, or in a word's case."""
+    trimmed = {text: unicodedata.normalize("NFC", text.strip()) for text in texts}
+    codes = {fold(text) for text in trimmed.values() if is_code(text)}
+    alike = defaultdict(list)
+    for text, key in trimmed.items():
+        alike[key if fold(key) in codes else fold(key)].append(text)
+    return [spellings for spellings in alike.values() if len(spellings) > 1]
 
 
-def _is_cased_like_a_word(text: str) -> bool:
-    """Accept no, No and NO, and refuse aa, which repeats one letter, and AaBb."""
-    letters = {letter for letter in text.casefold() if letter.isalpha()}
-    usual = all(word in (word.lower(), word.upper(), word.title()) for word in text.split())
-    return len(letters) > 1 and usual
+def simplify(name: str) -> str:
+    """Remove what does not count as a difference between two names of columns."""
+    return re.sub(r"[\s_\u200b]", "", fold(name))
+
+
+def find_columns(names: Sequence[str], columns: Sequence[str], asker: str) -> list[str]:
+    """Return the column that each name means. An exact match wins over a loose one."""
+    exact, loose = set(columns), defaultdict(list)
+    for column in columns:
+        loose[simplify(column)].append(column)
+    matches = [[name] if name in exact else loose[simplify(name)] for name in names]
+    if absent := [name for name, found in zip(names, matches, strict=True) if not found]:
+        which = "is not a column" if len(absent) == 1 else "are not columns"
+        raise ValueError(
+            f"{asker} names {listing(absent)}, which {which}. The columns are {listing(columns)}."
+        )
+    for name, found in zip(names, matches, strict=True):
+        if len(found) > 1:
+            raise ValueError(f"{asker} names {name!r}, which could mean any of {listing(found)}.")
+    if twice := repeated(found[0] for found in matches):
+        raise ValueError(f"{asker} names {listing(twice)} more than once.")
+    return [found[0] for found in matches]
+
+
+def repeated(names: Iterable[str]) -> list[str]:
+    """Return the names that occur more than once."""
+    return [name for name, count in Counter(names).items() if count > 1]
+
+
+def listing(items: Iterable[object], limit: int = 60) -> str:
+    """Join items for a message, keeping both ends of a long list and the start of a long item."""
+    shown = [text if len(text) <= 100 else text[:80] + "..." for text in map(repr, items)]
+    if len(shown) > limit:
+        half = limit // 2
+        shown[half:-half] = [f"... {len(shown) - 2 * half} more ..."]
+    return ", ".join(shown)

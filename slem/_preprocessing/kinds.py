@@ -1,102 +1,107 @@
-"""Decide what each column of a table holds, and warn of the doubtful."""
+"""Decide what a training column holds, and learn its encoder."""
 
 import re
 
 import numpy as np
 import pandas as pd
 
-from slem._cells.numbers import means_no_number, readings
-from slem._preprocessing.categories import Categories
-from slem._preprocessing.dates import MONTH_AND_YEAR, TIME, Dates, order_of
-from slem._preprocessing.numbers import Empty, Numbers, warn
-from slem._preprocessing.text import Text, count_words
+from slem._core.cells import MANY, Cells, Unreadable
+from slem._core.numerals import Numerals
+from slem._core.spelling import is_blank
+from slem._preprocessing.categorical import Categories
+from slem._preprocessing.date_forms import DateForm, look_like_dates, refuse_unclear_years
+from slem._preprocessing.encoder import Empty, Encoder, Identifier
+from slem._preprocessing.numeric import Dates, Numbers, has_dates, has_numbers
+from slem._preprocessing.words import Words, count_words
 
-_NUMERIC = {"boolean", "decimal", "floating", "integer", "mixed-integer-float", "timedelta"}
-_CALLED_ID = re.compile(r"(?i:(^|[\W_])id)$|[a-z]I[dD]$")
+KINDS = ("number", "category", "date", "text", "ignore")
+
+_CALLED_ID = re.compile(r"(?i:(^|[\W_])(id|uuid))$|^(?i:id)[\W_]|[a-z]I[dD]$|^Unnamed: 0$")
+_MOSTLY_DIFFERENT = 0.75  # values for each row, above which a column names its rows
+_UNLIKELY_BY_CHANCE = 50  # rows; fewer measurements can all differ within a narrow range
+_FEW = 10  # different values, which are categories unless they are plainly something else
 _SAMPLE = 500  # different values that are enough to judge a column by
-_NEARLY_ALL = 0.9
-_AS_CATEGORY = "with .astype('category') if its values are categories"
-# Like 03.05.24, but so are versions, school years and lap times, of which only some pass for dates.
-_CODE = re.compile(r"(?=.{,8}$)\d+(?:[-/.:]\d+)+")
-_MOST_CODES = 0.05  # for each date
-_YEAR_AND_TIME = r"(?=.*(?:19|20)\d\d)(?=.*\d[:.hT_]\d\d).{12,40}"
-_LIKE_A_DATE = re.compile(rf"{_YEAR_AND_TIME}|(?:\S+ )?\d\d?\.? (?:de )?\S+ (?:de )?(?:19|20)\d\d")
 
 
-def kind_of(column: pd.Series) -> Numbers | Categories | Text:
-    """Choose how to read a training column. One of categorical dtype always holds categories."""
-    if column.isna().all():
+def learn_encoder(column: pd.Series, kind: str | None, dayfirst: bool | None) -> Encoder:
+    """Learn a column as the `kind` that the caller named, or else as what its cells show."""
+    if kind == "ignore":
+        return Encoder()
+    if column.isna().all() or (not has_numbers(column) and _is_all_blank(column)):
         return Empty()
-    if column.dtype.kind == "M" or isinstance(column.dtype, pd.PeriodDtype):
-        return Dates()
+    meant = kind or _kind_of(column)
+    if meant == "number":
+        return Numbers().fit(column)
+    if meant == "date":
+        if dayfirst is None and not has_dates(column):
+            refuse_unclear_years(Cells(column).texts)
+        order = {None: "", True: "day", False: "month"}[dayfirst]
+        return Dates(form=DateForm(order)).fit(column)
+    if meant == "text":
+        if words := Words.learn(column):
+            return words
+        if kind:
+            raise ValueError("has no word that occurs in several rows and tells them apart.")
+        meant = _kind_of_codes(column)
+    return Identifier() if meant == "identifier" else Categories.learn(column)
+
+
+def _is_all_blank(column: pd.Series) -> bool:
+    return all(is_blank(str(cell).strip()) for cell in column.dropna())
+
+
+def _kind_of(column: pd.Series) -> str:
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return Categories.learn(column)
-    if column.dtype.kind in "biufm" or pd.api.types.infer_dtype(column) in _NUMERIC:
-        if column.dtype.kind in "iuf" and _numbers_rows(Numbers().read(column), column.name):
-            warn(column, "numbers the rows, so it looks like an identifier. If it is, drop it.")
-        return Numbers()
-    counts = column.dropna().astype(str).str.strip().value_counts(sort=False)
-    return _as_dates(column, counts) or _as_words(column, counts)
+        return "category" if _is_free_text(Cells(column)) else _kind_of_codes(column)
+    if has_dates(column):
+        return "date"
+    if has_numbers(column):
+        is_plain = column.dtype.kind in "iuf"
+        return "identifier" if is_plain and _numbers_the_rows(column.dropna()) else "number"
+    numerals = Numerals(column)
+    if look_like_dates(numerals.cells.texts):
+        return "date"
+    if numerals.are_numbers() and _are_measurements(numerals):
+        numbers = pd.Series(numerals.read()[0], name=column.name)
+        return "identifier" if _numbers_the_rows(numbers.dropna()) else "number"
+    return "text" if _is_free_text(numerals.cells) else _kind_of_codes(column)
 
 
-def _numbers_rows(numbers: np.ndarray, name: object) -> bool:
-    """Tell whether these are different whole numbers, called an ID or nearly consecutive."""
-    n = len(numbers)
-    if n < 20 or (numbers % 1).any():
+def _are_measurements(numerals: Numerals) -> bool:
+    """Tell numbers that a reader left as text from a short list of codes, such as "1", "2", "3"."""
+    is_short = len(numerals.cells.texts) <= _FEW
+    try:
+        numerals.refuse_ticks()
+        numerals.refuse_strays()
+    except Unreadable:
+        if is_short:
+            return False
+        raise
+    return not (is_short and all(map(str.isdigit, numerals.cells.texts)))
+
+
+def _numbers_the_rows(column: pd.Series) -> bool:
+    """Say whether these are different whole numbers, called an ID or nearly consecutive."""
+    numbers, n = column.to_numpy(dtype=float), len(column)
+    if n < MANY or not np.isfinite(numbers).all() or (numbers % 1).any():
         return False
-    consecutive = n >= 50 and np.ptp(numbers) < 2 * n  # a fold leaves some out
-    return bool((consecutive or _CALLED_ID.search(str(name))) and len(np.unique(numbers)) == n)
+    if _CALLED_ID.search(str(column.name)):
+        return bool(column.nunique() > _MOSTLY_DIFFERENT * n)
+    is_dense = np.ptp(numbers) < 3 * n  # a fold leaves some out
+    is_no_chance = n >= _UNLIKELY_BY_CHANCE or column.is_monotonic_increasing
+    return bool(is_dense and is_no_chance and column.is_unique)
 
 
-def _as_dates(column: pd.Series, counts: pd.Series) -> Dates | None:
-    """Take a column for dates, or for times of day, if most of its different values are."""
-    cells = [cell for cell in counts.index if cell and not means_no_number(cell)]
-    sample = cells[:_SAMPLE]
-    only_times = sum(bool(TIME.fullmatch(cell)) for cell in sample) > len(sample) / 2
-    is_date = np.isfinite(Dates(only_times=only_times).instants(sample))
-    is_code = np.array([_CODE.fullmatch(cell) for cell in sample], dtype=bool)
-    are_codes = is_code[is_date].all() and is_code[~is_date].sum() > _MOST_CODES * is_date.sum()
-    if are_codes or is_date.sum() <= len(sample) / 2:
-        return None
-    months = list(filter(None, map(MONTH_AND_YEAR.fullmatch, cells)))
-    if months and all(int(month[1]) <= 31 for month in months):
-        warn(
-            column,
-            f"holds dates such as {months[0][0]!r}, which are read as a month and a year. If the "
-            "number is a day, add the year.",
-        )
-    return Dates(order=order_of(column, cells), only_times=only_times)
+def _is_free_text(cells: Cells) -> bool:
+    """Say whether the values have several words and seldom repeat, or are very many and long."""
+    if len(cells.texts) < _FEW:
+        return False
+    words = np.mean([count_words(cell) for cell in cells.texts[:_SAMPLE]])
+    new = (cells.counts == 1).sum() / cells.counts.sum()  # the chance that a new row's value is new
+    return bool((words >= 1.5 and new >= 0.25) or (words >= 3 and len(cells.texts) > 100))
 
 
-def _as_words(column: pd.Series, counts: pd.Series) -> Text | Categories:
-    sample = list(counts.index[:_SAMPLE])
-    words = np.mean([count_words(cell) for cell in sample])
-    unique = (counts == 1).sum() / counts.sum()  # about the chance that a new row's value is new
-    wordy = words >= 1.5 and len(counts) >= 10 and unique >= 0.25
-    if len(counts) >= 20 and (doubt := _misread(sample)):
-        warn(column, doubt)
-    elif (wordy or (words >= 3 and len(counts) > 100)) and (text := Text.learn(column)):
-        return text
-    elif len(counts) >= 20 and unique > _NEARLY_ALL:
-        warn(
-            column,
-            f"has {len(counts):,} different values in {counts.sum():,} rows, so it looks like an "
-            "identifier, which says nothing about a new row. Drop it, or convert it "
-            f"{_AS_CATEGORY}.",
-        )
-    return Categories.learn(column)
-
-
-def _misread(cells: list[str]) -> str | None:
-    """Describe a column of numbers or dates that a "?", a unit or a language has left as text."""
-    if sum(bool(readings(cell)) for cell in cells) >= _NEARLY_ALL * len(cells):
-        stray = next((f", with {cell!r} among them" for cell in cells if not readings(cell)), "")
-        found, way_out = f"numbers as text{stray}", "slem.datasets.load and its missing_values"
-    elif sum(bool(_LIKE_A_DATE.fullmatch(cell)) for cell in cells) >= _NEARLY_ALL * len(cells):
-        found, way_out = f"unknown dates such as {cells[0]!r}", "pandas.to_datetime and a format"
-    else:
-        return None
-    return (
-        f"holds {found}, so each of its values becomes a category. Convert it with {way_out}, or "
-        f"{_AS_CATEGORY}."
-    )
+def _kind_of_codes(column: pd.Series) -> str:
+    counts = Cells(column).counts
+    names_the_rows = len(counts) >= MANY and len(counts) > _MOSTLY_DIFFERENT * counts.sum()
+    return "identifier" if names_the_rows else "category"

@@ -9,6 +9,7 @@ from typing import Any
 
 _TUNED_1 = "slem._released.tuned_1"
 _TUNED_2 = "slem._released.tuned_2"
+_PREPROCESSOR = "slem._released.preprocessor"
 _NO_CLASS = __name__  # for a package that pickle only passes through
 
 # Each module that old pickles name and that no longer exists, and where its classes are now.
@@ -18,7 +19,7 @@ MOVED = {
     "slem._members": "slem._core.members",
     "slem._scaling": _TUNED_1,
     "slem._trees": _TUNED_1,
-    "slem.datasets._notation": "slem._cells.notation",
+    "slem.datasets._notation": _PREPROCESSOR,
     "slem.joint": _TUNED_2,
     "slem.learners": _TUNED_2,
     "slem._numerics": _NO_CLASS,
@@ -28,11 +29,15 @@ MOVED = {
     "slem._numerics.prefixes": _TUNED_2,
     "slem._numerics.scales": _TUNED_2,
     # Format 3
+    "slem._cells": _NO_CLASS,
+    "slem._cells.notation": _PREPROCESSOR,
     "slem._checks": _NO_CLASS,
     "slem._checks.labels": "slem._core.labels",
     "slem._protocol": _NO_CLASS,
     "slem._protocol.latex": "slem.evaluation._latex",
 }
+for _module in ("categories", "dates", "numbers", "table", "text"):
+    MOVED[f"slem._preprocessing.{_module}"] = _PREPROCESSOR
 # A model that a release opened and stored again names the modules of that release's migrations.
 for _package, _modules, _today in (
     ("tuning", ("estimator", "names", "scaling", "trees"), _TUNED_1),

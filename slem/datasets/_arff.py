@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from slem.datasets._limits import require_table
-from slem.datasets._rows import lines_of
-from slem.datasets._table import Table, listing, repeated
+from slem._core.spelling import listing, repeated
+from slem.datasets._csv import lines_of
+from slem.datasets._files import require_table
+from slem.datasets._table import Table
 
 QUOTED = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
 VALUE = rf"""{QUOTED}|[^\s,{{}}'"]++"""

@@ -1,118 +1,125 @@
-"""Read delimited text as a table of strings, with every row as wide as the header."""
+"""Read delimited text as a table of strings.
 
+The standard library's tokenizer is used because ``pandas.read_csv`` pads a short row without a
+word, and keeps no line numbers.
+"""
+
+import csv
 import re
+import threading
 from collections.abc import Iterator, Sequence
-from itertools import islice
-from statistics import mode
+from contextlib import contextmanager
+from itertools import islice, pairwise
 
 import numpy as np
-import pandas as pd
 
-from slem._cells.numbers import is_number
-from slem.datasets._header import find_header
-from slem.datasets._limits import PER_TEXT_CELL, require_table
-from slem.datasets._rows import SEPARATORS, Rows, split_rows, used_width
-from slem.datasets._table import Table, listing, repeated
+from slem._core.numerals import is_number
+from slem._core.spelling import listing
+from slem.datasets._files import TEXT_CELL, require_table
+from slem.datasets._header import HEADER_WITHIN, find_header
+from slem.datasets._table import Rows, Table, tabulate
 
-# These mean "no value" in any column. NA and None do not: they may be classes.
-BLANKS = ["", "?", "NaN", "nan", "<NA>", "#N/A"]
+SEPARATORS = ",;\t|"
+_LIMIT_LOCK = threading.Lock()
 
 
 def read_csv(text: str, targets: Sequence[str], skip_rows: int) -> Table:
-    """Read the rows below the header and the skipped ones as strings, with None for a blank."""
-    cut_off = not text.endswith("\n")
-    n_lines = text.count("\n") + cut_off
-    require_table(n_lines, round(max(map(text.count, SEPARATORS)) / n_lines) + 1, PER_TEXT_CELL)
-    doubts: list[str] = []
-    separator, header_line = find_header(text, targets, doubts)
-    rows = split_rows(text, separator, first_line=header_line, strict=True)
-    header = rows.pop(header_line, [])
-    if not header:
+    """Find the separator and the header, and read the rows below."""
+    n_lines = text.count("\n") + 1
+    require_table(n_lines, round(max(map(text.count, SEPARATORS)) / n_lines) + 1, TEXT_CELL)
+    top = "".join(islice(lines_of(text), HEADER_WITHIN))
+    if not top.strip(SEPARATORS + '" \n'):
+        raise ValueError("the table is empty.")
+    hint = re.match(rf'"?sep=([{SEPARATORS}])"?[,;\t ]*\n', top, re.IGNORECASE)
+    cuts = {s: _split(top, s, 2 if hint else 1) for s in (hint[1] if hint else SEPARATORS)}
+    separator, header_line = find_header(cuts, targets)
+    rows = _split(text, separator, header_line, strict=True)
+    if header_line not in rows:
         raise ValueError(f"line {header_line} has a stray quote where the column names should be.")
-    if not rows:
-        raise ValueError("the table is empty: it has a header and no rows.")
-    if skip_rows >= len(rows):
-        raise ValueError(f"skip_rows={skip_rows} leaves none of the table's {len(rows)} row(s).")
-    rows = dict(islice(rows.items(), skip_rows, None))
-    if len(header) == 1 and targets:
+    if len(rows[header_line]) == 1 and targets:
         raise ValueError(
-            f"line {header_line} has a single column, {header[0][:80]!r}. Columns must be "
-            "separated by commas, semicolons, tabs or vertical bars."
+            f"line {header_line} has a single column, {listing(rows[header_line])}. Columns must "
+            "be separated by commas, semicolons, tabs or vertical bars."
         )
-    width = _common_width(header, rows, header_line, cut_off)
-    cells = np.array(list(rows.values()), dtype=object)
-    cells[pd.DataFrame(cells, dtype=object, copy=False).isin(BLANKS).to_numpy()] = None
-    table = Table(pd.DataFrame(cells, list(rows), dtype=object, copy=False), separator=separator)
-    _name_columns(table, (header + [""] * width)[:width], header_line)
-    table.doubts += [*doubts, *_doubts(rows, separator, cut_off)]
-    return table
+    cells = tabulate(rows, header_line, targets, skip_rows)
+    _refuse_swallowed_rows(text, {line: rows[line] for line in cells.index}, separator)
+    if not text.endswith("\n"):
+        _refuse_cut_cell([rows[line][-1] for line in cells.index])
+    return Table(cells, is_typed=False, separator=separator)
 
 
-def _doubts(rows: Rows, separator: str, cut_off: bool) -> Iterator[str]:
-    """Describe the signs of lost rows."""
-    for line, row in rows.items():
-        tall = [cell for cell in row if "\n" in cell] if "\n" in "".join(row) else []
-        # Unlike prose, swallowed rows bring one row's separators for each line break.
-        if any(c.count(separator) == (len(row) - 1) * len(re.findall("\n+", c)) for c in tall):
-            yield f"a quote on line {line} may have swallowed the rows below it."
-            break
-    if cut_off:
-        *earlier, last = (row[-1] for row in rows.values())
-        is_new_word = last and last not in earlier and not is_number(last)
-        if is_new_word and any(cell.startswith(last) for cell in earlier):
-            yield f"the file ends on {listing([last])}, which looks truncated."
+def lines_of(text: str) -> Iterator[str]:
+    """Yield each line with its end, without copying the whole text."""
+    return (match[0] for match in re.finditer(r".*\n|.+", text))
 
 
-def _common_width(header: list[str], rows: Rows, header_line: int, cut_off: bool) -> int:
-    """Return the number of cells that every row has, or name the row that breaks the pattern."""
-    # Separators may trail the header, or all rows. One row with an extra cell is refused even if
-    # that cell is empty, for a stray separator further left would have shifted its values.
-    usual = mode(map(len, rows.values()))
-    spare_is_empty = not any(any(row[len(header) :]) for row in rows.values() if len(row) == usual)
-    width = usual if usual >= used_width(header) and spare_is_empty else len(header)
-    names = [name for name in header if name]
-    for line, row in rows.items():
-        if names[0] in row and list(filter(None, row)) == names:
-            raise ValueError(f"line {line} repeats the header: {_leave_out(line, rows)}.")
-        if len(row) == width:
-            continue
-        if len(row) > width:
-            advice = "Put quotes around a cell that holds the separator, or name every column."
-        elif line == max(rows):
-            advice = (
-                "The file is truncated."
-                if cut_off and len(row) > 1
-                else ("The file is truncated, or ends in a note that must be removed.")
-            )
-        else:
-            advice = f"Complete the row, or if it is a note, {_leave_out(line, rows)}."
-        raise ValueError(
-            f"line {line} ({listing(row, 4)[:120]}) has {len(row)} cell(s), but the table that "
-            f"starts on line {header_line} has {width}. {advice}"
-        )
-    return width
+@contextmanager
+def _long_cells() -> Iterator[None]:
+    """Lift the csv module's limit of 131,072 characters, which the whole process shares."""
+    with _LIMIT_LOCK:
+        before = csv.field_size_limit(2**31 - 1)
+        try:
+            yield
+        finally:
+            csv.field_size_limit(before)
 
 
-def _leave_out(line: int, rows: Rows) -> str:
-    return "count it in skip_rows" if line == min(rows) else "remove it"
-
-
-def _name_columns(table: Table, header: list[str], header_line: int) -> None:
-    names = {position: name for position, name in enumerate(header) if name}
-    for position in sorted(set(table.cells) - set(names)):
-        line = table.cells[position].first_valid_index()
-        if line is None:
-            continue
-        if position > 0:
+@_long_cells()
+def _split(text: str, separator: str, first_line: int, strict: bool = False) -> Rows:
+    """Return the rows that are not blank, without padding."""
+    if '" ' in text:
+        # The tokenizer allows padding before a quoted cell, but not after it.
+        *above, text = text.split("\n", first_line - 1)
+        quoted_cell = rf'(?<![^{separator}\n]) *+("(?:[^"]++|"")*+") *+(?![^{separator}\n])'
+        text = "\n".join([*above, re.sub(quoted_cell, r"\1", text)])
+    lines = islice(lines_of(text), first_line - 1, None)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    rows = {}
+    line = first_line
+    try:
+        for row in reader:
+            cells = list(map(str.strip, row))
+            if any(cells):
+                rows[line] = cells
+            line = first_line + reader.line_num
+    except csv.Error as error:
+        if strict:
             raise ValueError(
-                f"column {position + 1} has a value on line {line}, but no name on line "
-                f"{header_line}. Name the column or remove it."
+                f"a quoted cell on line {line} does not end properly ({error}). The file is "
+                "truncated, or has a stray quote."
+            ) from error
+    return rows
+
+
+def _refuse_swallowed_rows(text: str, rows: Rows, separator: str) -> None:
+    """Refuse a quoted cell whose lines are whole rows, with cells like those of the table."""
+    lines, known = text.split("\n") if '"' in text else [], []
+    for start, end in pairwise([*rows, len(lines) + 1]):
+        parts = [line.split(separator) for line in lines[start - 1 : end - 1] if line.strip()]
+        width = len(rows[start])
+        if len(parts) < 2 or width < 2 or any(len(part) != width for part in parts):
+            continue
+        known = known or [set(map(_sort, column)) for column in zip(*rows.values(), strict=True)]
+        # Leave out the row's own cells: the first line's before the quote, and the last's after.
+        at = next((j for j, cell in enumerate(rows[start]) if separator in cell), 0)
+        inside = [(j, cell) for part in parts for j, cell in enumerate(part)][at : at - width]
+        if np.mean([_sort(cell) in known[j] for j, cell in inside if j != at] or 0) >= 0.5:
+            raise ValueError(
+                f"a quote on line {start} swallows the rows below it into one cell, "
+                f"{listing([rows[start][at]])}. Remove the quote, or write it twice within quotes."
             )
-        names = {0: "Unnamed: 0"} | names
-        table.doubts.append(
-            "the first column has no name, and is kept as the feature 'Unnamed: 0'. If it numbers "
-            "the rows, drop it from data: row order can give the targets away."
+
+
+def _sort(cell: str) -> str:
+    """Make all numbers alike."""
+    return "0" if is_number(cell.strip()) else cell.strip()
+
+
+def _refuse_cut_cell(column: list[str]) -> None:
+    *earlier, last = column
+    is_new_word = last and last not in earlier and not is_number(last)
+    if is_new_word and any(cell.startswith(last) for cell in earlier):
+        raise ValueError(
+            f"the file ends on {listing([last])}, which looks truncated. If that cell is whole, "
+            "end its line."
         )
-    if twice := repeated(names.values()):
-        raise ValueError(f"line {header_line} names more than one column {listing(twice)}.")
-    table.cells = table.cells[list(names)].rename(columns=names)

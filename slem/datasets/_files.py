@@ -1,33 +1,42 @@
-"""From a path to bytes, and from bytes to text."""
+"""From a path to bytes, and from bytes to text, within the memory that there is.
 
-import codecs
+A small file can stand for a huge table, if it is sparse or compressed, so each reader asks here
+before it allocates.
+"""
+
 import gzip
 import io
-import re
 import unicodedata
 import zlib
 from pathlib import Path
 
-from slem.datasets._limits import require_content
+from slem._core.memory import require_memory
 
 OTHER_FORMATS = {
-    b"PK\x03\x04": "a workbook (.xlsx, .ods) or a zip archive: save it as CSV, or unpack it",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook (.xls): save it as CSV",
     b"PAR1\x15": "a Parquet file: read it with pandas.read_parquet",
     b"%PDF-": "a PDF: export the table as CSV",
     b"BZh91AY": "compressed with bzip2: unpack it, or use gzip",
     b"\xfd7zXZ": "compressed with xz: unpack it, or use gzip",
     b"\x28\xb5\x2f\xfd": "compressed with zstd: unpack it, or use gzip",
 }
+USUAL_ENCODINGS = (
+    "Name its encoding: encoding='cp1252' for Excel's CSV on Western Windows, 'cp1250' in Central "
+    "Europe, 'cp1251' for Cyrillic, or 'utf-16' for Excel's Unicode text"
+)
+# What reading a cell takes at its peak, working copies included, in floats of 8 bytes.
+NUMBER_CELL, TEXT_CELL = 4, 15
+_WAY_OUT = "Use fewer rows or columns, or set SLEM_MEMORY_GB if the machine has more."
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
+
+def require_content(n_bytes: int) -> None:
+    """Refuse content that is too long. Reading takes about a float for each of its bytes."""
+    require_memory(n_bytes, f"reading at least {n_bytes / 1e6:,.1f} MB", _WAY_OUT)
+
+
+def require_table(n_rows: int, n_columns: int, per_cell: int = NUMBER_CELL) -> None:
+    """Refuse a table that is too large once every cell is written out."""
+    size = f"reading a table of {n_rows:,} × {n_columns:,}"
+    require_memory(per_cell * n_rows * n_columns, size, _WAY_OUT)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -36,7 +45,7 @@ def read_bytes(path: Path) -> bytes:
         raise IsADirectoryError(f"{path} is a folder; pass one file in it.")
     if not path.exists():
         raise FileNotFoundError(f"There is no file at {path.resolve()}.")
-    require_content(path.stat().st_size, "holds")
+    require_content(path.stat().st_size)
     content = path.read_bytes()
     if content.startswith(b"\x1f\x8b"):
         content = _unpack(content)
@@ -53,7 +62,7 @@ def _unpack(packed: bytes) -> bytes:
         # An archive's own record of its size wraps at 4 GB. So count first, keeping nothing.
         with gzip.open(io.BytesIO(packed)) as archive:
             while archive.read(2**22):
-                require_content(archive.tell(), "unpacks to at least")
+                require_content(archive.tell())
         return gzip.decompress(packed)
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise ValueError(f"the gzip archive is truncated or damaged ({error}).") from error
@@ -61,43 +70,21 @@ def _unpack(packed: bytes) -> bytes:
 
 def decode(content: bytes, encoding: str | None) -> str:
     """Return the text, with one kind of line end and one spelling of each accent."""
-    encoding = encoding or _guess_encoding(content)
+    encoding = encoding or "utf-8"
     try:
         text = content.decode(encoding)
     except LookupError:
         raise ValueError(f"encoding={encoding!r} is not a text encoding.") from None
     except UnicodeDecodeError as error:
+        line = len((content[: error.start] + b".").splitlines())
         raise ValueError(
-            f"byte {error.start} is not valid {encoding} ({error.reason}). The file is truncated, "
-            "or in another encoding: name it with encoding=..."
+            f"line {line} is not valid {encoding}. {USUAL_ENCODINGS}. Or the file is truncated."
         ) from error
     # Files that were joined end to end have byte-order marks in the middle too.
     text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise ValueError(
-            f"line {line} holds a NUL character. The file is damaged, is not text, or needs "
-            "encoding=..."
-        )
+        raise ValueError(f"line {line} holds a NUL character. If it is text: {USUAL_ENCODINGS}.")
     if not text.strip():
         raise ValueError("the file is empty.")
     return unicodedata.normalize("NFC", text)
-
-
-def _guess_encoding(content: bytes) -> str:
-    for mark, encoding in BYTE_ORDER_MARKS.items():
-        if content.startswith(mark):
-            return encoding
-    # In UTF-16, every other byte of a digit, a separator or a Latin letter is zero.
-    even, odd = content[:2000:2].count(0), content[1:2000:2].count(0)
-    if abs(even - odd) > len(content[:2000]) / 4:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    try:
-        content.decode("utf-8")
-    except UnicodeDecodeError:
-        # Western European words have an accent here and there. A run of high bytes is another
-        # script, and a valid multi-byte character among them is damaged UTF-8.
-        other_script = re.search(rb"[\x80-\xff]{4}", content)
-        if not other_script and content.decode("utf-8", "ignore").isascii():
-            return "cp1252"
-    return "utf-8"

@@ -1,4 +1,4 @@
-"""The gaps that a caller declares, and what becomes of rows that lack a label."""
+"""The gaps that a caller declares with ``missing_values``."""
 
 import re
 import unicodedata
@@ -8,10 +8,8 @@ from typing import cast
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from slem._cells.numbers import readings
-from slem.datasets._table import Table, listing
+from slem._core.numerals import readings
 
 PADDED = re.compile(r"-?(?:0|[1-9]\d*+)[.,]\d*0")
 
@@ -63,31 +61,3 @@ class Gaps:
             return column.cat.set_categories([c for c in column.cat.categories if c not in gaps])
         values = np.where(column.isin(gaps), np.nan, column)
         return pd.Series(values, column.index, column.dtype, column.name)
-
-
-def rows_to_keep(table: Table, targets: list[str], missing_targets: str) -> NDArray[np.bool_]:
-    """Mark the rows that stay, or refuse the gaps in their targets."""
-    missing = table.cells[targets].isna()
-    if empty := [name for name in targets if missing[name].all()]:
-        raise ValueError(
-            f"target {listing(empty)} has no label in any row, so no row has all of its targets. "
-            "Leave it out of targets, or pass targets=[] for new rows."
-        )
-    complete = ~missing.any(axis=1).to_numpy()
-    if missing_targets == "keep" or complete.all():
-        return np.ones_like(complete)
-    gaps = "; ".join(
-        f"target {name!r} is missing in {column.sum()} row(s), first on {table.unit} "
-        f"{column.idxmax()}"
-        for name, column in missing.items()
-        if column.any()
-    )
-    keep = "missing_targets='keep' to learn from the known labels with SLEMClassifierCV"
-    if not complete.any():
-        raise ValueError(f"no row has all of its targets: {gaps}. Pass {keep}.")
-    if missing_targets == "error":
-        raise ValueError(
-            f"{gaps}. Pass {keep}, or missing_targets='drop' to leave out {(~complete).sum()} of "
-            f"the {len(complete)} rows."
-        )
-    return complete

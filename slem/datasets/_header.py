@@ -1,68 +1,53 @@
-"""Find the separator of delimited text, and the line that names its columns."""
+"""Find the row that names a table's columns."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import mode
 
 import numpy as np
 
-from slem._cells.numbers import is_number, means_no_number, readings
-from slem.datasets._rows import SEPARATORS, Rows, lines_of, split_rows, used_width
-from slem.datasets._table import simplify
+from slem._core.numerals import is_number, readings
+from slem._core.spelling import means_no_number, simplify
+from slem.datasets._table import Rows, used_width
 
 HEADER_WITHIN = 200  # lines
 
 
-def find_header(text: str, targets: Sequence[str], doubts: list[str]) -> tuple[str, int]:
+def find_header(
+    cuts: Mapping[str, Rows], targets: Sequence[str], unit: str = "line"
+) -> tuple[str, int]:
     """Return the separator and the line of the row that names the most targets.
 
-    Ties go to the separator that cuts the most rows alike, then to a row as wide as the table (for
-    a title may name the targets too), then to the first. Commas come last, as they may be decimal.
+    `cuts` has the first rows as each separator cuts them. Ties go to the separator that cuts the
+    most rows alike, then to a row as wide as the table (for a title may name the targets too),
+    then to the first. Commas come last, as they may be decimal.
     """
-    top = "".join(islice(lines_of(text), HEADER_WITHIN))
-    hint = re.match(r'"?sep=(.)"?[,;\t ]*\n', top, re.IGNORECASE)
     wanted = {simplify(name) for name in targets}
-    candidates = []
-    tables = {}
-    for separator in hint[1] if hint and hint[1] in SEPARATORS else SEPARATORS:
-        rows = tables[separator] = split_rows(top, separator, first_line=2 if hint else 1)
-        if not rows:
-            continue
-        usual = mode(map(used_width, reversed(rows.values())))
+    ranks = {}
+    for separator, rows in cuts.items():
+        usual = mode(map(used_width, reversed(rows.values()))) if rows else 0
         alike = max(Counter(map(len, rows.values())).values()) if usual > 1 else 0
         for line, named in _count_names(rows, wanted, usual):
-            rank = (
-                named,
-                alike,
-                min(used_width(rows[line]), usual),
-                -line,
-                alike > 0 and separator != ",",
-            )
-            candidates.append((rank, separator))
-    if not candidates or not top.strip(SEPARATORS + '" \n'):
+            width = min(used_width(rows[line]), usual)
+            ranks[separator, line] = named, alike, width, -line, alike > 0 and separator != ","
+    if not ranks:
         raise ValueError("the table is empty.")
-    (_, _, width, line, _), separator = max(candidates, key=lambda candidate: candidate[0])
-    header_line, rows = -line, tables[separator]
+    separator, header_line = max(ranks, key=ranks.__getitem__)
+    rows, width = cuts[separator], ranks[separator, header_line][2]
     for line, row in rows.items():
         is_full = sum(map(bool, row)) >= max(width, 3)
         if line < header_line and is_full and sum(map(is_number, row)) > width / 3:
             raise ValueError(
-                f"line {line} looks like data, but is above the column names on line "
+                f"{unit} {line} looks like data, but is above the column names on {unit} "
                 f"{header_line}. Move the names to the top."
             )
     # With no names to look for, a file that has no header could lose its first row to one.
-    if not targets and (numbers := "".join(filter(is_number, rows[header_line]))):
-        below = [row for line, row in rows.items() if line > header_line]
-        if not _are_names(rows[header_line], below):
-            doubt = (
-                f"line {header_line} holds numbers where the column names should be, and they look "
-                "like the rows below."
-            )
-            if not (numbers.isdigit() and header_line == min(rows)):
-                raise ValueError(f"{doubt} Add a header. If that is one, use pandas.read_csv.")
-            doubts.append(f"{doubt} They are taken as names: add a header if they are data.")
+    header, below = rows[header_line], [row for line, row in rows.items() if line > header_line]
+    if not targets and any(map(is_number, header)) and not _are_names(header, below):
+        raise ValueError(
+            f"{unit} {header_line} holds numbers where the column names should be, and they look "
+            "like the rows below. Add a header. If that is one, read the file with pandas."
+        )
     return separator, header_line
 
 

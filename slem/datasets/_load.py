@@ -1,27 +1,26 @@
 """``load``: choose a reader, then apply the same rules to whatever it read."""
 
 import os
-import warnings
 from collections.abc import Iterable
 from numbers import Integral
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from sklearn.utils import Bunch
 
-from slem._cells.notation import Notation, record
+from slem._core.spelling import find_columns, listing
 from slem.datasets._arff import is_arff, read_arff
-from slem.datasets._columns import as_labels, doubts_about, refuse_infinity
 from slem.datasets._csv import read_csv
+from slem.datasets._features import type_features
 from slem.datasets._files import decode, read_bytes
-from slem.datasets._gaps import Gaps, rows_to_keep
-from slem.datasets._headings import count_headings, describe_headings
-from slem.datasets._limits import long_cells
+from slem.datasets._gaps import Gaps
+from slem.datasets._labels import mark_gap_words, rows_to_keep, type_labels
 from slem.datasets._mat import is_mat, read_mat
-from slem.datasets._numeric_columns import parse_numbers
-from slem.datasets._table import Table, find_columns, listing
+from slem.datasets._rows import refuse_headings, refuse_named_total, refuse_sums
+from slem.datasets._table import Table
+from slem.datasets._workbook import is_workbook, read_workbook
 
 
 def load(
@@ -33,12 +32,13 @@ def load(
     categorical: str | Iterable[str] = (),
     decimal: Literal[".", ","] | None = None,
     encoding: str | None = None,
-    skip_rows: int = 0,
+    skip_rows: int | None = None,
+    sheet: str | int | None = None,
 ) -> Bunch:
-    """Read a CSV, TSV, ARFF or MATLAB file, gzipped or not.
+    """Read a CSV, TSV, Excel, ARFF or MATLAB file, gzipped or not.
 
-    The format, the separator, the header's line, the decimal mark and the encoding are worked
-    out from the content. Where it allows two readings, the error names the argument to set.
+    The format, the separator, the header's line and the decimal mark are worked out from the
+    content. Where it allows two readings, the error quotes a cell and names the argument to set.
 
     Parameters
     ----------
@@ -48,32 +48,34 @@ def load(
         The columns to predict; all others are features. Letter case, spaces and underscores
         need not match the file's. The default is what the file declares: MEKA's ``-C`` option
         in ARFF, or ``target`` in a .mat file. Pass ``[]`` for new rows: the targets that the file
-        declares are then left out, and a CSV column with a word among numbers stays text.
+        declares are then left out, and a word among numbers is left to the fitted preprocessor.
     missing_targets : {"error", "drop", "keep"}, default="error"
         What to do about rows in which a target has no value. ``SLEMClassifierCV`` can learn from
         those that are kept.
     missing_values : list of str or numbers, default=()
         Cells that mean "no value" in any column, such as ``["-", "unknown", -999]``.
     categorical : str or list of str, default=()
-        Columns that hold categories although they look like numbers, such as postcodes. In
-        a CSV file they stay text, targets too, whichever rows the file holds.
+        Columns that hold categories, whatever they look like. Such a feature gets pandas'
+        categorical type, and such a target keeps each class as it is written.
     decimal : {".", ","}, optional
-        The decimal mark of a CSV or TSV file. The other mark then separates thousands.
+        The decimal mark of numbers that are written as text. The other then separates thousands.
     encoding : str, optional
-        The encoding of a text file, if it is not UTF-8, UTF-16, UTF-32 or Windows-1252.
-    skip_rows : int, default=0
-        How many rows under the header of a CSV or TSV file are not data, such as the question
-        text and import codes of a survey tool. Blank rows are not counted.
+        The encoding of a text file, if it is not UTF-8, such as "cp1252" or "utf-16".
+    skip_rows : int, optional
+        How many rows under the header are not data, such as the question text and import codes
+        of a survey tool. Blank rows are not counted. With 0, rows that look so are read as data.
+    sheet : str or int, optional
+        A workbook's sheet, by name or by position from 0. It is needed if several could be meant.
 
     Returns
     -------
     Bunch
         ``data`` : DataFrame of shape (n_samples, n_features)
-            Floats, text and (from ARFF) categories, with NaN where a value is missing. The
+            Floats, text and categories, with NaN where a value is missing. The
             index counts the rows of data from 0, so dropped rows leave gaps. Numbers that share
             a unit lose it: ``$1,200.00`` is 1200, ``(810)`` is -810 and ``6%`` is 0.06.
             ``data.attrs["units"]`` then holds each such column's unit.
-            ``data.attrs["notation"]`` is for ``make_preprocessor``, which compares files by it.
+            Codes with leading zeros or with over 15 digits stay text.
         ``target`` : DataFrame of shape (n_samples, n_targets)
             Integers or text, with the same index. The columns are spelled and ordered as in
             ``targets``. Integers with gaps have pandas' type ``Int64``.
@@ -85,11 +87,6 @@ def load(
     ValueError
         If the file is empty, truncated, damaged, ragged, ambiguous or too large, or lacks a
         target.
-
-    Warns
-    -----
-    UserWarning
-        If something was read as written but looks like a slip, such as ``Male`` beside ``male``.
 
     Examples
     --------
@@ -107,7 +104,8 @@ def load(
         )
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.', ',' or None; got {decimal!r}.")
-    if isinstance(skip_rows, bool) or not isinstance(skip_rows, Integral) or skip_rows < 0:
+    is_count = isinstance(skip_rows, Integral) and not isinstance(skip_rows, bool)
+    if skip_rows is not None and not (is_count and skip_rows >= 0):
         raise ValueError(f"skip_rows must be a number of rows, 0 or more; got {skip_rows!r}.")
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"path must be the path of a file; got a {type(path).__name__}.")
@@ -118,14 +116,12 @@ def load(
     gaps = Gaps(missing_values)
 
     try:
-        with long_cells():
-            table = _read(path, names, gaps, decimal, encoding, skip_rows)
-        bunch = _assemble(table, names, missing_targets, gaps, categorical, decimal, skip_rows)
+        options = {"decimal": decimal, "encoding": encoding, "skip_rows": skip_rows, "sheet": sheet}
+        table = _read(path, names, gaps, options)
+        table.cells = gaps.mark(table.cells)
+        return _assemble(table, names, missing_targets, gaps, categorical, decimal, skip_rows)
     except ValueError as error:
         raise ValueError(f"{path.name}: {error}") from error.__cause__
-    for doubt in table.doubts:
-        warnings.warn(f"{path.name}: {doubt}", UserWarning, stacklevel=2)
-    return bunch
 
 
 def _as_names(value: str | Iterable[str], argument: str) -> list[str]:
@@ -137,26 +133,25 @@ def _as_names(value: str | Iterable[str], argument: str) -> list[str]:
     return [str(name) for name in names]
 
 
-def _read(
-    path: Path,
-    targets: list[str] | None,
-    gaps: Gaps,
-    decimal: str | None,
-    encoding: str | None,
-    skip_rows: int,
-) -> Table:
-    content = read_bytes(path)
+def _read(path: Path, targets: list[str] | None, gaps: Gaps, options: dict[str, Any]) -> Table:
+    def refuse(kind: str, *names: str) -> None:
+        harmless = {"decimal": ".", "skip_rows": 0}
+        for name in names:
+            if options[name] not in (None, harmless.get(name)):
+                raise ValueError(f"{name}={options[name]!r} does not apply to {kind}.")
+
+    content, skip_rows = read_bytes(path), options["skip_rows"] or 0
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if is_workbook(content):
+        refuse("a workbook", "encoding")
+        return read_workbook(content, targets or [], skip_rows, options["sheet"])
     if is_mat(content) or suffix == ".mat":
-        if encoding or decimal or skip_rows:
-            raise ValueError("encoding, decimal and skip_rows do not apply to a .mat file.")
+        refuse("a .mat file", *options)
         return read_mat(content, needs_targets=targets != [])
-    text = decode(content, encoding)
+    refuse("a text file", "sheet")
+    text = decode(content, options["encoding"])
     if is_arff(text) or suffix == ".arff":
-        if decimal == ",":
-            raise ValueError("decimal=',' does not apply to ARFF, which always has a point.")
-        if skip_rows:
-            raise ValueError("skip_rows does not apply to ARFF, in which @data marks the start.")
+        refuse("ARFF", "decimal", "skip_rows")
         return read_arff(text, gaps.spellings)
     return read_csv(text, targets or [], skip_rows)
 
@@ -168,7 +163,7 @@ def _assemble(
     gaps: Gaps,
     categorical: list[str],
     decimal: str | None,
-    skip_rows: int,
+    skip_rows: int | None,
 ) -> Bunch:
     columns = list(table.cells)
     names = table.targets if names is None else names
@@ -183,25 +178,24 @@ def _assemble(
         raise ValueError("every column is a target, which leaves no features.")
 
     # Rows go first, so that a dropped line of units or totals has no say in the columns' types.
-    table.cells = gaps.mark(table.cells)
-    n_headings = count_headings(table.cells) if table.separator else 0
-    try:
-        keep = rows_to_keep(table, targets, missing_targets)
-        cells = table.cells if keep.all() else table.cells[keep]
-        # In new rows, the targets that the file declares are placeholders, not features.
-        X = cells.drop(columns=targets or table.targets or [])
-        X = _typed(X, table, categorical, decimal, gaps, new_rows=not targets)
-    except ValueError as error:
-        if n_headings:  # the likelier cause of a gap in a target, or of a word among numbers
-            raise ValueError(describe_headings(table.cells.head(n_headings), skip_rows)) from error
-        raise
-    if keep[:n_headings].any():
-        table.doubts.append(describe_headings(table.cells.head(n_headings), skip_rows))
-    refuse_infinity(X, table.unit)
-    refuse_infinity(cells[targets], table.unit)
-    declared = {*categorical, *table.strings}
-    Y = pd.DataFrame({name: as_labels(cells[name], name in declared) for name in targets}, X.index)
-    table.doubts.extend(doubts_about(X, Y, {*categorical, *cells.select_dtypes("category")}))
+    if not table.is_typed:
+        mark_gap_words(table, [name for name in targets if name not in categorical])
+        if skip_rows != 0:
+            droppable = targets if missing_targets == "drop" else []
+            refuse_headings(table, droppable, skip_rows or 0)
+    keep = rows_to_keep(table, targets, missing_targets)
+    if not keep.all():
+        table.cells = table.cells[keep]
+    if not table.is_typed:
+        refuse_named_total(table, categorical)
+    # In new rows, the targets that the file declares are placeholders, not features.
+    features = [name for name in columns if name not in (targets or table.targets or [])]
+    X, faults = type_features(table, features, categorical, decimal, gaps, new_rows=not targets)
+    Y, label_faults = type_labels(table, targets, categorical)
+    if faults or label_faults:
+        raise ValueError("\n".join(faults + label_faults))
+    if not table.is_typed:
+        refuse_sums(X, table.unit)
 
     Y.columns = names
     X.index = Y.index = pd.RangeIndex(len(keep)) if keep.all() else np.flatnonzero(keep)
@@ -210,21 +204,3 @@ def _assemble(
         (position[train[keep[train]]], position[test[keep[test]]]) for train, test in table.folds
     ]
     return Bunch(data=X, target=Y, folds=folds)
-
-
-def _typed(
-    X: pd.DataFrame,
-    table: Table,
-    categorical: list[str],
-    decimal: str | None,
-    gaps: Gaps,
-    new_rows: bool,
-) -> pd.DataFrame:
-    """Give each feature its type. Only delimited text has yet to be read as numbers."""
-    if table.separator:
-        return parse_numbers(
-            X, categorical, decimal, table.separator, gaps.numbers, table.doubts, new_rows
-        )
-    X = X.astype({name: "category" for name in categorical if name in X})
-    record(X, dict.fromkeys(X.select_dtypes("number"), Notation()))
-    return X

@@ -2,18 +2,21 @@
 
 import inspect
 import io
+import math
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.io import loadmat
+from scipy.io import loadmat, whosmat
 
-from slem.datasets._limits import require_table
-from slem.datasets._mat5 import Damaged, read_variables
-from slem.datasets._table import Folds, Table, listing
+from slem._core.spelling import listing
+from slem.datasets._files import require_table
+from slem.datasets._table import Folds, Table
 
 HEADER = re.compile(rb"MATLAB \d\.\d+ MAT-file")
 # HDF5's signature may follow any header of 512 bytes, whichever version that claims.
@@ -47,7 +50,7 @@ def read_mat(content: bytes, needs_targets: bool) -> Table:
         )
 
     data = variables["data"]
-    X = _matrix(_field(data, "norm", "data") if isinstance(data, list) else data, "data")
+    X = _matrix(_field(data, "norm", "data") if _is_struct(data) else data, "data")
     Y = _matrix(variables["target"], "target") if needs_targets else np.empty((len(X), 0))
     Y = _one_row_an_example(Y, X.shape)
     require_table(len(X), X.shape[1] + Y.shape[1])
@@ -55,51 +58,63 @@ def read_mat(content: bytes, needs_targets: bool) -> Table:
     targets = [f"y{j + 1}" for j in range(Y.shape[1])]
     cells = pd.DataFrame(np.hstack([X, Y]), range(1, len(X) + 1), features + targets, copy=False)
     folds = _folds(variables["idx_folds"], len(X)) if "idx_folds" in variables else None
-    table = Table(cells, unit="row", targets=targets, folds=folds)
-    if X.shape == Y.shape and len(X) < len(targets):
-        table.doubts.append(
-            f"data and target both have shape {X.shape}, which is read as {len(X)} example(s). "
-            "If each column is an example, transpose them."
-        )
-    return table
+    return Table(cells, unit="row", targets=targets, folds=folds)
 
 
 def _variables(content: bytes) -> dict[str, Any]:
     for name, pattern in UNREADABLE.items():
         if pattern.match(content):
             raise ValueError(f"{name} cannot be read. {RESAVE}")
-    if 0 not in content[:4]:
-        return read_variables(content)
-    # Version 4 starts with a small integer in place of text. SciPy reads it in plain Python.
+    with _named_damage():
+        shapes = [shape for _, shape, _ in whosmat(io.BytesIO(content))]
+    for shape in shapes:
+        require_table(shape[0], math.prod(shape[1:]))
+    with _named_damage():
+        return loadmat(io.BytesIO(content), **SPARSE_ARRAYS)
+
+
+@contextmanager
+def _named_damage() -> Iterator[None]:
     try:
-        with np.errstate(invalid="raise", over="raise"):  # it casts sizes and indices from floats
-            return loadmat(io.BytesIO(content), **SPARSE_ARRAYS)
+        with np.errstate(invalid="raise", over="raise"):  # SciPy casts some sizes from floats
+            yield
     except Exception as error:  # of half a dozen types, by where the damage lies
-        raise Damaged(error) from error
+        raise ValueError(
+            f"the file is truncated, damaged or not in MATLAB's v4 to v7 format ({error})."
+        ) from error
 
 
-def _field(structs: Any, name: str, owner: str) -> Any:
-    match structs:
-        case [dict() as struct] if name in struct:
-            return struct[name]
-    raise ValueError(f"{owner} must be one struct with a field {name!r}.")
+def _is_struct(value: Any) -> bool:
+    return bool(value.dtype.names)
+
+
+def _field(struct: Any, name: str, owner: str) -> Any:
+    if not (_is_struct(struct) and struct.size == 1 and name in struct.dtype.names):
+        raise ValueError(f"{owner} must be one struct with a field {name!r}.")
+    return struct.ravel()[0][name]
 
 
 def _matrix(value: Any, name: str) -> NDArray[np.float64]:
-    is_real = (
-        isinstance(value, np.ndarray) or sparse.issparse(value)
-    ) and value.dtype.kind in "biuf"
-    if not is_real or value.ndim != 2 or 0 in value.shape:
+    if value.dtype.kind not in "biuf" or value.ndim != 2 or 0 in value.shape:
         raise ValueError(f"{name} must be a matrix of real numbers, and not empty.")
-    # Only data is sure to be upright: a target or a fold may have one column an example.
-    require_table(*(value.shape if name == "data" else sorted(value.shape, reverse=True)))
+    require_table(*value.shape)
+    if sparse.issparse(value):
+        with _named_damage():
+            value = sparse.csc_array(value)
+            value.check_format(full_check=True)
+        value = value.toarray()
     # MATLAB stores whole numbers in the smallest integer type, where arithmetic would wrap.
-    return np.asarray(value.toarray() if sparse.issparse(value) else value, dtype=np.float64)
+    return np.asarray(value, dtype=np.float64)
 
 
 def _one_row_an_example(Y: NDArray[np.float64], shape: tuple[int, ...]) -> NDArray[np.float64]:
     """Transpose a target of shape (q, m), unless it may be the data that is on its side."""
     n_rows, n_features = shape
+    if Y.shape == shape and n_rows < n_features:
+        raise ValueError(
+            f"data and target both have shape {shape}, so each column may be an example. "
+            "Save them with one row an example."
+        )
     if len(Y) == n_rows:
         return Y
     data_may_be_turned = len(Y) == n_features > n_rows
@@ -110,11 +125,10 @@ def _one_row_an_example(Y: NDArray[np.float64], shape: tuple[int, ...]) -> NDArr
 
 def _folds(members: Any, n_rows: int) -> Folds | None:
     """Read a cell array of structs, or a struct array."""
-    if isinstance(members, np.ndarray) and members.size == 0:
+    if members.size == 0:
         return None
     folds = []
-    for number, member in enumerate(members if isinstance(members, list) else [members], 1):
-        struct = [member] if isinstance(member, dict) else member
+    for number, struct in enumerate(members.ravel(order="F"), 1):
         owner = f"fold {number} of idx_folds"
         train, test = (
             _matrix(_field(struct, part, owner), f"{part} in {owner}").ravel()

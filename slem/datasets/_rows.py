@@ -1,50 +1,109 @@
-"""Cut delimited text into rows of cells.
+"""Refuse the rows that are not data: questions or units under the header, and totals."""
 
-The standard library's tokenizer is used
-because ``pandas.read_csv`` pads a short row without a word, and keeps no line numbers.
-"""
-
-import csv
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections import Counter
+from collections.abc import Collection
 
-SEPARATORS = ",;\t|"
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
-Rows = dict[int, list[str]]  # by the line on which each starts
+from slem._core.numerals import as_quantity
+from slem._core.spelling import listing, means_no_number
+from slem.datasets._table import Table
+
+QUESTION = re.compile(r"\d+\. [^\W\d].*|.*[?？]", re.DOTALL)  # numbered, or asked
+DATE = re.compile(r"\d{1,4}([-/.])\w{1,9}\1\d{1,4}|\d\d?:\d\d")  # roughly, how one begins
+MOST_HEADINGS = 4
+COMPARED_ROWS = 200
+RARE = 0.1  # the share of a column's rows with a value of their own, if it holds a few answers
+# A cell's vote on whether its row is a heading. It takes one strong vote or two weak ones.
+STRONG, WEAK = 2, 1
+
+TOTAL = re.compile(
+    r"((grand |sub-?)?tota(ls?|le|al)|sum(me|ma)?|mean|average|(ins)?gesamt|итого|合計|合计):?",
+    re.IGNORECASE,
+)
+LAST_ROWS = 3  # in which a summary may stand, besides the first
+FEWEST_SUMMED = 5  # rows, below which one may be the sum of the others by chance
+LARGEST_SHARE = 0.9  # of a sum, that one of its terms may have
+ROUNDING = 1e-3  # of a sum, as a share of it
 
 
-def lines_of(text: str) -> Iterator[str]:
-    """Yield each line with its end, without copying the whole text."""
-    return (match[0] for match in re.finditer(r".*\n|.+", text))
+def refuse_headings(table: Table, droppable: list[str], skipped: int) -> None:
+    """Refuse first rows that are unlike those below, unless a gap in `droppable` removes them."""
+    top = table.cells.iloc[:COMPARED_ROWS].to_numpy()
+    count = 0
+    for row in range(min(MOST_HEADINGS, len(top) - 1)):
+        votes = sum(_vote(column[0], column[1:]) for column in top[row:].T)
+        if votes < 0:
+            break
+        if votes >= STRONG:
+            count = row + 1
+    headings, unit = table.cells.head(count), table.unit
+    if headings[droppable].notna().all(axis=1).any():
+        first, last = headings.index[0], headings.index[-1]
+        rows = f"{unit} {first} looks" if count == 1 else f"{unit}s {first} to {last} look"
+        raise ValueError(
+            f"{rows} like questions, codes or units under the header: "
+            f"{listing(headings.iloc[0].dropna().head(3))}. If that is data, pass skip_rows=0. "
+            f"If not, pass skip_rows={skipped + count}."
+        )
 
 
-def used_width(row: list[str]) -> int:
-    """Count a row's cells up to the last that is filled."""
-    return next(width for width in range(len(row), 0, -1) if row[width - 1])
+def _vote(cell: object, below: NDArray[np.object_]) -> int:
+    """Vote for a heading if the cell is of another sort than its column, or a new answer in it."""
+    if not isinstance(cell, str) or means_no_number(cell) or cell == "-":
+        return 0
+    counts = Counter(other for other in below if isinstance(other, str))
+    if cell in counts:
+        is_tick_box = len(counts) == 1 and counts.total() < len(below)  # may be headed by its value
+        return 0 if is_tick_box else -STRONG
+    sort, sorts = _sort_of(cell), Counter(map(_sort_of, counts.elements()))
+    if sort == "number" and sort in sorts:
+        return -STRONG
+    is_among_numbers = sorts["number"] > max(1, counts.total() / 2)
+    if is_among_numbers or (sort in ("code", "question") and sort not in sorts):
+        return STRONG
+    n_single = sum(count == 1 for count in counts.values())
+    return WEAK if n_single < RARE * counts.total() else 0
 
 
-def split_rows(text: str, separator: str, *, first_line: int = 1, strict: bool = False) -> Rows:
-    """Return the rows that are not blank, without padding."""
-    if '" ' in text:
-        # The tokenizer allows padding before a quoted cell, but not after it.
-        *above, text = text.split("\n", first_line - 1)
-        quoted_cell = rf'(?<![^{separator}\n]) *+("(?:[^"]++|"")*+") *+(?![^{separator}\n])'
-        text = "\n".join([*above, re.sub(quoted_cell, r"\1", text)])
-    lines = islice(lines_of(text), first_line - 1, None)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-    rows = {}
-    line = first_line
-    try:
-        for row in reader:
-            cells = list(map(str.strip, row))
-            if any(cells):
-                rows[line] = cells
-            line = first_line + reader.line_num
-    except csv.Error as error:
-        if strict:
+def _sort_of(cell: str) -> str:
+    if QUESTION.fullmatch(cell):
+        return "question"
+    if as_quantity(cell) or DATE.match(cell):
+        return "number"
+    return "code" if cell.startswith("{") else "words"
+
+
+def refuse_named_total(table: Table, categorical: Collection[str]) -> None:
+    """Refuse a first or last row that is the only one to say "Total"."""
+    cells = table.cells
+    for line, row in pd.concat([cells.head(1), cells.tail(LAST_ROWS)]).iterrows():
+        for name, cell in row.dropna().items():
+            if (
+                TOTAL.fullmatch(cell)
+                and name not in categorical
+                and (cells[name] == cell).sum() == 1
+            ):
+                raise ValueError(
+                    f"{table.unit} {line} has {cell!r} in column {name!r}, so it looks like a row "
+                    f"of totals. Remove it, or pass categorical=[{name!r}] if it is data."
+                )
+
+
+def refuse_sums(X: pd.DataFrame, unit: str) -> None:
+    """Refuse a first or last row in which most numbers are the sums of their columns."""
+    numbers = np.nan_to_num(X.select_dtypes(float).to_numpy(dtype=float))
+    is_summed = np.count_nonzero(numbers, axis=0) > FEWEST_SUMMED
+    for at in sorted({0, *range(len(X))[-LAST_ROWS:]}):
+        row, others = numbers[at], np.delete(numbers, at, axis=0)
+        # A row that merely equals the largest of the others is no sum.
+        is_larger = np.abs(others).max(axis=0, initial=0) < LARGEST_SHARE * np.abs(row)
+        with np.errstate(all="ignore"):  # a sum may overflow
+            is_sum = np.isclose(row, others.sum(axis=0), ROUNDING, 0) & is_summed & is_larger
+        if is_sum.sum() > np.count_nonzero(row) / 2:
             raise ValueError(
-                f"a quoted cell on line {line} does not end properly ({error}). The file is "
-                "truncated, or has a stray quote."
-            ) from error
-    return rows
+                f"{unit} {X.index[at]} holds the totals of the other rows. Remove it from the file."
+            )

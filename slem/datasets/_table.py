@@ -1,25 +1,19 @@
-"""What every reader hands back, and how its columns are found by name."""
+"""What every reader hands back, and how rows of text under a header become that."""
 
-import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
+from statistics import mode
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-Folds = list[tuple[NDArray[np.intp], NDArray[np.intp]]]
+from slem._core.spelling import is_blank, listing, simplify
 
-MANY = 20  # distinct values, above which a column stops looking like a list of classes
-UNKNOWN = re.compile(r"n/?a|null|-|#[a-z/0]+[!?]", re.IGNORECASE)  # the last is #REF! and its kin
-# Roughly, how a date or a time begins. Reading it is left to make_preprocessor.
-DATE = re.compile(
-    r"\d{1,4}([-/.])\w{1,9}\1\d{1,4}|\d{4}(-\d\d$|年)|\d\d?:\d\d"
-    r"|\d*[- ]?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-. ]*\d\d",
-    re.IGNORECASE,
-)
+Folds = list[tuple[NDArray[np.intp], NDArray[np.intp]]]
+Rows = dict[int, list[str]]  # those that are not blank, by the line on which each starts
 
 
 @dataclass
@@ -31,45 +25,79 @@ class Table:
     targets: list[str] | None = None  # those that the file itself declares
     strings: list[str] = field(default_factory=list)  # the columns that it declares as text
     folds: Folds | None = None
-    separator: str | None = None  # set for delimited text, whose cells are all still strings
-    doubts: list[str] = field(default_factory=list)  # each becomes a warning
+    is_typed: bool = True  # False if every cell is still text
+    separator: str = ""
+    computed: set[str] = field(default_factory=set)  # a workbook's columns with stored fractions
 
 
-def simplify(text: str) -> str:
-    """Remove what a person would not count as a difference: case, spacing, character width."""
-    return re.sub(r"[\s_\u200b]", "", unicodedata.normalize("NFKC", text).casefold())
+def used_width(row: list[str]) -> int:
+    """Count a row's cells up to the last that is filled."""
+    return next(width for width in range(len(row), 0, -1) if row[width - 1])
 
 
-def listing(items: Iterable[object], limit: int = 60) -> str:
-    """Join items for a message, keeping both ends of a long list and the start of a long item."""
-    shown = [text if len(text) <= 100 else text[:80] + "..." for text in map(repr, items)]
-    if len(shown) > limit:
-        half = limit // 2
-        shown[half:-half] = [f"... {len(shown) - 2 * half} more ..."]
-    return ", ".join(shown)
+def tabulate(
+    rows: Rows, header_line: int, targets: Sequence[str], skip_rows: int, unit: str = "line"
+) -> pd.DataFrame:
+    """Return the rows below the header and the skipped ones, with None for a blank."""
+    header = rows[header_line]
+    rows = {line: row for line, row in rows.items() if line > header_line}
+    if not rows:
+        raise ValueError("the table is empty: it has a header and no rows.")
+    if skip_rows >= len(rows):
+        raise ValueError(f"skip_rows={skip_rows} leaves none of the table's {len(rows)} row(s).")
+    rows = dict(islice(rows.items(), skip_rows, None))
+    width = _common_width(header, rows, header_line, unit)
+    grid = np.array(list(rows.values()), dtype=object)
+    for column in grid.T:
+        codes, values = pd.factorize(column)
+        column[np.array(list(map(is_blank, values)))[codes]] = None
+    cells = pd.DataFrame(grid, list(rows), dtype=object, copy=False)
+    headings = (header + [""] * width)[:width]
+    used = {j: name for j, name in enumerate(headings) if name or cells[j].notna().any()}
+    return cells[list(used)].set_axis(_unique_names(used, targets), axis=1)
 
 
-def repeated(names: Iterable[str]) -> list[str]:
-    """Return the names that occur more than once."""
-    return [name for name, count in Counter(names).items() if count > 1]
+def _common_width(header: list[str], rows: Rows, header_line: int, unit: str) -> int:
+    """Return the number of cells that every row has, or name the row that breaks the pattern."""
+    # Separators may trail the header, or all rows. One row with an extra cell is refused even if
+    # that cell is empty, for a stray separator further left would have shifted its values.
+    usual = mode(map(len, rows.values()))
+    spare_is_empty = not any(any(row[len(header) :]) for row in rows.values() if len(row) == usual)
+    width = usual if usual >= used_width(header) and spare_is_empty else len(header)
+    names = [name for name in header if name]
+    for line, row in rows.items():
+        if names[0] in row and list(filter(None, row)) == names:
+            raise ValueError(f"{unit} {line} repeats the header: {_leave_out(line, rows)}.")
+        if len(row) == width:
+            continue
+        if len(row) > width:
+            advice = "Put quotes around a cell that holds the separator, or name every column."
+        elif line == max(rows):
+            advice = "The file is truncated, or ends in a note that must be removed."
+        else:
+            advice = f"Complete the row, or if it is a note, {_leave_out(line, rows)}."
+        raise ValueError(
+            f"line {line} ({listing(row, 4)[:120]}) has {len(row)} cell(s), but the table that "
+            f"starts on line {header_line} has {width}. {advice}"
+        )
+    return width
 
 
-def find_columns(names: Sequence[str], columns: Sequence[str], argument: str) -> list[str]:
-    """Return the column that each name means. An exact match wins over a loose one."""
-    found = []
-    exact = set(columns)
-    for name in names:
-        matches = [name] if name in exact else [c for c in columns if simplify(c) == simplify(name)]
-        if not matches:
-            raise ValueError(
-                f"{argument} names {name!r}, which is not a column. "
-                f"The columns are {listing(columns)}."
-            )
-        if len(matches) > 1:
-            raise ValueError(
-                f"{name!r} could mean any of {listing(matches)}. Spell it exactly in {argument}."
-            )
-        found += matches
-    if twice := repeated(found):
-        raise ValueError(f"{argument} names {listing(twice)} more than once.")
-    return found
+def _leave_out(line: int, rows: Rows) -> str:
+    return "count it in skip_rows" if line == min(rows) else "remove it"
+
+
+def _unique_names(headings: dict[int, str], targets: Sequence[str]) -> list[str]:
+    """Name empty and repeated headings as pandas does: "Unnamed: 2", "Complete?.1"."""
+    counts, wanted = Counter(headings.values()), set(map(simplify, targets))
+    names: dict[str, None] = {}
+    for position, heading in headings.items():
+        if counts[heading] > 1 and simplify(heading) in wanted:
+            raise ValueError(f"more than one column is called {heading!r}, so rename the target.")
+        name = stem = heading or f"Unnamed: {position}"
+        repeats = 0
+        while name in names or (name != heading and name in counts):
+            repeats += 1
+            name = f"{stem}.{repeats}"
+        names[name] = None
+    return list(names)

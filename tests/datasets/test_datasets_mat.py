@@ -11,7 +11,6 @@ from scipy.io import loadmat, savemat
 
 from slem.datasets import load
 from slem.datasets._mat import SPARSE_ARRAYS
-from slem.datasets._mat5 import read_variables
 
 X = np.array([[0, 255], [1, 3], [1, 0], [0, 7]], dtype=np.uint8)
 Y = np.array([[1, 2], [2, 1], [3, 1], [1, 1]], dtype=np.uint8)

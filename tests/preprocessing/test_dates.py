@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from slem._released.preprocessor import FormattedDates
 from tests.preprocessing.columns import line_learns, prepared
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")

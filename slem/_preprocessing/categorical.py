@@ -1,0 +1,114 @@
+"""One-hot encode a column, however a later table spells its categories."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from slem._core.numerals import Notation, notation_of, readings
+from slem._core.spelling import fold, is_blank, is_code, look_alikes, means_no_number
+from slem._preprocessing.encoder import MISSING, Encoder
+
+_UNSEEN = -1
+_TRUTHS = {"true": {1.0}, "false": {0.0}}
+
+
+def _spell(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)  # a gap in its column turns 2 into 2.0
+    text = str(value).strip()
+    return MISSING if is_blank(text) else text
+
+
+@dataclass
+class Categories(Encoder):
+    """A column with an output for each category. A gap is one, and an unseen one is all zeros."""
+
+    kind = "category"
+    names: list[str]
+
+    @classmethod
+    def learn(cls, column: pd.Series) -> Self:
+        """Collect the categories. A word's cases are one, unless the type is categorical."""
+        counts = column.value_counts(sort=False)
+        names = dict.fromkeys(
+            map(_spell, counts[counts > 0].sort_values(kind="stable").index[::-1])
+        )
+        if not isinstance(column.dtype, pd.CategoricalDtype):
+            for _commonest, *others in look_alikes(names):
+                for other in others:
+                    del names[other]
+        return cls(sorted({*names, *[MISSING] * column.hasnans}))
+
+    def transform(self, column: pd.Series) -> Any:
+        places = self._places(column)
+        is_seen = places != _UNSEEN
+        starts = np.append(0, np.cumsum(is_seen))
+        shape = len(column), len(self.names)
+        return sparse.csr_matrix((np.ones(starts[-1]), places[is_seen], starts), shape)
+
+    def endings(self) -> list[str]:
+        return [f"={name}" for name in self.names]
+
+    def unknown(self, column: pd.Series) -> NDArray[np.bool_]:
+        return np.isin(self._places(column), [_UNSEEN, self._exact.get(MISSING, _UNSEEN)])
+
+    def _places(self, column: pd.Series) -> NDArray[np.intp]:
+        """Return the position of each row's category."""
+        codes, values = pd.factorize(column)
+        names = [self._name(value) for value in values]
+        is_numeric = column.dtype.kind in "fiu" and column.hasnans
+        names.append(self._name_of_nan(notation_of(column)) if is_numeric else MISSING)
+        return np.array([self._exact.get(name, _UNSEEN) for name in names])[codes]
+
+    def _name(self, value: Any) -> str:
+        """Spell a value as training did. Another file may have read "1.10" as the number 1.1."""
+        if isinstance(value, str) and value in self._exact:
+            return value
+        if isinstance(value, Real | np.bool_) and value in self._by_number:
+            return self._only(self._by_number[value], f"number {value}")
+        name = _spell(value)
+        return name if name in self._exact else self._by_case.get(fold(name), name)
+
+    def _name_of_nan(self, notation: Notation | None) -> str:
+        """Among numbers a reader takes "None" for a gap, though it was a category in training."""
+        known = {name for name in self.names if means_no_number(name) or name == MISSING}
+        if notation is None:
+            return known.pop() if len(known) == 1 else MISSING
+        meant = {word if word in known else MISSING for word in notation.gaps}
+        return self._only(sorted(meant) or [MISSING], "NaN")
+
+    @staticmethod
+    def _only(names: list[str], value: str) -> str:
+        if len(names) > 1:
+            raise ValueError(
+                f"held text in fit, and its {value} could be {' or '.join(map(repr, names))}. "
+                "Read it as text, by naming it in load's categorical=[...]."
+            )
+        return names[0]
+
+    @cached_property
+    def _exact(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self.names)}
+
+    @cached_property
+    def _by_case(self) -> dict[str, str]:
+        """Where case tells two categories apart, it counts for every code in the column."""
+        spellings = Counter(map(fold, self.names))
+        case_counts = len(spellings) < len(self.names)
+        loose = (name for name in self.names if not (case_counts and is_code(name)))
+        return {fold(name): name for name in loose if spellings[fold(name)] == 1}
+
+    @cached_property
+    def _by_number(self) -> dict[Any, list[str]]:
+        spellings = defaultdict(list)
+        for name in self.names:
+            for number in _TRUTHS.get(name.lower()) or readings(name):
+                spellings[number].append(name)
+        return dict(spellings)

@@ -1,0 +1,61 @@
+"""Encode a column with a transformer of the caller's."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn import config_context
+from sklearn.base import clone
+
+from slem._preprocessing.encoder import Encoder
+from slem._preprocessing.numeric import has_dates, has_numbers
+
+
+@dataclass
+class Custom(Encoder):
+    """A column that goes through a scikit-learn transformer, whose output is used as it is."""
+
+    transformer: Any
+    takes_series: bool = True
+    width: int = 0
+
+    def fit_transform(self, column: pd.Series, y: object) -> Any:
+        """Fit a clone. Return its answer for the training rows, which may be cross-fitted."""
+        # A vectoriser takes a series of texts, and most others a table. Nothing in a pipeline or a
+        # function says which, but one that needs a table fails on a series, and not the reverse.
+        try:
+            return self._fit(column, y)
+        except (ValueError, TypeError, LookupError, AttributeError, pd.errors.IndexingError):
+            self.takes_series = False
+            return self._fit(column, y)
+
+    def transform(self, column: pd.Series) -> Any:
+        return self._call(self.transformer.transform, column)
+
+    def endings(self) -> list[str]:
+        try:
+            return [f":{name}" for name in self.transformer.get_feature_names_out()]
+        except AttributeError:  # a pipeline has the method even if one of its steps lacks it
+            return [f":{place}" for place in range(self.width)]
+
+    def _fit(self, column: pd.Series, y: object) -> Any:
+        self.kind = self.transformer = clone(self.transformer)
+        output = self._call(self.transformer.fit_transform, column, y)
+        self.width = output.shape[1]
+        return output
+
+    def _call(self, method: Any, column: pd.Series, *arguments: object) -> Any:
+        given: Any = column if self.takes_series else column.to_frame()
+        is_text = column.isna().all() or not (has_numbers(column) or has_dates(column))
+        if self.takes_series and is_text:
+            given = column.astype(object).where(column.notna(), "")
+        with config_context(transform_output="default"):
+            output = method(given, *arguments)
+        if not sparse.issparse(output):
+            output = np.asarray(output, dtype=float)
+            output = output[:, None] if output.ndim == 1 else output
+        if output.shape[0] != len(column):
+            raise ValueError(f"has {len(column)} rows, but its transformer gave {output.shape[0]}.")
+        return output

@@ -1,0 +1,88 @@
+"""Give each feature its type: decide which columns of text are numbers, and read them."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from slem._core.cells import Unreadable
+from slem._core.numerals import Notation, Numerals, record
+from slem._core.spelling import listing
+from slem.datasets._gaps import Gaps
+from slem.datasets._table import Table
+
+
+def type_features(
+    table: Table,
+    names: list[str],
+    categorical: Collection[str],
+    decimal: str | None,
+    gaps: Gaps,
+    new_rows: bool,
+) -> tuple[pd.DataFrame, list[str]]:
+    """Return the features, and a description of each column that cannot be read.
+
+    In `new_rows`, what may be a category stays text, for only the training file can tell.
+    """
+    cells = table.cells
+    columns: dict[str, Any] = {
+        name: cells[name].astype("category") if name in categorical else cells[name].infer_objects()
+        for name in names
+    }
+    untyped = [] if table.is_typed else [name for name in names if name not in categorical]
+    found = ((name, Numerals(cells[name])) for name in untyped)
+    numeric = {name: n for name, n in found if n.are_numbers() or not cells[name].count()}
+    marks = _marks_in([n for name, n in numeric.items() if name not in table.computed])
+    # A spreadsheet separates by semicolons where the comma is the decimal mark.
+    comma_is_decimal = "," in marks or (table.separator == ";" and not marks)
+    usual = next(iter(marks)) if len(marks) == 1 else ""
+    # In a comma-separated file a bare 1.234 is what every program writes for a fraction.
+    bare_point = table.separator == "," and not marks
+
+    notations: dict[str, Notation] = {}
+    faults = []
+    for name, numerals in numeric.items():
+        mark = "." if name in table.computed else decimal
+        may_stay_text = new_rows
+        try:
+            if not mark:
+                numerals.refuse_ticks(comma_is_decimal)
+            numerals.refuse_strays()
+            may_stay_text = False
+            columns[name], notation = numerals.read(
+                mark, usual, bare_point=bare_point, gaps=list(gaps.numbers)
+            )
+            if notation.unit or name not in table.computed:  # a stored 0.06 may be shown as 6%
+                notations[name] = notation
+        except Unreadable as error:
+            if not may_stay_text:
+                faults.append(_describe(error, cells[name], table.unit))
+
+    X = pd.DataFrame(columns, index=cells.index)
+    if units := {name: notation.unit for name, notation in notations.items() if notation.unit}:
+        X.attrs["units"] = units
+    record(X, notations)
+    return X, faults + describe_infinity(X, table.unit)
+
+
+def _marks_in(columns: list[Numerals]) -> set[str]:
+    """Return the decimal marks that the columns prove. What may be ticks proves nothing."""
+    return {mark for numerals in columns if not numerals.ticks() for mark in numerals.marks()}
+
+
+def _describe(error: Unreadable, column: pd.Series, unit: str) -> str:
+    return (
+        f"column {column.name!r} has {listing([error.cell])} on {unit} "
+        f"{(column == error.cell).idxmax()}, {error.reason}. If the column holds categories, pass "
+        f"categorical=[{column.name!r}]."
+    )
+
+
+def describe_infinity(table: pd.DataFrame, unit: str) -> list[str]:
+    """Name each column's first cell that is infinite, or too large for a float."""
+    infinite = np.isinf(table.select_dtypes(float))
+    return [
+        f"column {name!r} is infinite on {unit} {infinite[name].idxmax()}."
+        for name in infinite.columns[infinite.any()]
+    ]

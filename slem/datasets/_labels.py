@@ -1,0 +1,128 @@
+"""Read the targets: which labels are gaps, which spellings are one class, and of which type."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from slem._core.cells import MANY
+from slem._core.numerals import Numerals, readings
+from slem._core.spelling import is_blank, listing, look_alikes, means_no_number
+from slem.datasets._features import describe_infinity
+from slem.datasets._table import Table
+
+WHOLE = re.compile(r"(0|-?[1-9]\d{0,17})(?:[.,]0{1,2})?", re.ASCII)
+MAY_BE_A_GAP = re.compile(r"n/?a|n\.a\.|null|\.|-", re.IGNORECASE)  # "None" is a usual answer
+
+
+def mark_gap_words(table: Table, targets: list[str]) -> None:
+    """Make a label such as NA a gap, if the file uses that word for its gaps among numbers."""
+    cells = table.cells
+    doubtful = {label for name in targets for label in _doubtful(cells[name])}
+    gaps: set[str] = set()
+    for name in cells:
+        words = set(filter(means_no_number, doubtful - gaps))
+        if words and cells[name].isin(words).any() and Numerals(cells[name]).are_numbers():
+            gaps |= words & set(cells[name])
+    for name in targets if gaps else ():
+        cells[name] = cells[name].where(~cells[name].isin(gaps))
+
+
+def _doubtful(column: pd.Series) -> list[str]:
+    labels = list(map(str, column.dropna().unique()))
+    return [x for x in labels if MAY_BE_A_GAP.fullmatch(x) and not (x == "-" and "+" in labels)]
+
+
+def rows_to_keep(table: Table, targets: list[str], missing_targets: str) -> NDArray[np.bool_]:
+    """Mark the rows that stay, or refuse the gaps in their targets."""
+    for name in set(targets) & set(table.strings):
+        labels = table.cells[name].astype(object).map(str.strip, na_action="ignore")
+        table.cells[name] = labels.mask(labels.map(is_blank, na_action="ignore").eq(True))
+    missing = table.cells[targets].isna()
+    if empty := [name for name in targets if missing[name].all()]:
+        raise ValueError(
+            f"target {listing(empty)} has no label in any row, so no row has all of its targets. "
+            "Leave it out of targets, or pass targets=[] for new rows."
+        )
+    complete = ~missing.any(axis=1).to_numpy()
+    if missing_targets == "keep" or complete.all():
+        return np.ones_like(complete)
+    gaps = "; ".join(
+        f"target {name!r} is missing in {column.sum()} row(s), first on {table.unit} "
+        f"{column.idxmax()}"
+        for name, column in missing.items()
+        if column.any()
+    )
+    keep = "missing_targets='keep' to learn from the known labels with SLEMClassifierCV"
+    if not complete.any():
+        raise ValueError(f"no row has all of its targets: {gaps}. Pass {keep}.")
+    if missing_targets == "error":
+        raise ValueError(
+            f"{gaps}. Pass {keep}, or missing_targets='drop' to leave out {(~complete).sum()} of "
+            f"the {len(complete)} rows."
+        )
+    return complete
+
+
+def type_labels(
+    table: Table, targets: list[str], categorical: Collection[str]
+) -> tuple[pd.DataFrame, list[str]]:
+    """Return the targets, and a description of each that cannot be read."""
+    columns, faults = {}, describe_infinity(table.cells[targets], table.unit)
+    for name in targets:
+        column = table.cells[name]
+        is_declared = name in categorical or isinstance(column.dtype, pd.CategoricalDtype)
+        try:
+            if not is_declared:
+                column = _settled(column, table.unit)
+            columns[name] = _typed(column, name in categorical or name in table.strings)
+        except ValueError as error:
+            faults.append(f"target {name!r} {error}, or pass categorical=[{name!r}] to keep it so.")
+    return pd.DataFrame(columns, table.cells.index), faults
+
+
+def _settled(column: pd.Series, unit: str) -> pd.Series:
+    """Give each word its commonest spelling, and refuse the labels that have two readings."""
+    labels = list(
+        map(str, column.value_counts(sort=False).sort_values(ascending=False, kind="stable").index)
+    )
+    if doubtful := _doubtful(column):
+        raise ValueError(
+            f"has {doubtful[0]!r} on {unit} {(column == doubtful[0]).idxmax()}, which may be a gap "
+            f"or a class. Pass missing_values={doubtful} for a gap"
+        )
+    fractions = [label for label in labels if re.search(r"[.,]0*[1-9]", label)]
+    if fractions and len(labels) > MANY and all(map(readings, labels)):
+        raise ValueError(
+            f"looks continuous: it has {len(labels)} different numbers, such as {fractions[0]}. "
+            "Cut it into classes"
+        )
+    for letter in labels:
+        if len(letter) == 1 and letter.isupper() and letter.lower() in labels:
+            raise ValueError(
+                f"has {letter!r} and {letter.lower()!r}, which may be one class or two. Spell each "
+                "class in one way"
+            )
+    for group in look_alikes(labels):
+        column = column.mask(column.isin(group), group[0])
+    return column
+
+
+def _typed(column: pd.Series, stays_text: bool) -> pd.Series:
+    """Return integers if that keeps every class apart and recognisable, and text otherwise.
+
+    A declared target has one type, whichever rows the file holds: a nominal attribute goes by its
+    list of classes, and declared text `stays_text`.
+    """
+    nominal = isinstance(column.dtype, pd.CategoricalDtype)
+    codes, classes = (column.cat.codes, column.cat.categories) if nominal else pd.factorize(column)
+    texts = [str(value) for value in classes]
+    integers = [int(match[1]) for match in map(WHOLE.fullmatch, texts) if match]
+    if len(set(integers)) == len(texts) and (nominal or column.dtype.kind == "f" or not stays_text):
+        numbers = pd.array([*integers, None], dtype="Int64")[np.asarray(codes)]
+        return pd.Series(numbers, column.index, dtype="Int64" if column.hasnans else "int64")
+    labels = pd.Series(np.array([*texts, np.nan], dtype=object)[codes], column.index)
+    # A classifier takes classes that differ only in case from a categorical column alone.
+    return labels.astype("category") if look_alikes(texts) else labels
