@@ -20,6 +20,8 @@ CLICK = "\n\n. . .\n\n"
 DISPLAY = re.compile(r"\$\$(.+?)\$\$", re.DOTALL)
 TAG = re.compile(r"[.,]?\s*\\tag\{(.+?)\}")
 TABLE = re.compile(r"(?:^\|.*\n?)+", re.MULTILINE)
+HTML_TABLE = re.compile("<table.*</table>", re.DOTALL)
+SERIES_FOOTER = re.compile(r"^(Name: .*)?dtype: \w+$", re.MULTILINE)
 CHOICE = re.compile(r'<details class="choice"><summary>(.+?)</summary>(.+?)</details>', re.DOTALL)
 PRACTICE_SEED = 0
 
@@ -67,15 +69,15 @@ class Chapter:
         return only(pictures, quotation)
 
     def output(self, quotation: str) -> str:
-        """What a cell printed, or the table that it displayed, by a piece of its code."""
+        """The last table or text that a cell showed, by a piece of its code."""
         shown: dict[str, str] = {}
         for code, output in self._outputs():
-            if table := re.search(
-                "<table.*</table>", output.get("data", {}).get("text/html", ""), re.S
-            ):
+            data = output.get("data", {})
+            if table := HTML_TABLE.search(data.get("text/html", "")):
                 shown[code] = table[0]
-            elif output.get("name") == "stdout":
-                shown[code] = f"```\n{output.text.rstrip()}\n```"
+            elif output.get("name") == "stdout" or output.output_type == "execute_result":
+                text = SERIES_FOOTER.sub("", output.get("text") or data["text/plain"])
+                shown[code] = f"```\n{text.rstrip()}\n```"
         return only(shown.items(), quotation)
 
     def code(self, name: str) -> str:
@@ -114,7 +116,7 @@ class Chapter:
 
     def goals(self, _: str) -> str:
         """The list of what the reader will be able to do."""
-        return self._list_after("After this chapter you can")
+        return "You will be able to\n\n" + self._list_after("After this chapter you can")
 
     def recap(self, _: str) -> str:
         """The list of what the reader has learned."""
