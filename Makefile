@@ -51,7 +51,8 @@ slides: .venv/has-book  ## build a deck for each week, and one for the hour
 	$(BIN)/python -m tools.slides
 
 exam: .venv/has-teach  ## write an exam and its answer key; SEED=n draws the numbers, WEEKS=1-4 picks the topics
-	$(BIN)/python -m tools.exam $(if $(SEED),--seed "$(SEED)") $(if $(WEEKS),--weeks "$(WEEKS)")
+	$(BIN)/python -m tools.exam $(if $(SEED),--seed "$(SEED)") $(if $(WEEKS),--weeks "$(WEEKS)") \
+		$(if $(PROBLEMS),--problems "$(PROBLEMS)")
 
 lock: | $(BIN)/pip  ## renew constraints.txt with the newest releases; ONLY picks packages
 	$(BIN)/python -m pip install --quiet --upgrade uv

@@ -21,6 +21,7 @@ GAP = -1  # the number of a label that is not known
 UNSEEN = -2  # the number of a class that is not among the known ones
 _MANY_CLASSES = 1000
 _SOME_CLASSES = 30
+_MOST_LISTED = 8  # in a message
 _NEARLY_ALL = 0.9  # of the rows
 KEEP_GAPS = (
     'Drop those rows, or use SLEMClassifierCV(missing_targets="keep"), which learns from the '
@@ -195,6 +196,11 @@ def _positions(values: NDArray[Any], classes: NDArray[Any]) -> Codes:
     return np.array([*(position.get(value, UNSEEN) for value in values), GAP], dtype=np.intp)
 
 
+def _listed(values: list[Any]) -> str:
+    more = f" and {len(values) - _MOST_LISTED:,} more" if len(values) > _MOST_LISTED else ""
+    return ", ".join(map(repr, values[:_MOST_LISTED])) + more
+
+
 def _refuse_other_kind(name: Hashable, **classes: NDArray[Any]) -> None:
     kinds = {where: kind_of(values[0]) for where, values in classes.items() if len(values)}
     if len(set(kinds.values())) > 1:
@@ -336,11 +342,11 @@ class Targets:
             codes, seen = number_classes(column, fractions=True)
             positions = _positions(seen, classes)
             if not allow_unseen and UNSEEN in positions:
-                new = seen[positions[:-1] == UNSEEN].tolist()[0]
-                known = ", ".join(map(repr, classes[:8].tolist())) + ", ..." * (len(classes) > 8)
+                new = seen[positions[:-1] == UNSEEN].tolist()
+                rows = table.index[positions[codes] == UNSEEN].tolist()
                 raise ValueError(
-                    f"In {what}, target {name!r} has the class {new!r}, which fit did not see. "
-                    f"It saw {known}."
+                    f"In {what}, target {name!r} has the class {_listed(new)}, which fit did not "
+                    f"see, in these rows: {_listed(rows)}. It saw {_listed(classes.tolist())}."
                 )
             _refuse_other_kind(name, **{"fit": classes, what: seen})
             Y[:, place[name]] = positions[codes]
