@@ -9,7 +9,7 @@
   Reveal.getSlides().forEach((slide, number) => {
     const complain = (what) => faults.push(`${number + 1}. ${slide.querySelector("header").textContent.trim()}: ${what}`);
     const room = slide.querySelector(".body").getBoundingClientRect();
-    for (const element of slide.querySelectorAll(".body *:not(svg *)")) {
+    for (const element of slide.querySelectorAll(".body *:not(svg *, mjx-assistive-mml, mjx-assistive-mml *)")) {
       const box = element.getBoundingClientRect();
       const over = Math.max(room.top - box.top, box.right - room.right, box.bottom - room.bottom, room.left - box.left);
       if (box.height && over > SLACK) {

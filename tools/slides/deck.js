@@ -1,6 +1,6 @@
 // MathJax reads this when it loads. reveal.js starts once the formulas have their final size.
 window.MathJax = {
-  options: { enableMenu: false, enableAssistiveMml: false },
+  options: { enableMenu: false },
   svg: { fontCache: "local" }, // the speaker's window gets copies of the notes' formulas
   startup: {
     pageReady: () =>

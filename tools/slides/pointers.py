@@ -77,7 +77,10 @@ class Chapter:
                 shown[code] = table[0]
             elif output.get("name") == "stdout" or output.output_type == "execute_result":
                 text = SERIES_FOOTER.sub("", output.get("text") or data["text/plain"])
-                shown[code] = f"```\n{text.rstrip()}\n```"
+                width = max(map(len, text.split("\n")))
+                shown[code] = (
+                    f'<pre style="--width: {width}"><code>{escape(text.rstrip())}</code></pre>'
+                )
         return only(shown.items(), quotation)
 
     def code(self, name: str) -> str:
