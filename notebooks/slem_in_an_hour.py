@@ -155,19 +155,22 @@ check("H.1", ones_at)
 #
 # ## 3. Multiply by a random matrix
 #
-# The code is the one-hot vector times a fixed matrix $A$, which has $s$ columns and $s'$ rows:
+# The code is the one-hot vector times a fixed matrix $A$, which has $s$ columns:
 #
 # $$ z = A v . \tag{H.1} $$
 #
 # Multiplying by a vector of zeros and ones adds up the columns at the ones. So each class owns one
 # column of $A$, and **a penguin's code is the sum of the columns of its classes**. Every entry of
-# the code now says something about every target. The authors' aim is that a regression on these
-# entries must learn the targets together.
+# the code now says something about every target. That is the authors' aim: to blend the separate
+# targets into one space.
 #
 # $A$ is not learnt. Its entries are drawn from a standard normal distribution, and each column is
-# then scaled to length 1. The idea comes from [compressed sensing](glossary.md#compressed-sensing):
-# long random vectors are nearly at right angles to each other, so a sum of a few of them can be
-# taken apart again. The authors use $s' = s - 1$ rows. We will follow one test penguin from here on.
+# then scaled to a norm of 1. The idea comes from [compressed sensing](glossary.md#compressed-sensing):
+# random vectors with many entries are nearly at right angles to each other, so a sum of a few of them
+# can be taken apart again.
+#
+# The number of rows of $A$ is the *code length*, $s'$. The authors use $s' = s - 1$, which is 8 here.
+# Let us encode one test penguin, whom we will follow from now on.
 
 
 # %%
@@ -178,7 +181,7 @@ def random_matrix(length, s, seed):
 
 
 A = random_matrix(8, 9, seed=0)
-PENGUIN = 2
+PENGUIN = 2  # a row of the test set
 v = one_hot(Y_test, groups, tables)[PENGUIN]
 z = A @ v
 print(Y_test[PENGUIN], "has v =", v)
@@ -227,7 +230,8 @@ draw.pursuit(A.T @ z, A.T @ residual, tables)
 def lomp(z, A, sizes):
     """Recover a vector v, with one 1 in each group, from an exact or a predicted code z."""
     group_of = np.repeat(np.arange(len(sizes)), sizes)
-    v, is_open, residual = np.zeros(sum(sizes)), np.full(sum(sizes), True), z
+    is_open = np.full(sum(sizes), True)
+    v, residual = np.zeros(sum(sizes)), z
     for _ in sizes:
         scores = np.abs(A.T @ residual).round(12)  # so that rounding errors do not break a tie
         pick = np.where(is_open, scores, -1).argmax()
@@ -279,7 +283,7 @@ print(len(seen), "class vectors were tried")
 # Labels are lost, although these codes are exact. Even a perfect regression would get such penguins
 # wrong. The cause is in the terms that we called small. The inner product of two random columns is
 # typically about $1 / \sqrt{s'}$, and with only 8 rows a wrong column can outscore a right one.
-# Longer columns should help. Here is how much, over many random matrices.
+# A longer code should help. Here is how much, over many random matrices.
 
 
 # %%
@@ -352,10 +356,16 @@ def ridge(K, T, alpha):
 
 # %% [markdown]
 # Why write it in this way? The measurements now enter only through $K$, whose entries are the inner
-# products $x_i^\top x_j$ between penguins. A prediction also needs only inner products: $h(x)$ is $b$
-# plus the sum of the rows of $B$, each times $x^\top x_i$. We may replace the inner product by another
-# measure of similarity, a *kernel*, and the same code then fits curves. This is the
-# [kernel trick](glossary.md#kernel-trick).
+# products $x_i^\top x_j$ between penguins. A prediction for a new penguin also needs only inner
+# products. With $\beta_i$ for row $i$ of $B$, it is
+#
+# $$ h(x) = W^\top x + b = \sum_i (x^\top x_i) \, \beta_i + b . $$
+#
+# To fit curves, we could give the regression more features, such as the squares and products of the
+# measurements. But all that it would use is their inner products. A function that gives those
+# directly is called a *kernel*, and you can think of it as a measure of how alike two penguins are.
+# Put a kernel in place of every inner product, and `ridge` fits curves without any other change. This
+# is the [kernel trick](glossary.md#kernel-trick).
 #
 # The authors' program uses the mean of the inner product and a Gaussian bump:
 #
@@ -416,6 +426,7 @@ draw.line_and_curve(mass, is_female_gentoo, grid, curves)
 #
 # The [hyperparameters](glossary.md#hyperparameter) $\lambda$, $\gamma_1$ and $\gamma_2$ weigh these
 # terms against each other. We use the authors' values: $\lambda = \gamma_1 = 1$ and $\gamma_2 = 2 / s$.
+# We call the second line, which is the new idea, the *joint term*.
 #
 # Write $\Delta_i = \hat v_i - v_i$, so that $A \hat v_i = z_i + A \Delta_i$. The objective is easy to
 # minimise over $h$ alone, or over the $\Delta_i$ alone, so we take turns.
@@ -447,9 +458,15 @@ def lasso(E, A, gamma2, Delta, n_steps=20):
     return Delta
 
 
+# %% [markdown]
+# Training starts from $\Delta = 0$, and each round takes one turn of each kind.
+
+
+# %%
 def train(K, V, A, lam=1.0, gamma1=1.0, n_rounds=30):
     """Minimise equation H.5. Return B, b, and the objective after each round."""
-    Z, Delta, gamma2, objective = V @ A.T, np.zeros_like(V), 2 / V.shape[1], []
+    Z, gamma2 = V @ A.T, 2 / V.shape[1]
+    Delta, objective = np.zeros_like(V), []
     for _ in range(n_rounds):
         T = Z + gamma1 / (1 + gamma1) * Delta @ A.T  # equation H.6
         B, b = ridge(K, T, alpha=1 / (2 * lam * (1 + gamma1)))
@@ -513,7 +530,7 @@ for target, accuracy in zip(labels.columns, (predicted == Y_test).mean(axis=0), 
 print(f"exact match {exact_match(predicted):.2f}")
 
 # %% [markdown]
-# As the first picture foretold, island is the hard target, and it holds exact match down.
+# As the plots of the bills foretold, island is the hard target, and it holds exact match down.
 #
 # Is this really SLEM? The package has faster algorithms for the same mathematics. With the same seed
 # and code length it draws the same $A$, and a small `tol` makes it train to the minimum, as we did.
@@ -591,7 +608,12 @@ draw.ablation(scores)
 # Leaving out the joint term changes almost nothing. Nor does replacing the random matrix by the
 # identity, except that the score no longer depends on luck.
 #
-# **H.2** So write what is left of SLEM without those two parts. Fit one kernel ridge regression to
+# That has a simple reason. Equation H.3 is linear in $T$, so ridge regression on the codes $V A^\top$
+# predicts exactly $A$ times what it would predict from $V$. The matrix mixes the entries, and the
+# decoder has to unmix them, but the regression learns nothing more from the mixture.
+#
+# **H.2** So write what is left of SLEM without the joint term and the random matrix.
+# Fit one kernel ridge regression to
 # $V$ itself, and give each group the class with the largest prediction.
 
 
@@ -643,6 +665,8 @@ check("H.2", plain_slem, X, Y, X_test)
 #   target, and that does at least as well as SLEM on most of the data sets.
 # - **We found no gain from the random matrix or the joint term.** At the published length the matrix
 #   does harm, since it loses labels before any learning begins.
+# - **Pairing helps the random code**, since a sum of fewer columns is easier to take apart. Without
+#   the random matrix we saw little gain from it.
 # - **If you only want a good score**, try a random forest first. The package's `SLEMClassifierCV`,
 #   which blends several kinds of model, is usually better still, and slower.
 #

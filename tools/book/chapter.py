@@ -58,6 +58,8 @@ def chapter_page(
         if cell.cell_type == "markdown":
             text = RIGHT_CHOICE.sub('<details class="choice right">', cell.source)
             cell.source = with_linked_files(text, path, root, stage)
+        elif "exercise" in tags(cell):
+            cell.outputs = []  # it asks the reader to run the cell
         elif cell.cell_type == "code":
             cell.outputs = book_outputs(cell.outputs, stage)
     if repository:
