@@ -148,6 +148,9 @@ draw.labels_and_errors(pairwise_information(Y), gains)
 # errors, on the right, that pair has vanished. The features explain it, so merging it would only waste
 # rows.
 #
+# Target 1 also shows a small gain with targets 2 and 4, which we did not plant. That is luck. We have run
+# thirteen tests on independent pairs, and each raises a false alarm one time in twenty.
+#
 # ## ESC: merge the targets whose errors go together
 #
 # A *super-class* is a group of targets that is learnt as one, by the class powerset. We want to split
@@ -174,7 +177,8 @@ print(groups)
 
 
 # %% [markdown]
-# Those are the planted groups. It remains to fit chapter 10's class powerset (CP) inside each.
+# Both planted pairs are together, and the false alarm has swept target 1 in with one of them. It remains
+# to fit chapter 10's class powerset (CP) inside each.
 
 
 # %%
@@ -189,7 +193,7 @@ def super_classes(groups, X, Y, X_new):
 # The *ensemble of super-classes* (ESC) adds two safeguards. Our climb can stop at a partition that no
 # single move improves, although a better one exists. So ESC searches by
 # [simulated annealing](glossary.md#simulated-annealing), which also accepts some bad moves, at first
-# often and then ever more rarely. And one sample of errors is noisy. So it repeats everything on ten
+# often and then ever more rarely. And one sample of errors is noisy, as we saw. So it repeats everything on ten
 # random halves of the rows, and lets the ten models vote on each target.
 
 
@@ -202,7 +206,11 @@ def table_of_scores(true, predictions):
 
 X_train, Y_train, X_test, Y_test = X[:3000], Y[:3000], X[3000:], Y[3000:]
 esc = SuperClassEnsemble(random_state=0).fit(X_train, Y_train)
-print(f"{esc.partitions_.count(groups)} of the package's 10 models found our partition")
+for a, b in [(2, 4), (3, 5), (0, 1), (1, 2)]:
+    together = [any({a, b} <= set(group) for group in found) for found in esc.partitions_]
+    print(f"{sum(together):2} of the package's 10 models merge targets {a} and {b}")
+
+# %%
 predictions = {
     "BR": BinaryRelevance().fit(X_train, Y_train).predict(X_test),
     "CP": ClassPowerset().fit(X_train, Y_train).predict(X_test),
@@ -212,8 +220,9 @@ predictions = {
 table_of_scores(Y_test, predictions)
 
 # %% [markdown]
-# BR keeps predicting the rare diver that eats no fish, and seldom has a whole row right. Merging just
-# two pairs wins all of CP's exact match, with classifiers of three classes at most.
+# BR keeps predicting the rare diver that eats no fish, and seldom has a whole row right. Our
+# partition wins all of CP's exact match with far fewer classes, and the package's ensemble does the
+# same. Most of its models find the planted pairs, and few repeat our false alarm.
 #
 # ## The Mahalanobis distance
 #

@@ -270,6 +270,17 @@ def holm_steps(p_values: Matrix, alpha: float) -> None:
     plt.show()
 
 
+def diagram_axes(places: pd.Series) -> Any:
+    """Start the figure of a critical-difference diagram."""
+    alt = f"Models by mean rank, with bars on ties: {', '.join(places.sort_values().index)}."
+    return panels(height=2.4, alt=alt)[1]
+
+
+def show_ranks(ax: Axes, mean_ranks: pd.Series) -> None:
+    """Write each model's mean rank over its place in a critical-difference diagram."""
+    ax.set_xticks(range(1, len(mean_ranks) + 1), mean_ranks.sort_values().map("{:.2f}".format))
+
+
 def diagram_style(names: Sequence[str]) -> dict[str, Any]:
     """Return the options that give a critical-difference diagram plain labels and dotted bars."""
     return {

@@ -42,9 +42,10 @@ def compare(
     datasets : dict
         From a name to a pair (X, Y), or to a Bunch or dict with `data`, `target`, and optionally
         `folds` (training and test positions) and `groups` (one value a row; a group stays on one
-        side of each fold). Gaps in the targets go to the models, and are not judged.
+        side of each fold). Without either, rows that seem to depend on each other stay on one side;
+        `groups=range(n)` says that none do. Gaps in the targets are passed on, and not judged.
     n_folds : int, default=10
-        The number of shuffled folds for a data set that brings no `folds` of its own.
+        The number of folds for a data set that brings no `folds` of its own.
     scoring : dict, list or None, default=None
         More metrics: from a name to a `metric(Y_true, Y_pred)`, a `scorer(model, X, Y)` or the name
         of one of scikit-learn's scorers. More must be better, so negate a loss.
@@ -65,17 +66,18 @@ def compare(
     DataFrame
         One row for each `dataset`, `model` and `fold`: its `seed`, the metrics, `seconds` and
         `cpu_seconds`, `n_train` and `n_test`, and the text of any `warning`. A fold that failed has
-        NaN scores and its reason in `error`.
+        NaN scores and its reason in `error`. `held_out_together` is "nothing", "copies",
+        "near copies", "runs" (of consecutive rows), or the data set's "groups" or "own folds".
     """
     check_models(models)
     scoring, config, labels, calls = check_scoring(scoring), get_config(), [], []
     for dataset, problem in as_problems(datasets, n_folds, random_state).items():
-        X, Y, folds, groups, held_out = problem
+        X, Y, folds, groups, together = problem
         for name, model in models.items():
             for fold, (train, test) in enumerate(folds):
                 seed = random_state + fold
                 label = {"dataset": dataset, "model": name, "fold": fold, "seed": seed}
-                sizes = {"n_train": len(train), "n_test": len(test), "held_out": held_out}
+                sizes = {"n_train": len(train), "n_test": len(test), "held_out_together": together}
                 labels.append(label | sizes)
                 calls.append((config, model, X, Y, train, test, seed, preprocess, groups, scoring))
 

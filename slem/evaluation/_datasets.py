@@ -1,17 +1,23 @@
 """Check the models and data sets of a comparison, and cut the folds."""
 
+import warnings
 from collections.abc import Hashable, Mapping
 from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
 from scipy import sparse
-from sklearn.model_selection import GroupKFold, KFold
+from sklearn.model_selection import GroupKFold, KFold, PredefinedSplit
 
+from slem._core.dependence import deal, find_dependence
+from slem._core.exceptions import SLEMWarning
 from slem._core.frames import as_pandas
 from slem._core.labels import Targets, _as_array
 from slem._core.rows import check_groups, refuse_other_order
 from slem._core.types import Codes, Features, Labels
+from slem._preprocessing import make_preprocessor
 
 Folds = list[tuple[Any, Any]]
 
@@ -23,7 +29,7 @@ class Problem(NamedTuple):
     Y: Labels
     folds: Folds
     groups: Codes | None
-    held_out: str  # what the folds keep together
+    held_out_together: str
 
 
 def check_models(models: Any) -> None:
@@ -35,7 +41,7 @@ def check_models(models: Any) -> None:
 
 
 def as_problems(datasets: Any, n_folds: int, random_state: int) -> dict[Hashable, Problem]:
-    """Check each data set and give it folds: its own, or `n_folds` shuffled ones."""
+    """Check each data set and give it folds: its own, or `n_folds` of ours."""
     if isinstance(datasets, Mapping) and {"data", "target"} <= set(datasets):
         datasets = None  # one Bunch, which is a mapping too
     _check_mapping(datasets, "datasets", "{'penguins': load_penguins()}")
@@ -66,8 +72,8 @@ def _as_problem(dataset: Any, n_folds: int, seed: int) -> Problem:
             "it must be a pair (X, Y), or a Bunch or dict with data and target, and any groups."
         )
     X, Y = as_pandas(dataset["data"]), as_pandas(dataset["target"])
-    Targets(Y, gaps=True)  # refuses continuous and empty targets, which would fail in every fold
     Y = Y if hasattr(Y, "iloc") else _as_array(Y)
+    targets = Targets(Y, gaps=True)  # refuses continuous and empty ones before any fit
     X = X.tocsr() if sparse.issparse(X) else X if hasattr(X, "iloc") else _as_array(X)
     if X.ndim != 2:
         raise ValueError(f"X must have rows and columns, but has shape {X.shape}.")
@@ -75,20 +81,43 @@ def _as_problem(dataset: Any, n_folds: int, seed: int) -> Problem:
         raise ValueError(f"X has {X.shape[0]} rows but Y has {len(Y)}.")
     folds, groups = dataset.get("folds"), dataset.get("groups")
     refuse_other_order(data=X, target=Y, groups=groups)
-    held_out = "given folds" if folds is not None else "rows" if groups is None else "groups"
-    if groups is not None:
-        groups = check_groups(groups, len(Y))
-    if folds is None:
-        splitter = KFold if groups is None else GroupKFold
-        folds = splitter(n_folds, shuffle=True, random_state=seed).split(X, groups=groups)
+    groups = None if groups is None else check_groups(groups, len(Y))
+    if folds is not None:
+        together = "own folds"
+    elif groups is not None:
+        folds = GroupKFold(n_folds, shuffle=True, random_state=seed).split(X, groups=groups)
+        together = "groups" if groups.max() + 1 < len(Y) else "nothing"
+    else:
+        folds, together = _default_folds(X, targets.encode(Y), n_folds, seed)
     folds = [(np.asarray(train), np.asarray(test)) for train, test in folds]
     _check_folds(folds, len(Y), groups)
-    return Problem(X, Y, folds, groups, held_out)
+    return Problem(X, Y, folds, groups, together)
+
+
+def _default_folds(X: Features, Y: Codes, n_folds: int, seed: int) -> tuple[Folds, str]:
+    """Shuffle the rows into folds, but keep together those that depend on each other."""
+    groups, kind = find_dependence(_as_numbers(X), Y)
+    if kind == "nothing":
+        return list(KFold(n_folds, shuffle=True, random_state=seed).split(X)), kind
+    fold_of_row = deal(groups, Y, n_folds, np.random.default_rng(seed))
+    return list(PredefinedSplit(fold_of_row).split()), kind
+
+
+def _as_numbers(X: Features) -> Features:
+    """Turn all the rows into numbers. They only steer the folds, and no model sees them."""
+    if sparse.issparse(X):
+        return X
+    try:
+        with warnings.catch_warnings(action="ignore", category=SLEMWarning):  # each fold has them
+            return make_preprocessor().fit_transform(X)
+    except (TypeError, ValueError):  # a model may bring its own way to read such a table
+        columns = (c if is_numeric_dtype(c) else c.astype(str) for _, c in pd.DataFrame(X).items())
+        return np.column_stack([pd.factorize(column, sort=True)[0] for column in columns])
 
 
 def _check_folds(folds: Folds, n_rows: int, groups: Codes | None) -> None:
     if not folds:
-        raise ValueError("its list of folds is empty. None asks for shuffled ones.")
+        raise ValueError("its list of folds is empty. None asks for the default ones.")
     for number, (train, test) in enumerate(folds):
         for rows in (train, test):
             whole = rows.dtype.kind in "iu" and rows.size

@@ -6,12 +6,12 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 from sklearn.utils import Bunch
 
 from slem import SCORERS
 from slem.datasets import load, load_penguins, make_mdc
-from slem.evaluation import compare
-from tools.experiments import paper_shapes, results, tables
+from tools.experiments import paper_shapes, protocol, results, tables
 from tools.experiments import run as experiments
 from tools.experiments.models import MODELS
 
@@ -71,21 +71,35 @@ def test_every_model_has_ten_folds_on_every_set_each_with_scores_or_a_reason(fol
 
 
 def rerun_agrees(folds, name, dataset, model):
-    fresh = compare({model: MODELS[model]}, {name: experiments.numbered(dataset)}, progress=False)
+    fresh = experiments.score(model, name, experiments.numbered(dataset), progress=False)
     recorded = folds[(folds["dataset"] == name) & (folds["model"] == model)]
     # Among OpenBLAS's kinds of processor, up to two penguins (0.006) cross a boundary. Allow three.
     np.testing.assert_allclose(fresh[METRICS].mean(), recorded[METRICS].mean(), atol=0.01)
 
 
-@pytest.mark.parametrize(
-    "model", [m for m in MODELS if m not in ("Majority", "Forest", "Boosting")]
-)
+# scikit-learn's own models may change, and the second tuned row comes from the first one's fits.
+NOT_RERUN = ("Majority", "Forest", "Boosting", "SLEM-CV Hamming")
+
+
+@pytest.mark.parametrize("model", [model for model in MODELS if model not in NOT_RERUN])
 def test_the_recorded_scores_are_what_the_code_gives_today(folds, model):
     rerun_agrees(folds, "Penguins", load_penguins(), model)
 
 
 def test_the_recorded_scores_on_jura_are_on_the_authors_folds(folds, benchmark_file):
     rerun_agrees(folds, "Jura", load(benchmark_file("Jura.mat")), "SLEM")
+
+
+def test_one_fit_gives_the_scores_of_both_tuned_models(monkeypatch):
+    models = {name: clone(MODELS[name]) for name in ("SLEM-CV exact", "SLEM-CV Hamming")}
+    models = {name: model.set_params(learners=["linear"]) for name, model in models.items()}
+    monkeypatch.setattr(protocol, "MODELS", models)
+    X, Y = make_mdc(400, n_classes=[3] * 3, dependence=1, noise=2, random_state=0)
+    data = Bunch(data=pd.DataFrame(X), target=Y, folds=[(np.arange(200), np.arange(200, 400))])
+    apart = protocol.cross_validate(models, "d", data, progress=False).set_index("model")
+    together = protocol.tuned_scores("d", data, progress=False).set_index("model")
+    pd.testing.assert_frame_equal(together[METRICS], apart[METRICS])
+    assert apart["hamming_score"].nunique() == 2
 
 
 def test_files_are_found_and_adult_counts_once(tmp_path):

@@ -58,7 +58,8 @@ def cross_validate(
     problem = {**dataset, "folds": dataset.folds or list(shuffled), "groups": independent}
     scaled = {label: with_scaling(model) for label, model in models.items()}
     with threadpool_limits(1), parallel_config("loky", inner_max_num_threads=1):
-        return compare(scaled, {name: problem}, preprocess=False, **options)
+        scores = compare(scaled, {name: problem}, preprocess=False, **options)
+    return scores.drop(columns="held_out_together")
 
 
 class _BothAnswers(SLEMClassifierCV):
