@@ -23,13 +23,14 @@ class Cells:
 
     def __init__(self, column: pd.Series) -> None:
         codes, values = pd.factorize(column)
-        texts = [str(value).strip() for value in values.tolist()]
-        is_gap = np.array([*map(means_no_number, texts), True])  # the last stands for NaN
-        self.texts = [text for text, gap in zip(texts, is_gap, strict=False) if not gap]
+        cells = [str(value).strip() for value in values.tolist()]
         # The words that stand for a gap, and "" if there are blanks too.
-        self.gaps = sorted({texts[at] for at in np.flatnonzero(is_gap[:-1])})
-        self.gaps += [""] * bool((codes < 0).any())
-        self._positions = np.where(is_gap, -1, np.cumsum(~is_gap) - 1)[codes]
+        gaps = {cell for cell in cells if not cell[-1:].isdigit() and means_no_number(cell)}
+        self.gaps = sorted(gaps) + [""] * bool((codes < 0).any())
+        filled = np.array([None if cell in gaps else cell for cell in [*cells, None]], dtype=object)
+        positions, texts = pd.factorize(filled)
+        self.texts: list[str] = texts.tolist()
+        self._positions = positions[codes]  # -1 at a gap
         self.counts = np.bincount(self._positions + 1, minlength=len(self.texts) + 1)[1:]
 
     def spread(self, numbers: ArrayLike) -> Matrix:

@@ -3,7 +3,9 @@
 import json
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -53,6 +55,7 @@ _BOUND = re.compile(r"[<>≤≥]=? ?\d+\D*|\d+ ?(?:\+|or |-\d+)\D*")  # < 1 year
 _OPTION = re.compile(r"0|[1-9]\d{0,3}")
 _NO_ANSWER = re.compile(r"-\d+|99+\d")  # as surveys code it: -1, -99, 998, 9999
 _NOTATION = "slem.notation"  # the key in a table's attrs
+_NAME_THE_MARK = "pass decimal=',' or decimal='.' to load"
 _MOST_OPTIONS = 100
 _MOST_UNITS = 5
 _OUTNUMBER = 5  # times as many numbers as words make the words slips, however else they compare
@@ -114,8 +117,6 @@ def is_number(cell: str) -> bool:
 
 def as_quantity(cell: str) -> Quantity | None:
     """Split a cell into its number and its unit, which may be empty. Return None for a word."""
-    if _PLAIN.fullmatch(cell):
-        return Quantity(cell, "")
     cell, minus = _in_ascii(cell), ""
     if zero := _DASH_FOR_ZERO.fullmatch(cell):
         return Quantity("0", zero[1] or zero[2])
@@ -150,7 +151,7 @@ def _is_unit(text: str, attached: bool) -> bool:
     return not attached or bool(_ATTACHED_UNIT.fullmatch(text))
 
 
-def _to_floats(numbers: Sequence[str], mark: str, unit: str = "") -> Matrix:
+def _to_floats(numbers: Iterable[str], mark: str, unit: str = "") -> Matrix:
     """Convert numbers under a decimal mark. A percentage becomes a fraction."""
     plain = "\n".join(numbers).translate(_TO_PYTHON[mark]).split()
     if unit != "%":
@@ -173,157 +174,115 @@ class Numerals:
 
     def __init__(self, column: pd.Series) -> None:
         self.cells = Cells(column)
-        self._quantities: dict[str, Quantity] = {}
+        self._numbers: dict[str, str] = {}  # by cell, without the unit
+        self._units: dict[str, str] = {}  # of the cells that have one
         self._words: list[str] = []
         for cell in self.cells.texts:
-            if quantity := as_quantity(cell):
-                self._quantities[cell] = quantity
+            if _PLAIN.fullmatch(cell):
+                self._numbers[cell] = cell
+            elif quantity := as_quantity(cell):
+                self._numbers[cell] = quantity.number
+                self._units |= {cell: quantity.unit} if quantity.unit else {}
             else:
                 self._words.append(cell)
-        self._units = {unit: cell for cell, (_, unit) in self._quantities.items() if unit}
 
     def are_numbers(self) -> bool:
         """Say whether the column is meant as numbers, even if some cells cannot be read."""
-        texts = self.cells.texts
-        if not self._quantities or any(map(_PADDED_OR_LONG.fullmatch, texts)):
+        numbers, n_units = self._numbers, len(set(self._units.values()))
+        are_whole = all(map(str.isdigit, numbers.values()))
+        are_codes = are_whole and any(map(_PADDED_OR_LONG.fullmatch, numbers))
+        if are_codes or all(map(_MONTH_AND_YEAR.fullmatch, numbers)):
             return False
-        if all(map(_MONTH_AND_YEAR.fullmatch, self._quantities)):
-            return False
-        if not self._words and len(self._units) <= 1:
+        if not self._words and n_units <= 1:
             return True
-        if self._are_choices() or len(self._tick_lists()) > 1:
+        # A few whole numbers may be worded as answers: 1, 2, 3+, or 1 year, 2 years, never.
+        has_plurals = len({cell.endswith("s") for cell in self._units}) == 2
+        are_answers = has_plurals or all(map(_BOUND.fullmatch, self._words))
+        if (are_whole and len(numbers) <= MANY and are_answers) or len(self.ticks()) > 1:
             return False
         # A few units measure one thing. With many, they are words: 12 Elm, 3 Oak, 2.1 Clerks.
-        are_units = len(self._units) <= min(_MOST_UNITS, max(2, len(self._quantities) / 2))
-        is_word = np.array(
-            [
-                (q := self._quantities.get(c)) is None or bool(q.unit and not are_units)
-                for c in texts
-            ]
+        are_units = n_units <= min(_MOST_UNITS, max(2, len(numbers) / 2))
+        is_word = pd.Index(self.cells.texts).isin(
+            self._words + ([] if are_units else [*self._units])
         )
-        words, numbers = self.cells.counts[is_word], self.cells.counts[~is_word]
+        of_words, of_numbers = self.cells.counts[is_word], self.cells.counts[~is_word]
         # One word such as "unknown" may fill most of a column whose other cells are measurements.
-        shares = len(numbers) / max(len(words), 1), numbers.sum() / max(words.sum(), 1)
-        return bool(min(shares) >= 1 or max(shares) > _OUTNUMBER)
+        odds = len(of_numbers) / max(len(of_words), 1), of_numbers.sum() / max(of_words.sum(), 1)
+        return bool(min(odds) >= 1 or max(odds) > _OUTNUMBER)
 
-    def _are_choices(self) -> bool:
-        """Say whether a few whole numbers are worded as answers: 1, 2, 3+, or 6 months, 1 year."""
-        if len(self._quantities) > MANY or not all(
-            n.isdigit() for n, _ in self._quantities.values()
-        ):
-            return False
-        in_plural = {cell.endswith("s") for cell, (_, unit) in self._quantities.items() if unit}
-        return len(in_plural) == 2 or all(map(_BOUND.fullmatch, self._words))
-
-    def _tick_lists(self) -> dict[str, list[int]]:
-        """Return the cells that list several options, if every cell could be ticked options."""
-        answers = {}
-        for cell in self.cells.texts:
-            if not _NO_ANSWER.fullmatch(cell):
-                parts = re.split(r"[,;|] ?", cell)
-                if not all(map(_OPTION.fullmatch, parts)) or len(set(parts)) < len(parts):
-                    return {}
-                answers[cell] = [int(part) for part in parts]
-        lists = {cell: answer for cell, answer in answers.items() if len(answer) > 1}
-        if not lists:
-            return {}
-        firsts = {answer[0] for answer in answers.values()}
-        # The options that never come first are what may be decimals: 39,1 or 1,82 or 0,5.
-        others = [(a[0], a[-1]) for a in lists.values() if a[-1] not in firsts]
-        n_far = sum(last - first > MANY for first, last in others)
-        are_decimals = (
-            any(first > last for first, last in others)
-            or n_far >= len(lists) / 2  # a few may be codes, such as 97 for "other"
-            or (0 in firsts and "0" not in answers)
-            or max(firsts) - min(firsts) > _MOST_OPTIONS
-        )
-        return {} if are_decimals else lists
-
-    def ticks(self, comma_is_decimal: bool = False) -> str | None:
-        """Return a cell such as 1,3, if it may be two ticked options and not a number.
+    def ticks(self, comma_is_decimal: bool = False) -> list[str]:
+        """Return the cells such as 1,3 that list options, if every cell could be ticked options.
 
         Where the comma is known as a decimal mark, each option must also come first in some cell.
         """
-        lists = self._tick_lists()
-        if lists and comma_is_decimal:
-            firsts = {cell.split(",")[0] for cell in self.cells.texts}
-            if not all(str(answer[-1]) in firsts for answer in lists.values()):
-                return None
-        return next(iter(lists), None)
+        answers = {}
+        for cell in filterfalse(_NO_ANSWER.fullmatch, self.cells.texts):
+            parts = re.split(r"[,;|] ?", cell)
+            if not all(map(_OPTION.fullmatch, parts)) or len(set(parts)) < len(parts):
+                return []
+            answers[cell] = [int(part) for part in parts]
+        lists = [cell for cell, answer in answers.items() if len(answer) > 1]
+        firsts = {answer[0] for answer in answers.values()}
+        # An option that never comes first may be a decimal, as in 39,1 or 1,82.
+        steps = [answer[-1] - answer[0] for answer in answers.values() if answer[-1] not in firsts]
+        are_decimals = (
+            any(comma_is_decimal or step < 0 for step in steps)
+            or sum(step > MANY for step in steps) >= len(lists) / 2  # a few may be 97, for "other"
+            or (0 in firsts and "0" not in answers)
+            or max(firsts) - min(firsts) > _MOST_OPTIONS
+        )
+        return [] if are_decimals else lists
 
     def refuse_ticks(self, comma_is_decimal: bool = False) -> None:
         """Refuse a column that may hold ticked options."""
-        if cell := self.ticks(comma_is_decimal):
-            raise Unreadable(
-                cell,
-                "which may be a number or a list of ticked options. For a number, name the "
-                "decimal mark to load, with decimal=',' or decimal='.'",
-            )
+        for cell in self.ticks(comma_is_decimal):
+            reason = "which may be a number or a list of ticked options. For a number"
+            raise Unreadable(cell, f"{reason}, {_NAME_THE_MARK}")
 
     def refuse_strays(self) -> None:
         """Refuse a word among the numbers, a second unit, or 4 beside 39 mm."""
-        if self._words:
-            raise Unreadable(
-                self._words[0],
-                f"among numbers. Correct it, or pass missing_values=[{listing(self._words[:5])}] "
-                "to load if that marks a gap",
-            )
-        for unit, example in self._units.items():
-            for cell, quantity in self._quantities.items():
-                may_be_bare = _CURRENCY.fullmatch(unit) or not quantity.number.strip("0.,")
-                if quantity.unit != unit and (quantity.unit or not may_be_bare):
+        for word in self._words:
+            gap = f"pass missing_values=[{listing(self._words[:5])}] to load if that marks a gap"
+            raise Unreadable(word, f"among numbers. Correct it, or {gap}")
+        for example, unit in islice(self._units.items(), 1):
+            for cell, number in self._numbers.items():
+                may_be_bare = _CURRENCY.fullmatch(unit) or not number.strip("0.,")
+                if self._units.get(cell, unit if may_be_bare else "") != unit:
                     raise Unreadable(cell, f"beside {example!r}. Write them in one unit")
 
+    @cached_property
     def marks(self) -> dict[str, str]:
-        """Return each decimal mark that some cell proves, with such a cell."""
-        found = {}
-        for mark, other in (".,", ",."):
-            proofs = (c for c, q in self._quantities.items() if not _NUMBER[other].fullmatch(q[0]))
-            if cell := next(proofs, None):
-                found[mark] = cell
-        return found
+        """Each decimal mark that some cell proves, with such a cell."""
+        marked = {cell: n for cell, n in self._numbers.items() if "." in n or "," in n}
+        proofs = {
+            mark: next((cell for cell, n in marked.items() if not _NUMBER[other].fullmatch(n)), "")
+            for mark, other in (".,", ",.")
+        }
+        return {mark: cell for mark, cell in proofs.items() if cell}
 
     def read(
-        self,
-        decimal: str | None = None,
-        usual: str = "",
-        *,
-        bare_point: bool = True,
-        gaps: Sequence[float] = (),
+        self, decimal: str | None = None, usual: str = "", bare_point: bool = True
     ) -> tuple[Matrix, Notation]:
         """Return each row's number, and how the column wrote them.
 
         The mark is `decimal`, or else the one that a cell proves, or else the `usual` one of the
-        table. Failing those, 1.234 is a fraction if `bare_point`. A number in `gaps` becomes NaN.
+        table. Failing those, $1,200 is in thousands, and 1.234 is a fraction if `bare_point`.
         """
         self.refuse_strays()
-        unit, proven = next(iter(self._units), ""), self.marks()
-        numbers = [quantity.number for quantity in self._quantities.values()]
-        mark = decimal or next(iter(proven), "") or usual
-        for other, cell in proven.items():
-            if other != mark:
-                cause = f"decimal={mark!r}" if decimal else f"the mark of {proven[mark]!r}"
-                raise Unreadable(cell, f"which is no number with {cause}. Use one decimal mark")
-        unclear = [] if decimal else list(filter(_TWO_READINGS.fullmatch, numbers))
-        assumed = bool(unclear) and not proven
-        if assumed:
-            mark = self._assume_mark(unclear, unit, usual or "." * bare_point, bool(usual))
-        values = _to_floats(numbers, mark or ".", unit)
-        if len(gaps):
-            values[np.isin(_to_floats(numbers, mark or "."), gaps)] = np.nan
-        notation = Notation(unit, mark, bool(unclear), assumed, self.cells.gaps)
+        unit = next(iter(self._units.values()), "")
+        mark = decimal or next(iter(self.marks), usual)
+        for other in self.marks.keys() - {mark}:
+            cause = f"decimal={mark!r}" if decimal else f"the mark of {self.marks[mark]!r}"
+            raise Unreadable(self.marks[other], f"which is no number with {cause}. Use one mark")
+        unclear = {n[-4]: cell for cell, n in self._numbers.items() if _TWO_READINGS.fullmatch(n)}
+        is_assumed = bool(unclear) and not (decimal or self.marks)
+        if is_assumed:
+            mark = mark or "." * (unit in ("$", "£") or (bare_point and "." in unclear))
+            is_odd_money = mark in unclear and _CURRENCY.fullmatch(unit)  # with three decimals
+            if not mark or is_odd_money or len(unclear) > 1:
+                first = next(c for c, n in self._numbers.items() if _TWO_READINGS.fullmatch(n))
+                reason = "where the mark may separate decimals or thousands"
+                raise Unreadable(first, f"{reason}, so {_NAME_THE_MARK}")
+        values = _to_floats(self._numbers.values(), mark or ".", unit)
+        notation = Notation(unit, mark, bool(unclear and not decimal), is_assumed, self.cells.gaps)
         return self.cells.spread(values), notation
-
-    def _assume_mark(self, unclear: list[str], unit: str, likely: str, is_shown: bool) -> str:
-        """Take the likely mark for cells such as 1.200, unless it leaves a doubt."""
-        written = {number[-4] for number in unclear}
-        if unit in ("$", "£") and not is_shown:
-            likely, is_shown = ".", True
-        is_odd_money = likely in written and _CURRENCY.fullmatch(unit)  # with three decimals
-        if len(written) == 1 and (is_shown or likely in written) and not is_odd_money:
-            return likely
-        raise Unreadable(
-            next(cell for cell, (number, _) in self._quantities.items() if number == unclear[0]),
-            "where the mark may separate decimals or thousands. Name the decimal mark to load, "
-            "with decimal='.' or decimal=','",
-        )

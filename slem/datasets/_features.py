@@ -50,9 +50,8 @@ def type_features(
                 numerals.refuse_ticks(comma_is_decimal)
             numerals.refuse_strays()
             may_stay_text = False
-            columns[name], notation = numerals.read(
-                mark, usual, bare_point=bare_point, gaps=list(gaps.numbers)
-            )
+            numbers, notation = numerals.read(mark, usual, bare_point)
+            columns[name] = gaps.mask(numbers, notation.unit)
             if notation.unit or name not in table.computed:  # a stored 0.06 may be shown as 6%
                 notations[name] = notation
         except Unreadable as error:
@@ -68,7 +67,7 @@ def type_features(
 
 def _marks_in(columns: list[Numerals]) -> set[str]:
     """Return the decimal marks that the columns prove. What may be ticks proves nothing."""
-    return {mark for numerals in columns if not numerals.ticks() for mark in numerals.marks()}
+    return {mark for numerals in columns if not numerals.ticks() for mark in numerals.marks}
 
 
 def _describe(error: Unreadable, column: pd.Series, unit: str) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from slem._core.numerals import readings
+from slem._core.types import Matrix
 
 PADDED = re.compile(r"-?(?:0|[1-9]\d*+)[.,]\d*0")
 
@@ -39,25 +40,18 @@ class Gaps:
 
     def mark(self, cells: pd.DataFrame) -> pd.DataFrame:
         """Return the cells with NaN in place of each declared value."""
-        if not self.spellings:
-            return cells
-        numbers, others = cells.select_dtypes(float), cells.select_dtypes(exclude=float)
-        values = np.where(np.isin(numbers, list(self.numbers)), np.nan, numbers)
-        marked = [self._mark_text(column) for _, column in others.items()]
-        return pd.concat([pd.DataFrame(values, cells.index, numbers.columns), *marked], axis=1)[
-            cells.columns
-        ]
+        return cells.apply(self._mark) if self.spellings else cells
 
-    def _spellings_in(self, column: pd.Series) -> set[str]:
-        """Add the declared numbers as this column pads them, such as -999.0000."""
-        if not self.numbers:
-            return self.spellings
-        padded = filter(PADDED.fullmatch, column.dropna().unique())
-        return self.spellings | {cell for cell in padded if readings(cell) <= self.numbers}
+    def mask(self, numbers: Matrix, unit: str) -> Matrix:
+        """Do the same for numbers that were written in any notation, such as -9.99e2 or -999%."""
+        declared = [float(f"{n:f}e-2") if unit == "%" else n for n in self.numbers]
+        return np.where(np.isin(numbers, declared), np.nan, numbers)
 
-    def _mark_text(self, column: pd.Series) -> pd.Series:
-        gaps = self._spellings_in(column)
+    def _mark(self, column: pd.Series) -> pd.Series:
+        if column.dtype.kind == "f":
+            return column.mask(column.isin(self.numbers))
+        padded = filter(PADDED.fullmatch, column.dropna().unique() if self.numbers else ())
+        gaps = self.spellings | {cell for cell in padded if readings(cell) <= self.numbers}
         if isinstance(column.dtype, pd.CategoricalDtype):
             return column.cat.set_categories([c for c in column.cat.categories if c not in gaps])
-        values = np.where(column.isin(gaps), np.nan, column)
-        return pd.Series(values, column.index, column.dtype, column.name)
+        return column.mask(column.isin(gaps))

@@ -118,7 +118,6 @@ def load(
     try:
         options = {"decimal": decimal, "encoding": encoding, "skip_rows": skip_rows, "sheet": sheet}
         table = _read(path, names, gaps, options)
-        table.cells = gaps.mark(table.cells)
         return _assemble(table, names, missing_targets, gaps, categorical, decimal, skip_rows)
     except ValueError as error:
         raise ValueError(f"{path.name}: {error}") from error.__cause__
@@ -165,6 +164,7 @@ def _assemble(
     decimal: str | None,
     skip_rows: int | None,
 ) -> Bunch:
+    table.cells = gaps.mark(table.cells)
     columns = list(table.cells)
     names = table.targets if names is None else names
     if names is None:

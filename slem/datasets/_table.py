@@ -50,7 +50,7 @@ def tabulate(
     grid = np.array(list(rows.values()), dtype=object)
     for column in grid.T:
         codes, values = pd.factorize(column)
-        column[np.array(list(map(is_blank, values)))[codes]] = None
+        column[np.array([not v[-1:].isdigit() and is_blank(v) for v in values])[codes]] = None
     cells = pd.DataFrame(grid, list(rows), dtype=object, copy=False)
     headings = (header + [""] * width)[:width]
     used = {j: name for j, name in enumerate(headings) if name or cells[j].notna().any()}
