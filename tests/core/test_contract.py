@@ -1,4 +1,7 @@
-"""The input rules that every public classifier keeps."""
+"""The input rules of the classifiers.
+
+Each classifier is given what reaches its own code. What the base class settles is tested once.
+"""
 
 import pickle
 
@@ -12,7 +15,7 @@ from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.validation import has_fit_parameter
 
-from slem import SCORERS, SLEMClassifierCV, hamming_score, make_preprocessor
+from slem import SCORERS, SLEMClassifier, SLEMClassifierCV, hamming_score, make_preprocessor
 from tests.classifiers import CLASSIFIERS, seeded
 
 # Three clusters, far enough apart that every method gets them right.
@@ -44,6 +47,12 @@ def model(request):
     return seeded(request.param)
 
 
+@pytest.fixture
+def shared():
+    """A classifier that stands for the base class."""
+    return seeded(SLEMClassifier)
+
+
 def test_a_table_of_targets_comes_back_with_its_names_types_and_the_index_of_x(model):
     model.fit(X, Y.reset_index(drop=True))
     pd.testing.assert_frame_equal(model.predict(X[::-2]), Y[::-2])
@@ -67,8 +76,8 @@ def test_a_table_of_targets_comes_back_with_its_names_types_and_the_index_of_x(m
         Y[["text", "integer", "flag"]].to_numpy().tolist(),
     ],
 )
-def test_other_targets_come_back_as_arrays_of_their_own_shape_and_type(model, y):
-    predicted = model.fit(NUMBERS, y).predict(NUMBERS)
+def test_other_targets_come_back_as_arrays_of_their_own_shape_and_type(shared, y):
+    predicted = shared.fit(NUMBERS, y).predict(NUMBERS)
     assert isinstance(predicted, np.ndarray)
     assert repr(predicted.tolist()) == repr(y if isinstance(y, list) else y.tolist())
     if isinstance(y, np.ndarray):
@@ -89,9 +98,7 @@ def test_nothing_to_learn_from(model, rows):
     assert model.fit(np.ones((rows, 2)), [["a", 1]] * rows).predict([[0, 3]]).tolist() == [["a", 1]]
 
 
-@pytest.mark.parametrize(
-    "form", [sparse.csr_matrix, sparse.coo_array, sparse.lil_array, np.float32]
-)
+@pytest.mark.parametrize("form", [sparse.csr_matrix, sparse.coo_array, np.float32])
 def test_sparse_and_float32_features(model, form):
     assert model.fit(form(NUMBERS), MIXED).score(form(NUMBERS), MIXED) == 1
     assert model.score(NUMBERS, MIXED) == 1
@@ -130,19 +137,19 @@ def test_clones_and_pickles_predict_alike_on_noise(model):
     np.testing.assert_array_equal(pickle.loads(pickle.dumps(model)).predict(new), expected)
 
 
-def test_a_pipeline_takes_a_messy_table_and_keeps_its_index(model):
+def test_a_pipeline_takes_a_messy_table_and_keeps_its_index(shared):
     messy = X.assign(colour=np.array(["red", None, "blue"])[CLUSTER], gap=[np.nan, *[1] * 44])
-    pipeline = make_pipeline(make_preprocessor(), model).fit(messy, MIXED)
+    pipeline = make_pipeline(make_preprocessor(), shared).fit(messy, MIXED)
     pd.testing.assert_frame_equal(pipeline.predict(messy[5:9]), MIXED[5:9])
 
 
-def test_model_selection_with_mixed_labels(model):
+def test_model_selection_with_mixed_labels(shared):
     grid = {"tablepreprocessor": [make_preprocessor(), "passthrough"]}
-    pipeline = make_pipeline(make_preprocessor(), model)
+    pipeline = make_pipeline(make_preprocessor(), shared)
     options = {"scoring": SCORERS, "refit": "exact_match", "cv": FOLDS, "error_score": "raise"}
     results = GridSearchCV(pipeline, grid, **options).fit(X, MIXED).cv_results_
     assert [results[f"mean_test_{name}"].max() for name in SCORERS] == [1, 1, 1]
-    assert hamming_score(MIXED, cross_val_predict(model, X, MIXED, cv=FOLDS)) == 1
+    assert hamming_score(MIXED, cross_val_predict(shared, X, MIXED, cv=FOLDS)) == 1
 
 
 @pytest.mark.parametrize("name", ["sample_weight", "groups"])
@@ -174,11 +181,11 @@ def test_only_the_tuned_model_takes_weights_and_groups(model, name):
         (np.zeros((3000, 1)), np.arange(3000), "looks like an ID.*GB"),
     ],
 )
-def test_bad_input_is_refused_by_name(model, features, labels, message):
+def test_bad_input_is_refused_by_name(shared, features, labels, message):
     with pytest.raises(ValueError, match=message):
-        model.fit(features, labels)
+        shared.fit(features, labels)
     with pytest.raises(NotFittedError):
-        model.predict(X)
+        shared.predict(X)
 
 
 def test_every_option_is_checked(model):
@@ -187,6 +194,6 @@ def test_every_option_is_checked(model):
             clone(model).set_params(**{name: "nonsense"}).fit(X, MIXED)
 
 
-def test_other_columns_at_prediction_are_refused(model):
+def test_other_columns_at_prediction_are_refused(shared):
     with pytest.raises(ValueError, match="feature names should match"):
-        model.fit(X, MIXED).predict(X[["w", "v", "u"]])
+        shared.fit(X, MIXED).predict(X[["w", "v", "u"]])

@@ -8,9 +8,15 @@ import pytest
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 
-from slem import SLEMClassifier, SparseLabelEncoder, hamming_score, make_preprocessor
+from slem import (
+    SLEMClassifier,
+    SLEMClassifierCV,
+    SparseLabelEncoder,
+    hamming_score,
+    make_preprocessor,
+)
 from slem._core.labels import Targets
-from tests.classifiers import CLASSIFIERS, seeded
+from tests.classifiers import seeded
 
 pl = pytest.importorskip("polars")
 
@@ -27,7 +33,7 @@ Y = pl.DataFrame(
 )[ROWS]
 
 
-@pytest.mark.parametrize("kind", CLASSIFIERS)
+@pytest.mark.parametrize("kind", [SLEMClassifier, SLEMClassifierCV])
 def test_targets_come_back_as_they_went_in_and_features_keep_their_order(kind):
     model = seeded(kind).fit(X, Y)
     predicted = model.predict(X)

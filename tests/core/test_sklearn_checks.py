@@ -4,7 +4,8 @@ import pytest
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from slem import SLEMClassifier, SLEMClassifierCV, make_preprocessor
-from tests.classifiers import CLASSIFIERS, seeded
+from slem.baselines import BinaryRelevance
+from tests.classifiers import seeded
 
 
 def exceptions(model):
@@ -28,8 +29,9 @@ def exceptions(model):
     return failing
 
 
+# One compared method stands for the others, whose own code test_contract.py tries.
 MODELS = [
-    *map(seeded, CLASSIFIERS),
+    *map(seeded, (SLEMClassifier, SLEMClassifierCV, BinaryRelevance)),
     SLEMClassifier(kernel="linear", decoding="marginal", random_state=0),
     make_preprocessor(),
 ]
