@@ -18,67 +18,50 @@
 #
 # So far we have taken the likeliest answer and counted how often it is right. A person with a job to
 # finish asks other things. Which answers may I accept unread? What if some mistakes are worse than
-# others? And may I analyse a table whose gaps the model has filled?
+# others? And may I compute statistics from a table whose gaps a model has filled?
 #
 # **After this chapter you can**
 #
 # - set a threshold that keeps a promise, such as "at most 10% of the accepted answers are wrong";
 # - choose the answer of least expected cost;
-# - fill gaps without making the targets agree too well.
+# - fill gaps by multiple imputation, so that a 95% confidence interval holds the truth 95% of the time.
 #
-# We build `slem.decisions`:
-
-# %% [markdown] tags=["synopsis"]
-# Act on any fitted classifier's probabilities. `Triage` accepts only the answers for which it can
-# promise an error rate, and `least_cost` chooses the answers whose mistakes cost least.
-
-# %% tags=["export"]
-from typing import Self
-
-import numpy as np
-from numpy.typing import NDArray
-from scipy.stats import binom
-from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted
-
-from slem._core.options import check_options
-from slem._core.stamp import Stamped
-from slem._core.types import Codes, Features, Labels, Matrix
-from slem._decisions.costs import Costs, cost_matrices
-from slem._decisions.models import FittedModel
-from slem._decisions.triage import TRIAGE_RULES, Candidates, mark, warn_of_refusals
-
-__all__ = ["Triage", "least_cost"]
-
-# %% [markdown]
+# The three parts can be read separately. Each writes a plain version, and checks it against
+# `slem.decisions`.
+#
 # ## The obvious threshold
 #
 # A clerk has thousands of census forms on which to enter a marital status. She will accept the model's
-# answer wherever it is sure enough, and do the rest by hand. She has promised that at most 10% of the
-# accepted answers are wrong. Any model with probabilities will do, so we take a logistic regression. Call
-# the probability of its answer its *sureness*. How sure is sure enough?
+# answer wherever it is sure enough, and do the rest by hand. This is called
+# [selective classification](glossary.md#selective-classification). She has promised that at most 10% of
+# the accepted answers are wrong. Any model with probabilities will do, so we take a logistic regression.
+# The probability that it gives its own answer is that answer's *score*. How high a score is high enough?
 
 # %%
+import numpy as np
 import pandas as pd
+from scipy import stats
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 
+from exercises import check
 from figures import decisions as draw
 from figures.slider import slider
 from slem import SLEMClassifierCV, make_preprocessor
 from slem.datasets import load_adult
+from slem.decisions import Triage, impute, least_cost, pool, suggest
 
 X, Y = load_adult(return_X_y=True)
 X_train, X_new, y_train, y_new = train_test_split(
     X, Y["marital-status"], train_size=1500, random_state=0
 )
 model = make_pipeline(make_preprocessor(), LogisticRegression(max_iter=1000)).fit(X_train, y_train)
-sureness = model.predict_proba(X_new).max(axis=1)
+score = model.predict_proba(X_new).max(axis=1)
 wrong = model.predict(X_new) != y_new.to_numpy()
 
 # %% [markdown]
-# She does not take the model's word for it. She checks 500 new forms by hand, sorts them by sureness, and
+# She does not take the model's word for it. She checks 500 new forms by hand, sorts them by score, and
 # goes down the list as far as she can with at most 10% wrong. We know the labels of all the other forms
 # too, so we can see what she really gets.
 
@@ -86,10 +69,10 @@ wrong = model.predict(X_new) != y_new.to_numpy()
 ERROR = 0.1
 
 
-def obvious_threshold(sureness, wrong):
-    order = np.argsort(-sureness)
+def obvious_threshold(score, wrong):
+    order = np.argsort(-score)
     error_so_far = wrong[order].cumsum() / np.arange(1, len(order) + 1)
-    return sureness[order][error_so_far <= ERROR].min(initial=np.inf)
+    return score[order][error_so_far <= ERROR].min(initial=np.inf)
 
 
 def pick_rows(seed, n_checked=500):
@@ -98,8 +81,8 @@ def pick_rows(seed, n_checked=500):
 
 def show_split(seed):
     checked = pick_rows(seed)
-    threshold = obvious_threshold(sureness[checked], wrong[checked])
-    draw.error_against_share(sureness, wrong, checked, threshold, ERROR)
+    threshold = obvious_threshold(score[checked], wrong[checked])
+    draw.error_against_share(score, wrong, checked, threshold, ERROR)
 
 
 show_split(0)
@@ -123,7 +106,7 @@ def outcomes(rule, n_checked=500):
     results = []
     for seed in range(1000):
         checked = pick_rows(seed, n_checked)
-        passed = sureness >= rule(sureness[checked], wrong[checked])
+        passed = score >= rule(score[checked], wrong[checked])
         results.append((passed.mean(), wrong[passed].mean() if passed.any() else 0))
     return pd.DataFrame(results, columns=["share", "error"])
 
@@ -131,174 +114,98 @@ def outcomes(rule, n_checked=500):
 draw.true_errors(outcomes(obvious_threshold), ERROR)
 
 # %% [markdown]
-# About half of the time. She aims at the very edge, and luck puts her on either side of it. More checked
-# rows would make the heap narrower, but it would still stand astride the line.
+# About half of the time. She aims at the very edge, and chance puts her on either side of it. More checked
+# rows would make the histogram narrower, but it would still be centred on the line. She needs a margin,
+# and a hypothesis test says how large.
 #
 # ## A threshold that keeps its promise
 #
-# Suppose that a threshold accepts 50 checked rows, and 2 are wrong. That is 4%. Could the true error be 10%
-# all the same? If it were, the number of mistakes would follow the binomial distribution. With an allowed
+# Suppose that a threshold accepts 50 checked rows, and 2 are wrong. That is 4%. Could its true error be 10%
+# all the same? Take that as the [null hypothesis](glossary.md#null-hypothesis): the threshold is too lax,
+# if only just. The number of mistakes would then follow the binomial distribution. With an allowed
 # error $\epsilon$, the chance of $e$ mistakes or fewer in $n$ rows is the [p-value](glossary.md#p-value)
 #
 # $$ P(\text{at most } e \text{ mistakes}) = \sum_{i=0}^{e} \binom{n}{i} \, \epsilon^i (1 - \epsilon)^{n - i} . \tag{20.1} $$
 
 # %%
 example = pd.DataFrame({"accepted": [50, 100, 150, 200], "mistakes": [2, 3, 8, 25]})
-example.assign(p_value=binom.cdf(example["mistakes"], example["accepted"], ERROR)).round(3)
+example.assign(p_value=stats.binom.cdf(example["mistakes"], example["accepted"], ERROR)).round(3)
 
 # %% [markdown]
 # So 2 in 50 is weak evidence: a threshold that is only just too lax looks this good 11% of the time. No
-# sample gives certainty, so the clerk names a risk $\delta$ that she will run, say 0.1. Her *confidence* is
-# $1 - \delta$. If she passes a threshold only when its p-value is at most $\delta$, a bad one gets through
-# with a chance of at most $\delta$.
+# sample gives certainty, so the clerk names a risk $\delta$ that she will run, say 0.1. This is the test's
+# [significance level](glossary.md#significance-level), and $1 - \delta$ is her *confidence*. If she passes
+# a threshold only when its p-value is at most $\delta$, a bad one gets through with a chance of at most
+# $\delta$.
 #
-# But she has several thresholds to try, such as the four in the table, and
-# [each is another chance to be fooled](glossary.md#multiple-testing). So she treats $\delta$ as a budget,
-# and deals it out beforehand: 0.025 to each. She tests them from the strictest down. One that passes hands
-# all that it holds to the next, and one that fails loses it.
+# But she has several thresholds to try, such as the four in the table, and each is another chance to be
+# fooled. This is the problem of [multiple testing](glossary.md#multiple-testing). The usual remedy,
+# Bonferroni's, divides $\delta$ among the tests beforehand: 0.025 to each. The *fallback procedure* starts
+# from the same shares, and wastes less. It tests the thresholds from the strictest down. A test that passes
+# hands its whole level on to the next, and a test that fails loses it.
 #
-# | Accepted | p-value | Holds | Verdict |
+# | Accepted | p-value | Its level | Verdict |
 # |---|---|---|---|
 # | 50 | 0.112 | 0.025 | fails, and its 0.025 is lost |
 # | 100 | 0.008 | 0.025 | passes |
 # | 150 | 0.031 | 0.025 + 0.025 | passes, thanks to what it was handed |
 # | 200 | 0.900 | 0.050 + 0.025 | fails |
 #
-# She takes the last that passed. Why is that safe? Until a bad threshold passes, each bad one fails and
-# loses what it holds. So no part of the budget is staked on two of them, and their chances add up to at
-# most $\delta$. This is called the *fallback procedure*.
+# She takes the last that passed. Why is that safe? The promise can be broken only if some bad threshold is
+# the first bad one to pass. Each bad one before it has then failed, and lost its level. So no share of
+# $\delta$ is ever staked on two bad thresholds, and their chances of being first add up to at most
+# $\delta$.
 #
-# The code tries twenty thresholds. What one holds is all that was dealt so far, less what has been lost. One
-# that accepts too few rows to pass, even with no mistake, is not tested, and so loses nothing.
-
-
-# %% tags=["export"]
-_N_CANDIDATES = 20  # more would step more finely, and leave each less of the budget
-
-
-def _candidates(sureness: Matrix, wrong: NDArray[np.bool_]) -> Candidates:
-    """Put a threshold under each twentieth of the checked rows, and count what it accepts."""
-    bands = np.array_split(np.sort(sureness)[::-1], _N_CANDIDATES)
-    thresholds = np.array([band[-1] for band in bands if len(band)])
-    passed = sureness >= thresholds[:, None]
-    return Candidates(thresholds, passed.sum(axis=1), (passed & wrong).sum(axis=1))
-
-
-def _last_to_pass(candidates: Candidates, error: float, confidence: float) -> float:
-    """Return the lowest threshold that the fallback procedure passes, or inf if there is none."""
-    thresholds, accepted, mistakes = candidates
-    p_values = binom.cdf(mistakes, accepted, error)  # equation 20.1
-    dealt_so_far = (1 - confidence) * accepted / accepted.max(initial=1)
-    could_pass = (1 - error) ** accepted <= dealt_so_far
-    best, lost = np.inf, 0.0
-    for at in np.flatnonzero(could_pass):
-        if p_values[at] <= dealt_so_far[at] - lost:
-            best = thresholds[at]
-        else:
-            lost = dealt_so_far[at]
-    return best
+# The code tries twenty thresholds, one under each twentieth of the checked rows. It skips a threshold that
+# accepts too few rows to pass even with no mistake, so that its share is not lost for nothing.
 
 
 # %%
-def safe_threshold(sureness, wrong):
-    return _last_to_pass(_candidates(sureness, wrong), ERROR, confidence=0.9)
+def safe_threshold(score, wrong, risk=0.1):
+    best, level = np.inf, 0
+    for band in np.array_split(np.sort(score)[::-1], 20):
+        accepted = score >= band[-1]
+        level += risk / 20
+        if (1 - ERROR) ** accepted.sum() > risk * accepted.mean():
+            continue
+        p_value = stats.binom.cdf(wrong[accepted].sum(), accepted.sum(), ERROR)  # equation 20.1
+        if p_value <= level:
+            best = band[-1]
+        else:
+            level = 0
+    return best
 
 
 draw.true_errors(outcomes(safe_threshold), ERROR)
 
 # %% [markdown]
-# The heap has moved to the safe side, and the promise is broken less often than the 10% that she allowed.
-# The price is a few more forms to do by hand. Notice that we used the probabilities only to *rank* the
-# rows. A badly [calibrated](glossary.md#calibration) model keeps the promise too.
+# The histogram has moved to the safe side, and the promise is broken less often than the 10% that she
+# allowed. In return she does a few more forms by hand. Notice that we used the probabilities only to *rank*
+# the rows. A badly [calibrated](glossary.md#calibration) model keeps the promise too.
 #
-# `Triage` does this for each target, or for the row as a whole.
-
-
-# %% tags=["export"]
-class Triage(Stamped, BaseEstimator):
-    """Accept the answers for which an error rate can be promised, and leave the rest to a person.
-
-    The promise is for new rows like those given to `fit`, and for each target by itself.
-
-    Parameters
-    ----------
-    model : fitted classifier or pipeline
-        Its `predict_proba` gives one array a target. It is never fitted again, nor cloned.
-    error : float, default=0.05
-        The largest share of the accepted answers that may be wrong.
-    confidence : float, default=0.9
-        The least chance that the threshold found keeps that promise.
-    per : {"target", "row"}, default="target"
-        Whether to accept single labels, or whole rows, which one wrong label makes wrong.
-
-    Attributes
-    ----------
-    thresholds_ : array of shape (q,), or (1,) for the row
-        The least probability that is accepted; for a row, the least product of its labels'
-        probabilities. It is inf where nothing can be promised, and `fit` then warns.
-    accepted_ : array of the same shape
-        The share of the rows in `fit` that passed each threshold.
-    """
-
-    def __init__(
-        self,
-        model: BaseEstimator,
-        *,
-        error: float = 0.05,
-        confidence: float = 0.9,
-        per: str = "target",
-    ) -> None:
-        self.model = model
-        self.error = error
-        self.confidence = confidence
-        self.per = per
-
-    def fit(self, X: Features, y: Labels) -> Self:
-        """Set the thresholds from checked rows that the model has never seen. y may have gaps."""
-        check_options(self, TRIAGE_RULES)
-        model = FittedModel(self.model)
-        Y, sureness = self._likeliest(model.probabilities(X))
-        known, wrong = mark(Y, y, model.targets, self.per)
-        tried = [_candidates(sureness[rows, j], wrong[rows, j]) for j, rows in enumerate(known.T)]
-        promise = self.error, self.confidence
-        self.thresholds_ = np.array([_last_to_pass(candidates, *promise) for candidates in tried])
-        self.accepted_ = (sureness >= self.thresholds_).mean(axis=0)
-        warn_of_refusals(tried, model.targets, _last_to_pass, *promise)
-        return self
-
-    def predict(self, X: Features) -> Labels:
-        """Return the likeliest classes in the model's form, with gaps where a person decides."""
-        check_is_fitted(self)
-        model = FittedModel(self.model)
-        Y, sureness = self._likeliest(model.probabilities(X))
-        return model.labels_where(sureness >= self.thresholds_, Y, X)
-
-    def _likeliest(self, probabilities: list[Matrix]) -> tuple[Codes, Matrix]:
-        Y = np.column_stack([p.argmax(axis=1) for p in probabilities])
-        sureness = np.column_stack([p.max(axis=1) for p in probabilities])
-        return Y, sureness.prod(axis=1, keepdims=True) if self.per == "row" else sureness
-
-    def __sklearn_clone__(self) -> Self:
-        return type(self)(**self.get_params(deep=False))  # a clone of the model would be unfitted
-
-
-# %% [markdown]
-# The clerk fits it to her checked forms, and it answers for the rest.
+# The package's `Triage` does this for each target. The clerk fits it to her checked forms, and it answers
+# for the rest.
 
 # %% tags=["nbval-ignore-output"]
 triage = Triage(model, error=ERROR).fit(X_new[:500], y_new[:500])
-assert triage.thresholds_ == safe_threshold(sureness[:500], wrong[:500])
+assert triage.thresholds_ == safe_threshold(score[:500], wrong[:500])
 
 X_rest, wrong_rest = X_new[500:], wrong[500:]
-answers = triage.predict(X_rest)
-accepted = pd.notna(answers)
-print(answers[:4])
+accepted = pd.notna(triage.predict(X_rest))
 print(f"accepted {accepted.mean():.0%}, of which {wrong_rest[accepted].mean():.0%} are wrong")
 
 # %% [markdown]
-# A `None` is a form for the clerk. Had she checked too few rows, `Triage` would accept nothing, and tell
-# her how many it needs.
+# `predict` leaves a gap for each form that the clerk must do. That includes a form which is unlike all the
+# checked ones, such as one with a new category, since the test says nothing about it. With `cv=5`, `Triage`
+# takes its checked rows from chapter 15's out-of-fold predictions, so that no labels need be set aside.
 #
+# The model can still help with the forms that are left. `suggest` lists the likeliest classes for her to
+# choose from.
+
+# %% tags=["nbval-ignore-output"]
+suggest(model, X_rest[~accepted][:2], k=3).round(2)
+
+# %% [markdown]
 # ## What a mistake costs
 #
 # A survey asks "How often do you cycle?", and one person has skipped the question. The model gives her
@@ -307,7 +214,7 @@ print(f"accepted {accepted.mean():.0%}, of which {wrong_rest[accepted].mean():.0
 # %%
 scale = ["never", "rarely", "sometimes", "often", "always"]
 p = np.array([0.30, 0.10, 0.20, 0.25, 0.15])
-draw.three_answers(p, scale, luck=0.74)
+draw.three_answers(p, scale, uniform=0.74)
 
 # %% [markdown]
 # "Never" is right most often. But when it is wrong it can be four steps off, and on an ordered scale one
@@ -324,45 +231,13 @@ steps = np.abs(np.arange(5)[:, None] - np.arange(5))
 pd.DataFrame({"chance of a mistake": p @ (steps > 0), "expected steps off": p @ steps}, scale)
 
 # %% [markdown]
-# When all mistakes cost the same, equation 20.2 picks the likeliest class. When they cost their steps it
-# picks "sometimes", the *median*: the class in which the probabilities, laid end to end, pass one half.
-# That is no accident. A step up the scale brings you nearer to all the probability above, and takes you
-# further from all the rest. So it pays for as long as more than half lies above.
-
-
-# %% tags=["export"]
-def least_cost(model: BaseEstimator, X: Features, costs: Costs, *, given: Labels = None) -> Labels:
-    """Choose each target's class of least expected cost (equation 20.2).
-
-    Parameters
-    ----------
-    model : fitted classifier or pipeline
-        Its `predict_proba` gives one array a target.
-    X : array, sparse matrix or DataFrame of shape (n, d)
-    costs : "ordinal", DataFrame or dict
-        "ordinal" counts the steps between two classes, which must be numbers or ordered categories.
-        A DataFrame has a row for each true class and a column for each predicted one. A dict gives
-        either for each target, by name or position; one that is left out gets its likeliest class.
-    given : labels with gaps, optional
-        As in `SLEMClassifierCV.predict`. They come back unchanged.
-
-    Returns
-    -------
-    array or DataFrame of shape (n, q) or (n,)
-        Labels in the form that the model's `predict` gives.
-    """
-    fitted = FittedModel(model)
-    pairs = zip(cost_matrices(costs, fitted.targets), fitted.probabilities(X, given), strict=True)
-    Y = np.column_stack([(p @ C).argmin(axis=1) for C, p in pairs])
-    return fitted.labels(Y, X, given)
-
-
-# %% [markdown]
-# ## Filling gaps
+# When all mistakes cost the same, equation 20.2 picks the likeliest class, or *mode*. When they cost their
+# steps it picks "sometimes", the *median*: the class in which the probabilities, laid end to end, pass one
+# half. That is no accident. Moving the answer one step up saves a step on every class above it, and adds a
+# step on all the others. So the move pays for as long as more than half of the probability lies above.
 #
-# Let us make up the whole survey, so that we know the truth. Each of 2,000 people has a liking for
-# exercise, which falls with age and drives three answers. `pd.cut` returns *ordered* categories, which is
-# how `least_cost` knows the scale. Then we hide 40% of the answers.
+# Let us try it on a survey of 2,000 invented people. How often each one cycles, swims and runs depends on
+# their age and on a liking for sport, which we do not observe. We hide 40% of the answers.
 
 # %%
 rng = np.random.default_rng(0)
@@ -378,19 +253,32 @@ survey = truth.mask(hidden)
 survey.head(3)
 
 # %% [markdown]
-# A model learns from the rest, and fills the gaps in three ways, each *given* the answers that the person
-# did write. The third is the dashed line of the last figure: drop a point at random between 0 and 1, and
-# take the class that it hits. `sample` makes such a [draw](glossary.md#draw) for all of a row's gaps
-# together, from chapter 17's joint distribution. Which way will be right most often?
+# A model learns from the answers that are left, and gives probabilities for the others, *given* what the
+# person did write. Equation 20.2 is then one matrix product, and the package's `least_cost` agrees with it.
 
-# %% tags=["nbval-ignore-output"]
-imputer = SLEMClassifierCV(
+# %%
+guesser = SLEMClassifierCV(
     scoring="hamming_score", learners=["linear"], missing_targets="keep", random_state=0
 ).fit(people, survey)
+p_cycle = pd.DataFrame(guesser.predict_proba(people, given=survey)[0], columns=guesser.classes_[0])
+cheapest = (p_cycle[scale].to_numpy() @ steps).argmin(axis=1)
+
+medians = least_cost(guesser, people, "ordinal", given=survey)
+assert (medians["cycle"].cat.codes == cheapest).all()
+
+# %% [markdown]
+# ## Best guesses distort statistics
+#
+# There is a third way to fill a gap, which is the dashed line of the last figure: drop a point at random
+# between 0 and 1, and take the class that it hits. This is a [draw](glossary.md#draw) from the
+# probabilities. The package's `impute` makes such draws, and we will see how in the next section. Which of
+# the three ways will be right most often?
+
+# %% tags=["nbval-ignore-output"]
 filled = {
-    "likeliest": imputer.predict(people, given=survey),
-    "median": least_cost(imputer, people, "ordinal", given=survey),
-    "a draw": imputer.sample(people, given=survey, random_state=0)[0],
+    "likeliest": guesser.predict(people, given=survey),
+    "median": medians,
+    "a draw": impute(people, survey, n=1, random_state=0)[0],
 }
 
 
@@ -403,7 +291,7 @@ for name, table in filled.items():
     print(f"{name:9}  right {np.mean(off == 0):.0%}, mean steps off {off.mean():.2f}")
 
 # %% [markdown]
-# The likeliest class and the median each win at their own game, and the draw loses at both. But now ask
+# The likeliest class and the median each win by their own measure, and the draw loses by both. But now ask
 # what a researcher would: how closely does cycling go with swimming?
 
 # %%
@@ -411,36 +299,181 @@ pairs = {name: table[["cycle", "swim"]] for name, table in {"the truth": truth, 
 draw.agreement(pairs)
 
 # %% [markdown]
-# Both best guesses invent agreement. A best guess is worked out from the person's other answers, so it
-# echoes them, without the scatter that a real answer has. The draw puts the scatter back, and its
+# Both best guesses exaggerate it. A best guess is a function of the person's other answers, without the
+# scatter that a real answer has, so it agrees with them too well. The draw puts the scatter back, and its
 # correlation is close to the truth's. Use a best guess to act on one row, and draws to study the table.
 #
+# ## Intervals that hold the truth
+#
+# A researcher wants more than an estimate. She wants a 95%
+# [confidence interval](glossary.md#confidence-interval), which should hold the truth in 95 surveys of 100.
+# How often it really does is its *coverage*.
+#
+# To see what gaps do to it, take the smallest survey that shows the trouble. Half of the people are young.
+# Of those, 70% cycle, against 30% of the old, so the true share of cyclists is 50%. The young are also
+# busier: 70% of them skip the question, against 20% of the old.
+
+
+# %%
+def small_survey(rng, n=300):
+    young = rng.random(n) < 0.5
+    cycles = rng.random(n) < np.where(young, 0.7, 0.3)
+    skipped = rng.random(n) < np.where(young, 0.7, 0.2)
+    return young, np.where(skipped, np.nan, cycles)
+
+
+def share_and_variance(answers):
+    share = answers.mean()
+    return share, share * (1 - share) / len(answers)
+
+
+# %% [markdown]
+# The easy way is to drop the gaps, which is called *complete-case analysis*. The next is to fill each gap
+# with one draw, from the share of cyclists among those of the same age who did answer. Either way we take
+# the usual interval, 1.96 standard errors to each side.
+
+
+# %%
+def fill_once(young, answers, rng, bootstrap=False):
+    completed = answers.copy()
+    for group in (young, ~young):
+        gaps = group & np.isnan(answers)
+        known = answers[group & ~gaps]
+        if bootstrap:  # explained below
+            known = rng.choice(known, len(known))
+        completed[gaps] = rng.random(gaps.sum()) < known.mean()
+    return completed
+
+
+def usual_interval(answers):
+    share, variance = share_and_variance(answers)
+    return share - 1.96 * np.sqrt(variance), share + 1.96 * np.sqrt(variance)
+
+
+surveys = [small_survey(rng) for _ in range(1000)]
+intervals = {
+    "drop the gaps": [usual_interval(answers[~np.isnan(answers)]) for _, answers in surveys],
+    "one draw": [usual_interval(fill_once(*one, rng)) for one in surveys],
+}
+draw.coverage(intervals, truth=0.5)
+
+# %% [markdown]
+# Each line is one survey's interval, and a red one misses the truth. The two ways fail for different
+# reasons. Dropping the gaps is *biased*: those who answered are mostly old, so the intervals lie too low.
+# One draw is centred rightly, but its intervals are too narrow. They count 300 answers, and we made nearly
+# half of them up.
+#
+# [Multiple imputation](glossary.md#multiple-imputation) measures how much the made-up answers matter. Fill
+# the gaps $n$ times, and analyse each completed table as usual, for an estimate $Q_t$ and its variance
+# $U_t$. If the estimates differ much, the gaps hide much. *Rubin's rules* report their mean $\bar Q$, with
+# the variance
+#
+# $$ T = \bar U + \Bigl(1 + \frac{1}{n}\Bigr) B, \qquad B = \frac{1}{n - 1} \sum_{t=1}^{n} (Q_t - \bar Q)^2 . \tag{20.3} $$
+#
+# The mean variance $\bar U$ is the doubt that we would have even without gaps. The variance between the
+# tables, $B$, is what the gaps add, and $B / n$ allows for having averaged only $n$ draws. Since $B$ is
+# itself estimated from $n$ numbers, the interval uses Student's $t$ in place of 1.96, with
+# $(n - 1) \, T^2 / (T - \bar U)^2$ degrees of freedom.
+#
+# For pencil and paper, take three tables with the estimates 1, 2 and 3, and the variances 2, 3 and 3. Then
+# $\bar Q = 2$, $\bar U = 8/3$ and $B = 1$. So $T = 8/3 + 4/3 = 4$, and the standard error is 2.
+
+
+# %%
+def rubin_interval(estimates, variances):
+    n = len(estimates)
+    added = (1 + 1 / n) * np.var(estimates, ddof=1)
+    total = np.mean(variances) + added  # equation 20.3
+    margin = stats.t.ppf(0.975, (n - 1) * (total / added) ** 2) * np.sqrt(total)
+    return np.mean(estimates) - margin, np.mean(estimates) + margin
+
+
+pooled = pool([1, 2, 3], [2, 3, 3])
+assert np.allclose(pooled[["low", "high"]], rubin_interval([1, 2, 3], [2, 3, 3]))
+pooled.round(1)
+
+# %% [markdown]
+# One source of doubt is still left out. About 45 young people answer, so their share of cyclists is itself
+# uncertain. If every table draws from that same share, the tables agree more than they should, and $B$ is
+# too small. So each table should first draw its own share. The [bootstrap](glossary.md#bootstrap) does
+# that: pick as many answers as we have, with replacement, and take their share. An imputation that draws
+# its model as well as its answers is called *proper*.
+
+
+# %%
+def impute_and_pool(young, answers, bootstrap):
+    tables = [fill_once(young, answers, rng, bootstrap) for _ in range(20)]
+    return rubin_interval(*zip(*map(share_and_variance, tables), strict=True))
+
+
+intervals = {
+    "20 draws, one model": [impute_and_pool(*one, bootstrap=False) for one in surveys],
+    "20 draws, a model each": [impute_and_pool(*one, bootstrap=True) for one in surveys],
+}
+draw.coverage(intervals, truth=0.5)
+
+# %% [markdown]
+# Only the proper imputation comes close to 95%. The other is what you would get from
+# `SLEMClassifierCV.sample`, which draws from one fitted model. That is why `sample` is not for standard
+# errors.
+#
+# The package's `impute` is proper, and takes any number of features and targets. It uses *chained
+# equations*: it fills every gap at random, then redraws each target's gaps in turn, from a regression on
+# the features and on the other targets as they now stand. After a few passes the random start is forgotten.
+# On our small survey it should give about the interval that the plain version does.
+
+
+# %% tags=["nbval-ignore-output"]
+def package_interval(young, answers):
+    tables = impute(young[:, None], answers, n=100, random_state=0)
+    pooled = pool(*zip(*map(share_and_variance, tables), strict=True))
+    return pooled.loc[0, ["low", "high"]].to_numpy()
+
+
+plain, package = intervals["20 draws, a model each"][0], package_interval(*surveys[0])
+assert np.allclose(plain, package, atol=0.03)
+print(f"plain {np.round(plain, 2)}, package {package.round(2)}")
+
+# %% [markdown]
 # ## Where it fails
 #
-# **New rows that are unlike the checked ones.** The promise is about the average over rows like those
-# that were checked. Suppose that the clerk's next batch comes from people who do not live with family.
+# **A gap that depends on its own value.** Imputation assumes that those who skipped are like those of the
+# same age who answered. The standard term is *missing at random*. Suppose instead that people who do not
+# cycle would rather not say so, and that 60% of them skip the question, whatever their age.
+
+# %% tags=["nbval-ignore-output"]
+young = rng.random(3000) < 0.5
+cycles = rng.random(3000) < np.where(young, 0.7, 0.3)
+shy = ~cycles & (rng.random(3000) < 0.6)
+low, high = package_interval(young, np.where(shy, np.nan, cycles))
+print(f"interval {low:.2f} to {high:.2f}, truth 0.50")
+
+# %% [markdown]
+# The interval is narrow and far from the truth, and more people would only narrow it. The same table could
+# have come from a population with more cyclists and no shyness, so no method can tell from the table alone.
+# You have to know why the answers are missing.
+#
+# **A new mix of rows.** `Triage`'s promise is about the average over rows like those that were checked.
+# Suppose that the clerk's next batch comes only from people who do not live with family. Each of their
+# forms looks ordinary, so `Triage` has no reason to defer it.
 
 # %% tags=["nbval-ignore-output"]
 single = (X_rest["relationship"] == "Not-in-family").to_numpy()
 print(f"of their accepted answers, {wrong_rest[accepted & single].mean():.0%} are wrong")
 
 # %% [markdown]
-# That is well over her 10%. Husbands and wives, who are easy, were paying for the others' mistakes. Check
-# fresh rows whenever the mix changes. And the confidence holds for each target by itself: among twenty
-# targets, do not be surprised if one misses.
-#
-# **Draws from one model are too sure of that model.** Ten people answer a question, and six say yes. Fill
-# 990 gaps with draws that say yes 60% of the time, and every filled table will show very nearly 60%. Yet
-# all that we know came from ten people. The draws hold the doubt about each answer, and leave out the doubt
-# about the 60%, so standard errors come out too small. To put it back, fit the model again for each draw,
-# on rows picked with replacement: a *bootstrap* sample (exercise 20.2).
+# That is well over her 10%. Husbands and wives are easy, and their right answers kept the average down.
+# Check fresh rows whenever the mix changes. And the confidence holds for each target by itself: among
+# twenty targets, do not be surprised if one misses.
 #
 # ## What you learned
 #
 # - A threshold that just meets the allowed error on checked rows breaks the promise half of the time.
-#   `Triage` tests its thresholds, on a budget of risk.
+#   `Triage` takes only a threshold that passes a hypothesis test.
 # - `least_cost` weighs each mistake by its cost. On an ordered scale it gives the median.
-# - Best guesses inflate correlations, and draws from `sample` keep them.
+# - Best guesses inflate correlations, and a single draw gives intervals that are too narrow. `impute` draws
+#   several tables, each from its own model, and `pool` adds the variance between them.
+# - No imputation mends gaps that depend on the value that they hide.
 #
 # ## Quick questions
 #
@@ -458,11 +491,12 @@ print(f"of their accepted answers, {wrong_rest[accepted & single].mean():.0%} ar
 #
 # </details>
 #
-# **Q20.2** To save labels, you fit `Triage` on the model's own training rows. What happens?
+# **Q20.2** To save labels, you set the threshold on the model's own training rows. What happens?
 #
 # <details class="choice"><summary>It accepts too much</summary>
 #
 # **Right.** The model makes fewer mistakes on rows that it has seen, so lax thresholds pass the test.
+# `Triage` refuses this if the model is one of slem's, and offers `cv=5` instead.
 #
 # </details>
 #
@@ -487,34 +521,122 @@ print(f"of their accepted answers, {wrong_rest[accepted & single].mean():.0%} ar
 #
 # </details>
 #
+# **Q20.4** You raise the number of completed tables from 20 to 2,000. What happens to the interval?
+#
+# <details class="choice"><summary>It becomes a tenth as wide</summary>
+#
+# **Wrong.** More tables are not more people. Only the term $B / n$ of equation 20.3 shrinks.
+#
+# </details>
+#
+# <details class="choice"><summary>Very little</summary>
+#
+# **Right.** $T$ tends to $\bar U + B$. What the gaps hide stays hidden, and is only measured more exactly.
+#
+# </details>
+#
 # ## Exercises
 #
-# **20.1** How many checked rows does it take, at the very least, to promise at most 1% wrong with 90%
-# confidence?
+# **20.1** Write `fewest_rows`: how many checked rows does it take, at the very least, to promise an error
+# with a given confidence? Try it for 1% wrong with 90% confidence.
+
+# %% tags=["exercise"]
+def fewest_rows(error, confidence):
+    """Return the least whole number of accepted rows that can pass the test."""
+    raise NotImplementedError
+
+
+check("20.1", fewest_rows)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# The best that can happen is no mistake at all. What is left of equation 20.1 when $e = 0$?
+#
+# </details>
 #
 # <details><summary>Answer</summary>
 #
-# With no mistake at all, equation 20.1 is $0.99^n$. That must be at most 0.1, which takes 230 rows.
+# With no mistake, equation 20.1 is $(1 - \epsilon)^n$, and that must be at most $\delta$. Take logarithms
+# and round up. For 1% it takes 230 rows.
 #
 # ```python
-# print(np.ceil(np.log(0.1) / np.log(0.99)))
+# def fewest_rows(error, confidence):
+#     return int(np.ceil(np.log(1 - confidence) / np.log(1 - error)))
+#
+#
+# print(fewest_rows(0.01, 0.9))
 # ```
 #
 # </details>
 #
-# **20.2** Simulate the ten answers and 990 gaps. How much does the filled table's share of yes vary, with
-# one model and with a new one for each draw?
+# **20.2** Write equation 20.2 for many rows at once, and any table of costs. Try it on the part in Q20.3.
+
+
+# %% tags=["exercise"]
+def cheapest_class(P, C):
+    """Take probabilities (n, K) and costs (true class, answer). Return n class numbers."""
+    raise NotImplementedError
+
+
+check("20.2", cheapest_class)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# One matrix product gives the expected cost of every answer for every row. The sum runs over true classes.
+#
+# </details>
 #
 # <details><summary>Answer</summary>
 #
 # ```python
-# refitted = rng.binomial(10, 0.6, size=10_000) / 10
-# for chance in (np.full(10_000, 0.6), refitted):
-#     print(f"{np.std((6 + rng.binomial(990, chance)) / 1000):.2f}")
+# def cheapest_class(P, C):
+#     return (P @ C).argmin(axis=1)
+#
+#
+# sound_or_faulty = np.array([[0, 1], [9, 0]])
+# print(cheapest_class(np.array([[0.8, 0.2], [0.95, 0.05]]), sound_or_faulty))
 # ```
 #
-# The standard deviation is about 0.02 with one model, and 0.15 with the bootstrap. The second is the usual
-# standard error of ten answers, $\sqrt{0.6 \times 0.4 / 10}$.
+# The part is called faulty, which is class 1. At a probability of 0.05 it would be called sound.
+#
+# </details>
+#
+# **20.3** The *fraction of missing information* is the share of the variance $T$ that the gaps cause.
+# Write it. For the first small survey, is it more or less than the share of answers that are missing?
+
+
+# %% tags=["exercise"]
+def missing_information(estimates, variances):
+    """Take each completed table's estimate and variance. Return a number from 0 to 1."""
+    raise NotImplementedError
+
+
+check("20.3", missing_information)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Without gaps, the variance would be $\bar U$. All the rest of equation 20.3 is due to them.
+#
+# </details>
+#
+# <details><summary>Answer</summary>
+#
+# ```python
+# def missing_information(estimates, variances):
+#     added = (1 + 1 / len(estimates)) * np.var(estimates, ddof=1)
+#     return added / (np.mean(variances) + added)
+#
+#
+# tables = [fill_once(*surveys[0], rng, bootstrap=True) for _ in range(2000)]
+# fraction = missing_information(*zip(*map(share_and_variance, tables), strict=True))
+# print(f"information {fraction:.2f}, answers {np.isnan(surveys[0][1]).mean():.2f}")
+# ```
+#
+# The two need not be equal. Knowing each person's age wins some information back. Against that, the gaps
+# are crowded among the young, so a few answers must stand for half of the population.
 #
 # </details>
 #
@@ -524,8 +646,9 @@ print(f"of their accepted answers, {wrong_rest[accepted & single].mean():.0%} ar
 #   control", *The Annals of Applied Statistics* 19, 2025. Choosing a threshold by testing it.
 # - B. L. Wiens, "A fixed sequence Bonferroni procedure for testing multiple endpoints", *Pharmaceutical
 #   Statistics* 2, 2003. The fallback procedure.
-# - S. van Buuren, *Flexible Imputation of Missing Data*, second edition, CRC Press, 2018. Why to fill gaps
-#   with draws, and how to pool the results.
+# - D. B. Rubin, *Multiple Imputation for Nonresponse in Surveys*, Wiley, 1987. The rules of equation 20.3.
+# - S. van Buuren, *Flexible Imputation of Missing Data*, second edition, CRC Press, 2018. Chained
+#   equations in practice.
 #
 # ## Next
 #

@@ -12,15 +12,17 @@ from figures.style import BLUE, GREY, INK, ORANGE, RED, number_grid, panels
 
 Values = NDArray[np.float64]
 
+N_INTERVALS_SHOWN = 40
 
-def _error_curve(sureness: Values, wrong: NDArray[np.bool_]) -> tuple[Values, Values]:
+
+def _error_curve(score: Values, wrong: NDArray[np.bool_]) -> tuple[Values, Values]:
     """Return the share of rows accepted and the error among them, from the surest row down."""
     accepted = np.arange(1, len(wrong) + 1)
-    return accepted / len(wrong), wrong[np.argsort(-sureness)].cumsum() / accepted
+    return accepted / len(wrong), wrong[np.argsort(-score)].cumsum() / accepted
 
 
 def error_against_share(
-    sureness: Values, wrong: NDArray[np.bool_], checked: NDArray[np.intp], cut: float, error: float
+    score: Values, wrong: NDArray[np.bool_], checked: NDArray[np.intp], cut: float, error: float
 ) -> None:
     """Draw the error among the surest rows, checked and all, and where a threshold cuts each."""
     _, ax = panels(
@@ -31,12 +33,12 @@ def error_against_share(
     )
     curves = (("all rows", slice(None), INK), (f"{len(checked)} checked rows", checked, BLUE))
     for name, rows, colour in curves:
-        ax.plot(*_error_curve(sureness[rows], wrong[rows]), color=colour, lw=1.5, label=name)
-        passed = sureness[rows] >= cut
+        ax.plot(*_error_curve(score[rows], wrong[rows]), color=colour, lw=1.5, label=name)
+        passed = score[rows] >= cut
         ax.plot(passed.mean(), wrong[rows][passed].mean(), "o", color=colour, ms=8, mec="white")
     ax.plot([], "o", color=GREY, label=f"at the threshold {cut:.2f}")
     ax.axhline(error, color=RED, ls="--", lw=1, label="allowed error")
-    truth = wrong[sureness >= cut].mean()
+    truth = wrong[score >= cut].mean()
     verdict = "broken" if truth > error else "kept"
     ax.set_title(f"Of all the answers that pass, {truth:.1%} are wrong: promise {verdict}")
     ax.set(xlabel="share of rows accepted, surest first", ylabel="wrong among the accepted")
@@ -70,7 +72,7 @@ def true_errors(outcomes: pd.DataFrame, error: float) -> None:
     plt.show()
 
 
-def three_answers(p: Values, scale: Sequence[str], luck: float) -> None:
+def three_answers(p: Values, scale: Sequence[str], uniform: float) -> None:
     """Draw one row's probabilities, and lay them end to end to find the median and a draw."""
     _, (bars, line) = panels(
         2,
@@ -84,7 +86,7 @@ def three_answers(p: Values, scale: Sequence[str], luck: float) -> None:
     bars.set(title=f"likeliest: {likeliest}", xlabel="probability", xlim=(0, 1.2 * p.max()))
     ends = p.cumsum()
     line.barh(scale, p, left=ends - p, color=BLUE)
-    for name, at, colour, style in (("median", 0.5, INK, "-"), ("a draw", luck, ORANGE, "--")):
+    for name, at, colour, style in (("median", 0.5, INK, "-"), ("a draw", uniform, ORANGE, "--")):
         line.axvline(at, color=colour, ls=style, lw=2)
         title = f"{name}:\n{scale[int(np.searchsorted(ends, at))]}"
         line.text(at, 1.02, title, ha="center", size=11, transform=line.get_xaxis_transform())
@@ -113,4 +115,28 @@ def agreement(tables: Mapping[str, pd.DataFrame]) -> None:
         ax.set_title(f"{name}\ncorrelation {correlation:.2f}")
     axes[0].set_ylabel(counts[0].index.name)
     figure.supxlabel(counts[0].columns.name, size=10)
+    plt.show()
+
+
+def coverage(intervals: Mapping[str, Sequence[tuple[float, float]]], truth: float) -> None:
+    """Draw the first few of each method's intervals, and say how many of all hold the truth."""
+    ends = {name: np.transpose(pairs) for name, pairs in intervals.items()}
+    holds = {name: (low < truth) & (truth < high) for name, (low, high) in ends.items()}
+    verdicts = " ".join(f"{name}: {held.mean():.0%} hold it." for name, held in holds.items())
+    _, axes = panels(
+        len(intervals),
+        height=3.2,
+        sharey=True,
+        alt=f"Confidence intervals from many surveys, as lines about the true share. {verdicts}",
+    )
+    surveys = np.arange(1, N_INTERVALS_SHOWN + 1)
+    for ax, (name, held) in zip(axes, holds.items(), strict=True):
+        shown = held[:N_INTERVALS_SHOWN]
+        low, high = ends[name][:, :N_INTERVALS_SHOWN]
+        ax.hlines(surveys, low, high, np.where(shown, BLUE, RED), lw=np.where(shown, 1.2, 2.4))
+        ax.axvline(truth, color=INK, ls="--", lw=1)
+        ax.set_title(f"{name}\n{held.mean():.0%} of {len(held):,} intervals hold the truth")
+        ax.set(xlabel="share of cyclists", xlim=(truth - 0.25, truth + 0.25))
+        ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes[0].set_ylabel(f"the first {N_INTERVALS_SHOWN} surveys")
     plt.show()
