@@ -3,9 +3,9 @@
 #
 # *After chapters 1 to 3. About 90 minutes, 20 marks.*
 #
-# The course scores a prediction in three ways and groups targets in twos. Neither number is a law.
-# Here you find the family that all three metrics belong to, build a metric that rare classes can
-# move, and then ask: if pairs are good, are triples better?
+# The course scores a prediction in three ways and groups targets in twos. Both were choices.
+# Here you find the family that all three metrics belong to, build a metric that is sensitive to rare
+# classes, and then ask: if pairs are good, are triples better?
 #
 # Replace each `raise NotImplementedError()` with your code, and each "YOUR ANSWER HERE" with your
 # words. A visible check follows each task and says what it finds wrong. Hidden checks then try
@@ -43,8 +43,8 @@ guess = np.array(
 # %% [markdown]
 # ## Task 1. The tolerance curve (3 marks)
 #
-# Exact match forgives no wrong target and sub-exact match forgives one. Carry on. If row $i$ of
-# $n$ has $r_i$ of its $q$ targets right (equation 1.1), the *tolerance curve* is
+# Exact match forgives no wrong target and sub-exact match forgives one. We can forgive any number $t$.
+# If row $i$ of $n$ has $r_i$ of its $q$ targets right (equation 1.1), the *tolerance curve* is
 #
 # $$ \mathrm{share}(t) = \frac{1}{n} \sum_{i=1}^{n} [\![\, q - r_i \le t \,]\!], \qquad t = 0, 1, \dots, q, $$
 #
@@ -116,12 +116,13 @@ for q in (1, 2, 5, 12):
 # END SOLUTION
 
 # %% [markdown]
-# ## Task 3. A score that notices rare classes (4 marks)
+# ## Task 3. Macro-averaged recall (4 marks)
 #
 # If nine people in ten share a class, always predicting it earns 0.9 on that target. The *recall*
 # of a class is the share of the rows truly in it that are predicted to be in it. The *balanced
 # Hamming score* averages twice: over the classes of each target that occur in `Y_true`, and then
-# over the targets. Write it with NumPy alone: your function may not call scikit-learn, SciPy,
+# over the targets. (For one target this is the *macro-averaged recall*, or *balanced accuracy*.)
+# Write it with NumPy alone: your function may not call scikit-learn, SciPy,
 # pandas or `slem`.
 
 
@@ -251,7 +252,7 @@ for size in [1, 2, 3, 4, 5] * 6:
 # %% [markdown]
 # ## Task 5. What a grouping costs (4 marks)
 #
-# A group's classes are the combinations that occur in training. Larger groups therefore cost twice.
+# A group's classes are the combinations that occur in training. Larger groups therefore have two costs.
 # The one-hot vector, whose length $s$ is the number of classes of all groups together, grows. And a
 # test row that shows a new combination in *any* group has no one-hot vector, so a decoder that
 # picks one class in each group cannot get that row exactly right. Compute both costs.

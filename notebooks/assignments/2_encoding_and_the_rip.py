@@ -5,8 +5,8 @@
 #
 # The restricted isometry constant $\delta_k$ says how well a matrix $A$ keeps sparse vectors apart,
 # but computing it means trying every set of $k$ columns. Here you bound it with quantities that
-# take one matrix product, adapt it to vectors with one 1 a group, and then stop trusting to luck:
-# you improve a random matrix on purpose.
+# take one matrix product, adapt it to vectors with a single 1 in each group, and then optimise a
+# random matrix so that it keeps them further apart.
 #
 # Replace each `raise NotImplementedError()` with your code, and each "YOUR ANSWER HERE" with your
 # words. A visible check follows each task and says what it finds wrong. Hidden checks then try
@@ -152,7 +152,7 @@ for shape, orders in [((4, 7), range(7)), ((9, 6), range(6)), ((40, 200), [12])]
 # END HIDDEN TESTS
 
 # %% [markdown]
-# ## Task 3. Two cheap bounds (3 marks)
+# ## Task 3. Two bounds that are quick to compute (3 marks)
 #
 # Gershgorin's theorem says that every eigenvalue of a symmetric matrix $G$ lies within
 # $\sum_{j \ne i} |G_{ij}|$ of some diagonal entry $G_{ii}$. Use it to prove, for columns of length 1,
@@ -175,9 +175,9 @@ for shape, orders in [((4, 7), range(7)), ((9, 6), range(6)), ((40, 200), [12])]
 # END SOLUTION
 
 # %% [markdown]
-# ## Task 4. A constant for one 1 a group (4 marks)
+# ## Task 4. A constant for one-hot vectors (4 marks)
 #
-# $\delta_k$ guards every set of $k$ columns, yet a one-hot vector never uses two columns of the same
+# $\delta_k$ covers every set of $k$ columns, yet a one-hot vector never uses two columns of the same
 # group. Define the *local* constant like $\delta_k$, as the largest distance from 1 of an eigenvalue
 # of $A_J^\top A_J$, but only over the sets $J$ that take exactly one column from each group.
 # The groups are consecutive blocks of columns, as in chapter 3. `itertools.product` will help.
@@ -229,8 +229,9 @@ for k in [1, 2, 3, 4] * 3:
 # %% [markdown]
 # ## Task 5. Spread the columns out (4 marks)
 #
-# Why accept the coherence that chance deals? Write down the Gram matrix that you wish you had, and
-# move to a matrix that comes close to it. One step goes:
+# We can lower a random matrix's coherence by *alternating projections*. Move its Gram matrix to the
+# nearest one with small entries off the diagonal, and then to the nearest one that a matrix of the
+# right shape can have. One step goes:
 #
 # 1. Clip the entries of $G = A^\top A$ to $[-\text{limit}, \text{limit}]$, but keep 1 on the diagonal.
 # 2. The clipped matrix need not be the Gram matrix of any $s$ vectors of length $s'$. Take its $s'$
@@ -333,7 +334,7 @@ pd.DataFrame(table, columns=columns).groupby("matrix").mean().round(3)
 # In at most 150 words, and with numbers from the table:
 #
 # 1. How tight are the two bounds of task 3 for each kind of matrix?
-# 2. What did spreading buy, and why might the paper use random matrices all the same?
+# 2. What did spreading improve, and why might the paper use random matrices all the same?
 # 3. The local constant can never exceed $\delta_3$. Why not? Describe a matrix for which it is far
 #    smaller, and say whether that matrix would make a good code.
 

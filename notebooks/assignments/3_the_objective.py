@@ -6,7 +6,7 @@
 # Chapter 5 solves the $\hat V$ step by proximal gradient, which moves all entries a little at a
 # time. Here you solve it by *coordinate descent*, which moves one entry at a time, but all the way.
 # You then write a test that tells when the minimum is reached, and train a model with your solver.
-# The objective is convex, so you must arrive where the package does, by another road.
+# The objective is convex, so your solver must reach the same minimum as the package's.
 #
 # Replace each `raise NotImplementedError()` with your code, and each "YOUR ANSWER HERE" with your
 # words. A visible check follows each task and says what it finds wrong. Hidden checks then try
@@ -170,17 +170,18 @@ assert same(got, wanted), "A sweep over several rows, from a start other than 0,
 # END HIDDEN TESTS
 
 # %% [markdown]
-# ## Task 4. Are we there yet? (3 marks)
+# ## Task 4. The optimality conditions (3 marks)
 #
-# A small change in the cost may mean that we have arrived, or only that we are slow. There is a better
-# test. The *pull* of the squared error on $\Delta$ is $\mathrm{pull} = 2A^\top(e - A\Delta)$, which
-# is chapter 5's $-\nabla f$. At the minimum, and only there,
-# the penalty balances the pull on every entry:
+# A small change in the cost may mean that we have converged, or only that progress is slow. A
+# better test uses the lasso's *optimality conditions*, also called its Karush–Kuhn–Tucker (KKT)
+# conditions. Let $g = 2A^\top(e - A\Delta)$ be the negative gradient of the squared error, which is
+# chapter 5's $-\nabla f$. At the minimum, and only there, the penalty's slope cancels it in every
+# entry. At 0 the penalty has a corner, where any slope from $-\gamma_2$ to $\gamma_2$ will do:
 #
-# $$ \mathrm{pull}_j = \gamma_2 \operatorname{sign}(\Delta_j) \;\text{ if } \Delta_j \ne 0, \qquad
-#    |\mathrm{pull}_j| \le \gamma_2 \;\text{ if } \Delta_j = 0. $$
+# $$ g_j = \gamma_2 \operatorname{sign}(\Delta_j) \;\text{ if } \Delta_j \ne 0, \qquad
+#    |g_j| \le \gamma_2 \;\text{ if } \Delta_j = 0. $$
 #
-# An entry's *violation* is the distance from $\mathrm{pull}_j$ to the nearest value that its condition allows.
+# An entry's *violation* is the distance from $g_j$ to the nearest value that its condition allows.
 # Return the largest violation in each row.
 
 
@@ -196,10 +197,10 @@ def violation(E, A, gamma2, Delta):
 
 # %% check="violation-visible" points=1
 for e, delta, wanted, hint in [
-    ([3, 0], [0, 0], 5, "The pull is (6, 0), and the penalty can hold 1 of it."),
-    ([0.25, -0.25], [0, 0], 0, "An entry at 0 whose pull is within ±gamma2 violates nothing."),
-    ([-3, 0], [-2.5, 0], 0, "This is the minimum: the pull on a negative entry is -gamma2."),
-    ([1, 0], [1, 0], 1, "An entry away from 0 needs a pull of exactly ±gamma2, not less."),
+    ([3, 0], [0, 0], 5, "Here g = (6, 0), and an entry at 0 allows at most gamma2 = 1."),
+    ([0.25, -0.25], [0, 0], 0, "An entry at 0 whose g is within ±gamma2 violates nothing."),
+    ([-3, 0], [-2.5, 0], 0, "This is the minimum: a negative entry's g is -gamma2."),
+    ([1, 0], [1, 0], 1, "An entry away from 0 needs a g of exactly ±gamma2, not less."),
     ([3, -2], [0, 0], 5, "The two entries' violations are 5 and 3. Return the larger."),
 ]:
     got = violation(np.array([e], dtype=float), np.eye(2), 1.0, np.array([delta], dtype=float))
@@ -212,11 +213,9 @@ rng = np.random.default_rng(seed=0)
 for penalty in (0.5, 8.0):
     errors, B = rng.normal(size=(40, 4)), rng.normal(size=(4, 6))
     point = rng.normal(size=(40, 6)) * (rng.random((40, 6)) < 0.4)
-    pull = 2 * (errors @ B - point @ B.T @ B)
-    allowed = pull.clip(
-        np.where(point > 0, penalty, -penalty), np.where(point < 0, -penalty, penalty)
-    )
-    assert same(violation(errors, B, penalty, point), np.abs(pull - allowed).max(axis=1)), (
+    g = 2 * (errors @ B - point @ B.T @ B)
+    allowed = g.clip(np.where(point > 0, penalty, -penalty), np.where(point < 0, -penalty, penalty))
+    assert same(violation(errors, B, penalty, point), np.abs(g - allowed).max(axis=1)), (
         "The result is wrong for several rows and a matrix other than the identity."
     )
 # END HIDDEN TESTS

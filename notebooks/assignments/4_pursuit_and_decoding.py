@@ -3,7 +3,7 @@
 #
 # *After chapters 6 and 7. About two hours, 20 marks.*
 #
-# LOMP never takes a pick back, so one early mistake spoils a group for good. Trying every one-hot
+# LOMP is greedy: it never takes a pick back, so one early mistake spoils a group for good. Trying every one-hot
 # vector cannot make that mistake, but their number grows exponentially. Here you build what lies
 # between the two, a *beam search* that keeps several candidates alive. Then you supply a decoder
 # that chapter 7 lacks, one that aims at sub-exact match.
@@ -24,7 +24,7 @@ import slem
 
 # %% [markdown]
 # The small case has two groups of two columns. The code `z_small` is the sum of columns 0 and 2,
-# without any noise. But column 1 happens to point almost along that sum, and LOMP falls for it.
+# without any noise. But column 1 happens to point almost along that sum, so LOMP picks it.
 
 # %% given="small"
 A_small = np.array([[1.0, 0.6, 0.0, 0.0], [0.0, 0.8, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]])
@@ -35,7 +35,7 @@ slem.lomp([z_small], A_small, [2, 2])
 # A *support* is the set of columns picked so far. We write it as a sorted tuple of their positions,
 # such as `(0, 2)`, so that the same set always looks the same. The search starts from `()`.
 #
-# ## Task 1. What a support leaves unexplained (2 marks)
+# ## Task 1. The residual of a support (2 marks)
 #
 # Fit $z$ by least squares on the columns of the support, and return the residual: $z$ minus the fit.
 # The columns may be linearly dependent, which `np.linalg.lstsq` copes with.
@@ -211,7 +211,7 @@ for width in [2, 3] * 40:
 # END HIDDEN TESTS
 
 # %% [markdown]
-# ## Task 4. What does width buy? (3 marks)
+# ## Task 4. What does a wider beam gain? (3 marks)
 #
 # Four groups of five classes give 625 one-hot vectors. The next cell encodes 100 of them in 12
 # numbers, adds noise, and reports the share that each decoder recovers exactly.
@@ -263,7 +263,7 @@ pd.DataFrame(table)
 # target's most probable class for the Hamming score. Sub-exact match wants a third, the class vector
 # that is most likely to be *at most one target away* from the truth.
 #
-# You are given one row's probabilities as an array `P` with one axis a target: `P[a, b, c]` is the
+# You are given one row's probabilities as an array `P` with one axis for each target: `P[a, b, c]` is the
 # probability of the class vector $(a, b, c)$. Return the best prediction for any number of targets.
 # It may be a class vector that has probability 0 itself.
 

@@ -29,8 +29,9 @@ import slem
 # %% [markdown]
 # ## Task 1. The same folds for all (3 marks)
 #
-# Some folds are harder than others. If every model meets the same folds, that luck cancels when we
-# subtract their scores. For each fold of `splitter.split(X)`, fit a fresh `clone` of each model on
+# Some folds are harder than others. If every model meets the same folds, a fold's difficulty
+# cancels when we subtract their scores. This is a *paired* comparison.
+# For each fold of `splitter.split(X)`, fit a fresh `clone` of each model on
 # the training rows and score it on the test rows with `metric(Y_true, Y_pred)`.
 #
 # There are two traps. A splitter that shuffles without a fixed seed gives other folds each time it is
@@ -99,12 +100,12 @@ assert same(got["five"], labels.to_numpy().reshape(3, -1).mean(axis=1)), (
 # END HIDDEN TESTS
 
 # %% [markdown]
-# ## Task 2. An honest interval (3 marks)
+# ## Task 2. A corrected confidence interval (3 marks)
 #
 # Two models give $n_\text{folds}$ differences in score, with mean $\overline{\mathrm{diff}}$ and sample
 # variance $\sigma_\text{diff}^2$ (which divides by $n_\text{folds} - 1$). The textbook interval takes
 # $\sigma_\text{diff}^2 / n_\text{folds}$ as the variance of the mean.
-# But the folds share most of their training rows, so that is too hopeful:
+# But the folds share most of their training rows, so the differences are correlated, and that interval is too narrow:
 # by repeating the cross-validation you could shrink it to nothing without any new data. Nadeau and
 # Bengio's correction, which chapter 12 applies to a test, adds a term that does not shrink:
 #
@@ -170,7 +171,7 @@ for n_folds, level in [(5, 0.95), (10, 0.8), (30, 0.99)]:
 # - Does it matter *which* targets are paired, when the decoder is `"joint"`?
 # - How short can the code be before the scores fall?
 # - Does the kernel still help when there are only 50 training rows?
-# - Does SLEM's standing against one classifier a target change when some training labels are wrong?
+# - Does SLEM's standing against binary relevance (one classifier for each target) change when some training labels are wrong?
 #
 # The notebook is run again when it is marked, with no other file beside it. Keep each cell under
 # 30 seconds, and fix every seed, so that the marker sees the numbers that you wrote about.
@@ -178,7 +179,7 @@ for n_folds, level in [(5, 0.95), (10, 0.8), (30, 0.99)]:
 # | Part | Marks | One mark for each of |
 # |---|---|---|
 # | Plan | 3 | a question that a measurement can answer; a prediction with a reason from the course; a metric chosen in advance, and why |
-# | Experiment | 5 | models that differ in one thing only; a simple reference model; preprocessing fitted inside the folds; the same seeded folds for all, with the interval of task 2; a figure with labelled axes |
+# | Experiment | 5 | models that differ in one thing only; a simple baseline; preprocessing fitted inside the folds; the same seeded folds for all, with the interval of task 2; a figure with labelled axes |
 # | Findings | 4 | an answer in the first sentence; the size of the effect with its interval; a claim no stronger than that interval; an explanation set against your prediction |
 # | Limits | 2 | a specific reason why the result might not carry over; the experiment that would test it |
 #

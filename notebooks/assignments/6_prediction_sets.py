@@ -5,8 +5,9 @@
 #
 # The most probable class vector is often wrong: with several targets, there are many ways to miss.
 # A distribution over class vectors allows a more honest answer, "it is one of these", with a short
-# list for an easy row and a long one for a hard row. Here you build lists that hold the truth 90%
-# of the time. First you take the model's probabilities at their word. Then you keep the promise
+# list for an easy row and a long one for a hard row. Such a list is a *prediction set*, and the
+# share of rows whose set holds the truth is its *coverage*. Here you build sets with a coverage of
+# 90%. First you assume that the model's probabilities are right. Then you guarantee the coverage
 # even when they are wrong.
 #
 # Replace each `raise NotImplementedError()` with your code, and each "YOUR ANSWER HERE" with your
@@ -33,7 +34,7 @@ P_small = np.array([[1, 13, 0, 2], [4, 2, 6, 4]]) / 16
 pd.DataFrame(P_small, index=["easy", "hard"], columns=map(str, vectors_small))
 
 # %% [markdown]
-# ## Task 1. How much is ahead? (3 marks)
+# ## Task 1. The probability ranked ahead (3 marks)
 #
 # To make a short list, start with the most probable class vector and work downwards until you have
 # collected enough probability. Whether $y$ gets in depends on one number, the probability that
@@ -94,7 +95,7 @@ for table in tables:
 # END HIDDEN TESTS
 
 # %% [markdown]
-# ## Task 2. Taking the model at its word (3 marks)
+# ## Task 2. Sets from the model's own probabilities (3 marks)
 #
 # Call the class vectors with $\mathrm{ahead}(y \mid x) < 0.9$ the *claimed set* of a row.
 #
@@ -122,10 +123,10 @@ for table in tables:
 #
 # An overconfident model claims sets that are too short. Its *ranking* may still be good, so keep
 # that, and let data choose where to stop. Take $n_\text{held}$ held-out rows, which the model
-# has not learned from, and give each a *score*: the amount ahead of its true class vector.
+# has not learned from, and give each a *nonconformity score*: the probability ahead of its true class vector.
 #
-# A new row from the same source has such a score too. Among all $n_\text{held} + 1$ scores it is as
-# likely to take one place as any other. So, with probability at least `level`, it is no larger than
+# A new row from the same source has such a score too. The rows are *exchangeable*, so among all $n_\text{held} + 1$
+# scores it is as likely to take one place as any other. So, with probability at least `level`, it is no larger than
 # the held-out score in place
 #
 # $$ \big\lceil (n_\text{held} + 1) \cdot \text{level} \big\rceil, $$
@@ -169,7 +170,7 @@ for n in (1, 2, 3, 7, 14, 15, 31, 200):
 # END HIDDEN TESTS
 
 # %% [markdown]
-# ## Task 4. Sets that keep their promise (4 marks)
+# ## Task 4. Sets with guaranteed coverage (4 marks)
 #
 # Put the two together. Score the held-out rows and find the threshold. A new row's *calibrated set*
 # is every class vector that would score no more than the threshold, if it were the truth. The
@@ -305,10 +306,10 @@ pd.DataFrame(table, columns=columns).round(2)
 # %% [markdown]
 # In at most 200 words, and with numbers from the table:
 #
-# 1. Which claimed sets keep their promise? Explain the worst failure.
-# 2. Calibration brings all three tables to about 0.9. What, then, does the better model buy?
+# 1. Which claimed sets reach a coverage of 0.9? Explain the worst failure.
+# 2. Calibration brings all three tables to about 0.9. What, then, does the better model gain?
 # 3. Why must the thresholds not be chosen on the 400 training rows? Which way would the sets err?
-# 4. A user reads "90%" as a promise about *their* row. Say what is really promised, and describe
+# 4. A user reads "90%" as a promise about *their* row. Say what is really promised (*marginal* coverage), and describe
 #    sets that keep that promise and are still useless to some users.
 
 # %% [markdown] written="promises" points=4
