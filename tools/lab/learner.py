@@ -6,7 +6,7 @@ from tools.common import ROOT, write_atomically
 from tools.grading.masters import student_versions
 
 NOTEBOOKS = ROOT / "notebooks"
-FIRST_PAGE = "/lab/tree/notebooks/00_start_here.ipynb"
+FIRST_PAGE = "/lab/tree/notebooks/slem_in_an_hour.ipynb"
 
 
 def offer_assignments(folder: Path = NOTEBOOKS / "my_assignments") -> None:
