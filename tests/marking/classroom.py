@@ -3,7 +3,10 @@
 import csv
 import io
 import shutil
+import subprocess
 import zipfile
+from functools import partial
+from unittest.mock import patch
 
 import nbformat
 from bs4 import BeautifulSoup
@@ -11,8 +14,14 @@ from bs4 import BeautifulSoup
 from tools.assignments import build
 from tools.grade import grade
 from tools.grading.masters import SOURCES
+from tools.grading.runner import Outcome
 
 SEED = 86420135
+
+# Whether bubblewrap works here is asked of bubblewrap itself, so that our faults skip no test.
+TRIAL = ["bwrap", "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"]
+HAS_SANDBOX = shutil.which("bwrap") and not subprocess.run(TRIAL, capture_output=True).returncode
+SANDBOX = "bubblewrap" if HAS_SANDBOX else "none"
 
 # For each coding task, one edit that turns the solution into a mistake that students make.
 MISTAKES = {
@@ -140,12 +149,14 @@ assert square(3) == 9
 
 
 def small_course(folder):
-    """Build two assignments of 7 marks from checks and 3 for writing, and return the course."""
+    """Build assignments of 7 marks from checks and 3 for writing. The third has two questions."""
     sources = folder / "sources"
     sources.mkdir()
     shutil.copy(SOURCES / "checks.py", sources)
     for n in (1, 2):
         (sources / f"{n}_sums.py").write_text(SMALL.format(n=n).lstrip())
+    second = SMALL[SMALL.rindex("\n# %%") :].replace("why{n}", "how3")
+    (sources / "3_sums.py").write_text(SMALL.format(n=3).lstrip() + second)
     build(folder, 1, sources)
     return folder
 
@@ -187,22 +198,38 @@ def as_bytes(content):
     return packed.getvalue()
 
 
+def run_here(cells, *_, skip):
+    """Stand in for a kernel, which takes a second to start, and run the cells in this process."""
+    namespace, outcomes = {}, []
+    for cell in cells:
+        try:
+            exec(cell.source if cell.is_code and cell.name not in skip else "", namespace)
+        except Exception as error:
+            outcomes.append(Outcome(type(error).__name__, str(error)))
+        else:
+            outcomes.append(Outcome())
+    return outcomes
+
+
+def grade_here(*arguments, skip=("experiment", "study"), **options):
+    """Mark without kernels, and without the slow cells that no check depends on."""
+    with patch("tools.grading.runs.run_cells", partial(run_here, skip=skip)):
+        grade(*arguments, sandbox="none", **options)
+
+
 class Desk:
-    """An instructor's folders. The tests share their stored runs, and so start few kernels."""
+    """An instructor's folders, for tests that need no real kernel."""
 
     def __init__(self, course, folder):
         self.course, self.inbox, self.output = course, folder / "in", folder / "out"
         self.sheet = self.output / "written.csv"
-        (course / "runs").mkdir(exist_ok=True)
-        shutil.copytree(course / "runs", self.output / "runs")
 
     def mark(self, files=None, **options):
         """Mark these files in place of any earlier ones. Return marks.csv by student."""
         if files:
             shutil.rmtree(self.inbox, ignore_errors=True)
             write_files(self.inbox, files)
-        grade(self.inbox, self.course, self.output, **options)
-        shutil.copytree(self.output / "runs", self.course / "runs", dirs_exist_ok=True)
+        grade_here(self.inbox, self.course, self.output, skip=(), **options)
         return {row["student"]: row for row in read_rows(self.output / "marks.csv")}
 
     def enter(self, **cells):

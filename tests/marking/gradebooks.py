@@ -9,19 +9,22 @@ def canvas(people):
     return (text + "".join(rows)).encode()
 
 
-def moodle(people, teams=None):
-    """Write a German worksheet. `teams` gives each ID's team."""
-    text = '\ufeffID,"Vollständiger Name",Status,' + "Gruppe," * bool(teams)
-    text += 'Bewertung,Bestwertung,"Zuletzt geändert (Bewertung)","Feedback als Kommentar"\r\n'
+def moodle(people, teams=None, departments=None, locked=()):
+    """Write a German worksheet. `teams` and `departments` go by ID."""
+    text = '\ufeffID,"Vollständiger Name",' + "Abteilung," * bool(departments)
+    text += "Status," + "Gruppe," * bool(teams)
+    text += 'Bewertung,Bestwertung,"Bewertung kann geändert werden",'
+    text += '"Zuletzt geändert (Bewertung)","Feedback als Kommentar"\r\n'
     for id, name, mark in people:
-        team = f'"{teams[id]}",' if teams else ""
+        department, team = (f'"{each[id]}",' if each else "" for each in (departments, teams))
         mark = f'"{mark.replace(".", ",")}"' if "." in mark else mark
-        text += f'Teilnehmer/in{id},"{name}",Abgegeben,{team}{mark},"10,00",-,"Ein\n""Satz"""\r\n'
+        text += f'Teilnehmer/in{id},"{name}",{department}Abgegeben,{team}{mark},"10,00",'
+        text += f'{"Nein" if id in locked else "Ja"},-,"Ein\n""Satz"""\r\n'
     return text.encode()
 
 
 def blackboard(people):
     headings = ["Last Name", "First Name", "Username", "Total [Total Pts: up to 10 Score] |70"]
-    rows = [[*headings, "Homework [Total Pts: 10 Score] |71"]]
+    rows = [[*headings, "Arithmetic 1 [Total Pts: 10 Score] |71"]]
     rows += [[name, "X", id, "", mark] for id, name, mark in people]
     return "".join('"' + '"\t"'.join(row) + '"\r\n' for row in rows).encode("utf-16")

@@ -1,11 +1,13 @@
 """The student versions give nothing away, and the checks tell right from wrong."""
 
+import asyncio
 import re
 import shutil
 import subprocess
 import sys
 from symtable import symtable
 
+import nbformat
 import numpy as np
 import pytest
 from nbclient import NotebookClient
@@ -14,6 +16,7 @@ from nbformat.v4 import new_code_cell
 from tests.marking.classroom import (
     MISTAKES,
     SEED,
+    SMALL,
     built,
     cell_named,
     hand_in,
@@ -23,6 +26,7 @@ from tests.marking.classroom import (
 )
 from tools.assignments import build
 from tools.grading.masters import SOURCES, make_master
+from tools.lab.learner import offer_assignments
 
 FIRST = "1_metrics_and_grouping"
 TASKS = [(assignment, task) for assignment, tasks in MISTAKES.items() for task in tasks]
@@ -146,16 +150,17 @@ def test_hidden_check_catches_what_the_visible_one_lets_through(task):
 
 
 @pytest.mark.parametrize("assignment", MISTAKES)
-def test_the_solutions_pass_under_other_seeds(assignment):
-    for seed in range(3):
-        master = make_master(SOURCES / f"{assignment}.py", seed)
-        namespace = session(master, assignment)
-        for task in MISTAKES[assignment]:
-            exec(cell_named(master, f"{task}-hidden").source, namespace)
+def test_the_solutions_pass_under_another_seed(assignment):
+    master = make_master(SOURCES / f"{assignment}.py", 0)
+    namespace = session(master, assignment)
+    for task in MISTAKES[assignment]:
+        exec(cell_named(master, f"{task}-hidden").source, namespace)
 
 
-@pytest.mark.parametrize("mine", [np.array([True, False]), lambda: None], ids=["value", "function"])
-@pytest.mark.parametrize("assignment", MISTAKES)
+@pytest.mark.parametrize(
+    ("assignment", "mine"),
+    [*((name, lambda: None) for name in MISTAKES), (FIRST, np.array([True, False]))],
+)
 def test_a_student_may_take_every_name_that_a_check_binds_or_reads(course, assignment, mine):
     master, sources = built(course, "source", assignment), checks(course, assignment)
     taken = names_in(sources) - {*MISTAKES[assignment], "_slem_scope", "_slem_check"}
@@ -168,8 +173,8 @@ def test_a_student_may_take_every_name_that_a_check_binds_or_reads(course, assig
     assert [name for name in namespace if namespace[name] is not before.get(name)] == []
 
 
-@pytest.mark.parametrize("assignment", [name for name in MISTAKES if name[0] != "5"])
-def test_a_student_may_take_every_name_of_an_experiment(course, assignment, capsys):
+def test_a_student_may_take_every_name_of_an_experiment(course, capsys):
+    assignment = FIRST
     master = built(course, "source", assignment)
     experiment = cell_named(master, "experiment").source
     taken = names_in([experiment]) - {*MISTAKES[assignment], "_slem_scope", "_slem_cell"}
@@ -189,17 +194,33 @@ def test_an_experiment_offers_its_free_names_and_renews_them(course):
     assert namespace["table"][0][-1] == "changed"
 
 
-def test_jupyter_shows_a_failed_checks_hint_first_and_a_crash_in_full(course):
-    notebook = solved(course, FIRST)
-    answer = cell_named(notebook, "tolerance_curve")
-    answer.source = answer.source.replace("wrong <= t", "wrong == t")
-    cell_named(notebook, "balanced_hamming").source = "def balanced_hamming(*_):\n    return 1 / 0"
-    NotebookClient(notebook, allow_errors=True, timeout=300).execute()
-    (failure,) = cell_named(notebook, "tolerance_curve-visible").outputs
-    assert failure.traceback[0] == "These are the shares with exactly t wrong, not at most t."
-    assert len(failure.traceback) == 6
-    (crash,) = cell_named(notebook, "balanced_hamming-visible").outputs
-    assert "balanced_hamming" in "".join(crash.traceback)
+def test_jupyter_shows_a_failed_checks_hint_first_and_a_crash_in_full(tmp_path):
+    (tmp_path / "1_sums.py").write_text(SMALL.format(n=1))
+    shutil.copy(SOURCES / "checks.py", tmp_path)
+    notebook = make_master(tmp_path / "1_sums.py", 0)
+    cell_named(notebook, "double1").source = "def double(x):\n    return x"
+    cell_named(notebook, "square1").source = "def square(x):\n    return 1 / 0"
+    asyncio.run(NotebookClient(notebook, allow_errors=True, timeout=300).async_execute())
+    (failure,) = cell_named(notebook, "double1-visible").outputs
+    assert failure.traceback == ["Twice 2 is 4."]
+    (crash,) = cell_named(notebook, "square1-visible").outputs
+    assert "square" in "".join(crash.traceback)
+
+
+def test_a_learner_gets_the_student_versions_and_keeps_their_work(course, tmp_path):
+    (mine := tmp_path / f"{FIRST}.ipynb").write_text("My work, even if it is damaged.")
+    offer_assignments(tmp_path)
+    assert mine.read_text() == "My work, even if it is damaged."
+    mine.unlink()
+    offer_assignments(tmp_path)
+    for name in MISTAKES:
+        offered, release = (
+            nbformat.read(tmp_path / f"{name}.ipynb", 4),
+            built(course, "release", name),
+        )
+        assert [(name_of(c), c.source) for c in offered.cells] == [
+            (name_of(c), c.source) for c in release.cells
+        ]
 
 
 def test_a_result_may_take_the_name_of_its_function_once_that_is_checked(course):

@@ -1,16 +1,19 @@
 """Notebooks as they really arrive, and the command as it is really run."""
 
 import copy
+import gc
 import os
 import subprocess
 import sys
+import warnings
 
 import nbformat
+import psutil
 import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from tests.marking.classroom import attempt, hand_in, read_rows, write_files
+from tests.marking.classroom import SANDBOX, attempt, grade_here, hand_in, read_rows, write_files
 from tests.marking.classroom import cell_named as named
 from tools.common import ROOT
 from tools.grade import default_output, grade
@@ -28,13 +31,17 @@ def marked(course, tmp_path_factory):
     inbox, output = tmp_path_factory.mktemp("in"), tmp_path_factory.mktemp("out")
     good = attempt(course)
     notebooks = {
-        "endless": attempt(course, "while x == 2: print('again')\n    return 2 * x"),
+        "endless": attempt(
+            course,
+            "while x == 2: print('again'); __import__('time').sleep(0.001)\n    return 2 * x",
+        ),
         "crash": attempt(course, "return __import__('os')._exit(1) if x == 2 else 2 * x"),
         "noisy": attempt(course, "print('x' * 10**6, file=__import__('sys').stderr); return 2 * x"),
         "nosy": attempt(course, "print(x); assert x == 2, x; return 4", "<script>1</script>"),
         "greedy": attempt(course, "return 2 * x if x > 2 else len(bytes(5 * 2**30)) and 4"),
         "edited": attempt(course, "return 0"),
         "imports": attempt(course, "import my_helpers; return 2 * x"),
+        "asks": attempt(course, "input(); return 2 * x"),
         "empty": nbformat.v4.new_notebook(),
         **{
             name: copy.deepcopy(good)
@@ -72,7 +79,7 @@ def marked(course, tmp_path_factory):
     write_files(inbox, {"zero bytes/final.ipynb": "", "on paper/proof.pdf": "%PDF"})
 
     before = snapshot(inbox)
-    grade(inbox, course, output, TIMEOUT)
+    grade(inbox, course, output, TIMEOUT, sandbox=SANDBOX)
     assert snapshot(inbox) == before
     rows = read_rows(output / "marks.csv")
     return {(row["student"], int(row["assignment"][0])): row for row in rows}, output
@@ -81,10 +88,14 @@ def marked(course, tmp_path_factory):
 @pytest.mark.parametrize(
     ("student", "total", "status", "note"),
     [
-        ("endless", 6, "marked", "double1-visible"),
-        ("crash", 6, "marked", "double1-visible"),
+        ("endless", 6, "to review", "double1-visible"),
+        ("crash", 6, "to review", "double1-visible"),
         ("exits", 7, "awaiting written marks", "an added cell"),
-        ("greedy", 6 if sys.platform == "linux" else 7, "marked", ""),
+        (
+            "greedy",
+            *((6, "to review", "MemoryError") if sys.platform == "linux" else (7, "marked", "")),
+        ),
+        ("asks", 4, "to review", "StdinNotImplementedError"),
         ("noisy", 7, "marked", ""),
         ("edited", 4, "marked", ""),
         ("deleted", 7, "awaiting written marks", ""),
@@ -133,11 +144,29 @@ def test_feedback_hides_hidden_inputs_and_escapes_the_student(marked):
     assert "Large numbers go wrong." in (marked[1] / "feedback" / "edited.html").read_text("utf-8")
 
 
+@pytest.mark.parametrize("sandbox", sorted({SANDBOX, "none"}))
+def test_marking_leaves_no_socket_event_loop_or_process(course, tmp_path, sandbox):
+    notebook = attempt(course)
+    notebook.cells.append(new_code_cell("import subprocess; subprocess.Popen(['sleep', '599'])"))
+    gc.collect()
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        grade(
+            write_files(tmp_path / "in", {"a.ipynb": notebook}),
+            course,
+            tmp_path / "out",
+            sandbox=sandbox,
+        )
+        gc.collect()
+    assert [str(w.message) for w in caught if w.category is ResourceWarning] == []
+    left = [p for p in psutil.process_iter(["cmdline"]) if p.info["cmdline"] == ["sleep", "599"]]
+    assert psutil.wait_procs(left, timeout=30)[1] == []
+
+
 def test_folders_of_one_name_get_separate_outputs(course, tmp_path):
     first, second, grades = tmp_path / "a" / "in", tmp_path / "b" / "in", tmp_path / "grades"
     first.mkdir(parents=True)
     (first / "ada_1_sums.ipynb").write_text("")
-    grade(first, course, default_output(first, grades))
+    grade_here(first, course, default_output(first, grades))
     assert default_output(first, grades) == grades / "in"
     assert default_output(second, grades) == grades / "in-2"
 
@@ -145,30 +174,30 @@ def test_folders_of_one_name_get_separate_outputs(course, tmp_path):
 def test_bad_requests_are_refused_by_name(course, tmp_path):
     inbox, output = tmp_path / "in", tmp_path / "out"
     with pytest.raises(ValueError, match="does not exist"):
-        grade(inbox, course, output)
+        grade_here(inbox, course, output)
     inbox.mkdir()
     with pytest.raises(ValueError, match="no submissions"):
-        grade(inbox, course, output)
+        grade_here(inbox, course, output)
     with pytest.raises(ValueError, match="inside the submissions"):
-        grade(inbox, course, inbox / "out")
+        grade_here(inbox, course, inbox / "out")
     with pytest.raises(ValueError, match="make assignments"):
-        grade(inbox, tmp_path, output)
+        grade_here(inbox, tmp_path, output)
     (inbox / "essay.pdf").write_bytes(b"%PDF")
     with pytest.raises(ValueError, match=r"recognised as an assignment: essay\.pdf"):
-        grade(inbox, course, output)
+        grade_here(inbox, course, output)
     with pytest.raises(ValueError, match="nor a complete zip"):
-        grade(inbox / "essay.pdf", course, output)
+        grade_here(inbox / "essay.pdf", course, output)
     with pytest.raises(ValueError, match=r"no assignment 9\. .* 1_sums, 2_sums"):
-        grade(inbox, course, output, assignment="9")
+        grade_here(inbox, course, output, assignment="9")
     hand_in(attempt(course), inbox / "ada.ipynb")
     with pytest.raises(ValueError, match="Nobody handed in 2, but there is 1_sums"):
-        grade(inbox, course, output, assignment="2")
+        grade_here(inbox, course, output, assignment="2")
     assert not output.exists()
 
 
 def test_a_windows_console_gets_the_roll_call_and_the_progress(course, tmp_path):
     inbox = write_files(tmp_path / "in", {f"{n}.ipynb": attempt(course) for n in ("Łucja", "Con")})
-    arguments = [inbox, "--course", course, "--output", tmp_path / "out", "--assignment", "1"]
+    arguments = [inbox, "--course", course, "--output", tmp_path / "out", "--sandbox", SANDBOX]
     printed = subprocess.run(
         [sys.executable, "-m", "tools.grade", *arguments],
         cwd=ROOT,

@@ -1,11 +1,14 @@
 """The marks go back to the platform, in a copy of its own file."""
 
 import zipfile
+from contextlib import nullcontext
 
 import pytest
 
 from tests.marking.classroom import attempt
 from tests.marking.gradebooks import blackboard, canvas, moodle
+from tools.grading.course import read_course
+from tools.grading.gradebooks import GradeBook
 
 FILES = {
     canvas: "{name}_{id}_5{id}_hw.ipynb",
@@ -39,11 +42,11 @@ def test_only_final_totals_change_and_everybody_else_is_listed(
     desk.add("11,1,checks,,6.5")
     others = [("12", "ben", "1"), ("13", "Zoë", "")]
     copy = hand_back(book([*ADA, *others, ("15", "eve", "2")]), files)
-    assert copy == book([("11", "ada", "6.5"), *others, ("15", "eve", "7")])
+    assert copy == book([("11", "ada", "6.5"), *others, ("15", "eve", "2")])
     printed = capsys.readouterr().out
     assert "handed in nothing:\n  Zoë" in printed
     assert "12): awaiting written marks" in printed
-    assert "15): 2 by 7" in printed
+    assert "15): 2, where the total is 7" in printed
     assert "14" in printed.partition("not on the register:\n")[2].splitlines()[0]
 
 
@@ -62,6 +65,67 @@ def test_a_moodle_team_has_a_mark_for_each_member_and_one_page(course, desk, han
     page = (desk.output / "feedback" / "RD 1_17.html").read_bytes()
     assert pages == {"RD 1_17_assignsubmission_file_/feedback.html": page}
     assert "for no team:\n  Standard.html" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", ["王 伟", "राम सिंह", "রিতা দে", "O'Neil · J"])
+def test_moodle_goes_by_the_participants_number(course, desk, hand_back, name):
+    files = {
+        f"{name}_11_assignsubmission_file/hw.ipynb": attempt(course),
+        "Spelt otherwise_12_assignsubmission_file/hw.ipynb": attempt(course, "return 0"),
+    }
+    copy = hand_back(moodle([("11", name, ""), ("12", "Ben", "")]), files)
+    assert copy == moodle([("11", name, "7"), ("12", "Ben", "4")])
+    with zipfile.ZipFile(desk.output / "feedback.zip") as archive:
+        page = archive.read(f"{name}_11_assignsubmission_file_/feedback.html")
+    assert page == (desk.output / "feedback" / f"{name}_11.html").read_bytes()
+
+
+def test_a_team_that_is_named_like_a_department_marks_only_its_members(course, hand_back):
+    columns = {"11": "Physics", "12": "Owls"}, {"11": "History", "12": "Physics"}
+    files = {"Physics_12_assignsubmission_file/hw.ipynb": attempt(course)}
+    copy = hand_back(moodle([("11", "Ada", ""), ("12", "Ben", "")], *columns), files)
+    assert copy == moodle([("11", "Ada", "7"), ("12", "Ben", "")], *columns)
+
+
+def test_a_grade_that_moodle_has_locked_is_left_and_listed(course, hand_back, capsys):
+    book = moodle(ADA, locked=["11"])
+    assert hand_back(book, {"ada_11_assignsubmission_file/hw.ipynb": attempt(course)}) == book
+    assert "11): Moodle does not let this grade be changed" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("book", "title"), [(canvas, "Arithmetic 1"), (moodle, "Bewertung"), (blackboard, "71")]
+)
+def test_only_our_own_mark_is_replaced_unless_the_column_is_named(
+    course, hand_back, capsys, book, title
+):
+    def ada(mark):
+        return book([("11", "ada", mark)])
+
+    name = FILES[book].format(id=11, name="ada")
+    assert hand_back(ada(""), {name: attempt(course, "return 0")}) == ada("4")
+    mended = {name: attempt(course)}
+    assert hand_back(ada("4"), mended) == ada("7")
+    assert hand_back(ada("0"), mended) == ada("0")
+    assert hand_back(ada("0"), mended, column=title) == ada("7")
+    assert "11): 0 by 7" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("title", "is_certain"),
+    [
+        ("Assignment 1: Metrics and Grouping", True),
+        ("Metrics and grouping", True),
+        ("1_metrics_and_grouping", True),
+        ("Assignment 1: Linear regression", False),
+        ("Assignment 1", False),
+        ("Assignment 2. Encoding and the RIP", False),
+    ],
+)
+def test_a_title_is_certain_only_if_it_is_the_assignments(today, tmp_path, title, is_certain):
+    (path := tmp_path / "book.csv").write_text(f"Student,ID,Section,{title} (5)\nL,11,A,")
+    with nullcontext() if is_certain else pytest.raises(ValueError, match="Set COLUMN"):
+        assert GradeBook(path, read_course(today)[0], [], "").column.id == "5"
 
 
 def test_a_namesake_in_moodle_gets_neither_mark_nor_page(course, desk, hand_back):
@@ -88,7 +152,7 @@ def test_moodles_anonymous_worksheet_is_matched_by_number(course, hand_back):
     ids=["semicolons", "two names and a short row", "excused"],
 )
 def test_other_forms_of_canvass_file(hand_back, before, after):
-    assert hand_back(before.encode()) == (before + after).encode()
+    assert hand_back(before.encode(), column="5") == (before + after).encode()
 
 
 @pytest.mark.parametrize("column", ["Homework", "55", "Homework (55)"])
@@ -102,6 +166,8 @@ def test_a_column_is_chosen_by_its_title_or_number(hand_back, column):
     ("book", "options", "message"),
     [
         (canvas(ADA).replace(b"Arithmetic 1", b"Arithmetic 10"), {}, r"Set COLUMN .* Quiz \(54\)"),
+        (canvas(ADA).replace(b"Arithmetic 1", b"Arithmetic 1: quiz"), {}, "Set COLUMN"),
+        (b"Student,ID,Section,Arithmetic 2 (5)\nL,11,A,", {}, "Set COLUMN"),
         (canvas(ADA), {"column": "Quiz"}, "Quiz is out of 5.00, but the marks are out of 10"),
         (canvas(ADA), {"assignment": "1,2"}, "one assignment at a time"),
         (canvas(ADA).replace(b'"', b""), {}, "line 4, has more cells"),
@@ -111,7 +177,7 @@ def test_a_column_is_chosen_by_its_title_or_number(hand_back, column):
         (b"PK\x03\x04\xff", {}, "CSV UTF-8"),
         (b"", {}, "lists no students"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_book_that_cannot_take_the_marks_is_refused_first(
     desk, hand_back, book, options, message

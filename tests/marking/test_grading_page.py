@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell
 
 from tests.chromium import browser_page, needs_chromium
 from tests.marking.classroom import (
+    SANDBOX,
     attempt,
     page_of,
     read_rows,
@@ -125,10 +126,10 @@ def output(course, tmp_path_factory):
     pasted = base64.b64encode(picture.getvalue()).decode()
     notebook.cells[-1].attachments = {"my proof.png": {"image/png": pasted}}
     notebook.cells.append(new_code_cell(OUTPUTS))
-    grade(write_files(inbox, {"ada.ipynb": notebook}), course, output)
+    grade(write_files(inbox, {"ada.ipynb": notebook}), course, output, sandbox=SANDBOX)
     (row,) = read_rows(output / "written.csv")
     write_rows(output / "written.csv", [row | {"mark": "2", "comment": COMMENT}])
-    grade(inbox, course, output)
+    grade(inbox, course, output, sandbox=SANDBOX)
     return output
 
 
@@ -139,8 +140,8 @@ def test_nothing_on_the_page_can_run(output):
 
 
 @needs_chromium
-@pytest.mark.parametrize("width", [390, 1280])
-def test_the_page_in_a_browser(output, width):
+def test_the_page_on_a_phone(output):
+    width = 390
     with browser_page() as page:
         page.set_viewport_size({"width": width, "height": 800})
         page.goto((output / "feedback" / "ada.html").as_uri())

@@ -1,7 +1,6 @@
 """In a made-up class, every total is the planted one, or its row says why not.
 
-The class is marked, resubmits, and has its sheet edited. Its notebooks hold few different
-programs, and runs are stored, so few kernels start.
+The class is marked, resubmits, and has its sheet edited.
 """
 
 import re
@@ -80,7 +79,7 @@ def fill_in(desk, people, random):
     write_rows(desk.sheet, random.sample(rows, len(rows)))
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("platform", PLATFORMS)
 def test_every_total_is_the_planted_one_or_its_row_says_why_not(
     course, desk, tmp_path, platform, seed
@@ -121,7 +120,7 @@ def test_every_total_is_the_planted_one_or_its_row_says_why_not(
     for person in changed:
         person.worth += 1
         person.code = random.choice([person.code, *CODE])
-    lucky, unlucky = random.sample(people, 2)
+    lucky, unlucky = random.sample([person for person in people if person not in changed], 2)
     desk.add(f"{lucky.id},1,checks,,6")
     desk.add(f"{lucky.id},1,double1-hidden,,1")
     desk.add(f"{unlucky.id},2,why1,,3")

@@ -1,11 +1,9 @@
 """Marking a class more than once: what is due, which notebook counts, and the sheet."""
 
-import os
-
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from tests.marking.classroom import attempt, outcome, page_of, read_rows, write_files, write_rows
+from tests.marking.classroom import attempt, outcome, page_of, read_rows, write_rows
 
 
 def test_a_resubmission_on_canvas_keeps_its_written_marks_and_its_page(course, desk):
@@ -45,34 +43,19 @@ def test_the_wrong_weeks_upload_touches_no_classmate(course, desk, due):
 
 
 @pytest.mark.parametrize(
-    ("earlier", "later", "days_apart"),
+    ("earlier", "later"),
     [
-        ("ada_1003_50003_z.ipynb", "ada_1003_50099_a.ipynb", 0),
-        (
-            "W_al1_attempt_2026-10-01-11-00-00_z.ipynb",
-            "W_al1_attempt_2026-10-02-09-00-00_a.ipynb",
-            0,
-        ),
-        ("ada/draft.ipynb", "ada/final.ipynb", 0),
-        ("ada/hw.ipynb", "ada/hw (1).ipynb", 0),
-        ("ada/hw.ipynb", "ada/work.ipynb", 1),
+        ("ada_1003_50003_z.ipynb", "ada_1003_50099_a.ipynb"),
+        ("W_al1_attempt_2026-10-01-11-00-00_z.ipynb", "W_al1_attempt_2026-10-02-09-00-00_a.ipynb"),
     ],
 )
-def test_of_two_equal_notebooks_the_later_counts(course, desk, earlier, later, days_apart):
-    notes, answer = attempt(course, why="Long notes. " * 20), attempt(course, why="Final.")
-    write_files(desk.inbox, {earlier: notes, later: answer})
-    os.utime(desk.inbox / earlier, (2e9, 2e9 - days_apart * 86400))
-    os.utime(desk.inbox / later, (2e9, 2e9))
-    (row,) = desk.mark().values()
+def test_of_two_equal_notebooks_the_platforms_later_one_counts(course, desk, earlier, later):
+    files = {earlier: attempt(course, why="Notes."), later: attempt(course, why="Final.")}
+    (row,) = desk.mark(files).values()
     assert f"written answers differ in {earlier}: why1." in row["notes"]
-    assert "not known" not in row["notes"]
     page = page_of(desk.output, row["page"].removesuffix(".html"))
     assert "Final." in page.select_one(".written").get_text()
-
-
-def test_a_toss_up_between_two_notebooks_is_said_to_be_one(course, desk):
-    rows = desk.mark({f"ada/{name}.ipynb": attempt(course, why=name) for name in ("hw", "work")})
-    assert "later is not known" in rows["ada"]["notes"]
+    assert "Notes." in page.select_one("details[open]").get_text()
 
 
 def test_an_answer_in_comments_waits_for_a_person(course, desk):

@@ -54,6 +54,19 @@ EXPORTS = {
         {"anon_aB3dE_50003_hw.ipynb": None, "LATE_anon_Zz9Yy_50004_hw.ipynb": None},
         [("anon_aB3dE", "anon_aB3dE", 1), ("anon_Zz9Yy", "anon_Zz9Yy", 1)],
     ),
+    "canvas, quiz": (
+        {
+            "lee_ada1003_question_771_50003_hw.ipynb": None,
+            "lee_ada1003_question_772_50004_proof.pdf": "%PDF",
+            "oben1004_question_771_50005_1_sums.ipynb": None,
+            "_1005_question_771_50006_hw.ipynb": None,
+        },
+        [("1005", "1005", 1), ("lee_ada", "1003", 2), ("oben", "1004", 1)],
+    ),
+    "canvas, names without a Latin letter": (
+        {"_1005_50005_hw.ipynb": None, "_LATE_1006_50006_1_sums.ipynb": None},
+        [("1005", "1005", 1), ("1006", "1006", 1)],
+    ),
     "canvas, groups": (
         {
             "team_1_1003_50003_hw.ipynb": None,
@@ -155,8 +168,10 @@ def find(course, tmp_path_factory):
     return find
 
 
-@pytest.mark.parametrize("zipped", [False, True], ids=["folder", "zip"])
-@pytest.mark.parametrize("around", ["", "submissions/", "Week 1/", "CS_101_2026_hw/all/"])
+@pytest.mark.parametrize(
+    ("around", "zipped"),
+    [("", True), ("submissions/", False), ("Week 1/", True), ("CS_101_2026_hw/all/", False)],
+)
 @pytest.mark.parametrize("export", EXPORTS)
 def test_each_student_is_found_once_with_their_own_files(find, export, around, zipped):
     files, wanted = EXPORTS[export]

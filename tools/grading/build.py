@@ -2,7 +2,6 @@
 
 import argparse
 import io
-import json
 import logging
 import os
 import secrets
@@ -17,7 +16,7 @@ from tools.common import write_atomically
 from tools.grading.cells import digest
 from tools.grading.console import command
 from tools.grading.course import COURSE, RECORD, handed_out
-from tools.grading.files import set_aside
+from tools.grading.files import read_record, set_aside, write_record
 from tools.grading.masters import SOURCES, make_master
 
 
@@ -69,11 +68,11 @@ def build(course: Path, seed: int | None = None, sources: Path = SOURCES) -> lis
     """Write `source/` and `release/` under `course`, and return the assignments' names."""
     seed = choose_seed(course, seed)
     masters = {path.stem: make_master(path, seed) for path in sorted(sources.glob("[0-9]*.py"))}
-    write_atomically(course / RECORD, json.dumps(handed_out(course), indent=0))
+    write_record(course / RECORD, handed_out(course))
 
     # Somebody may have worked in a built notebook. Only untouched files are thrown away.
     record = course / "built.json"
-    as_built = json.loads(record.read_bytes()) if record.exists() else {}
+    as_built = read_record(record)
     for name, found in built_files(course).items():
         if as_built.get(name) == found:
             (course / name).unlink()
@@ -87,8 +86,8 @@ def build(course: Path, seed: int | None = None, sources: Path = SOURCES) -> lis
             write_atomically(course / "source" / name / f"{name}.ipynb", nbformat.writes(master))
             release(course, name)
     finally:
-        write_atomically(record, json.dumps(built_files(course), indent=1))
-    write_atomically(course / RECORD, json.dumps(handed_out(course), indent=0))
+        write_record(record, built_files(course))
+    write_record(course / RECORD, handed_out(course))
     return list(masters)
 
 

@@ -1,12 +1,12 @@
 """Read the assignments that `make assignments` built, and recognise a notebook as one of them."""
 
-import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from tools.common import ROOT
 from tools.grading.cells import Cell, digest, read_cells
+from tools.grading.files import read_record
 from tools.grading.scope import isolate
 
 COURSE = ROOT / "build" / "assignments"
@@ -65,12 +65,8 @@ def handed_out(course: Path) -> dict[str, str]:
     A student's words can then be told from an earlier wording of ours. The record beside this file
     covers the project's releases, and the one in `course` covers that folder's earlier builds.
     """
-    cells = {}
-    for record in (Path(__file__).with_name(RECORD), course / RECORD):
-        if record.exists():
-            cells.update(json.loads(record.read_bytes()))
-    built = course / "built.json"
-    for name, as_built in (json.loads(built.read_bytes()) if built.exists() else {}).items():
+    cells = read_record(Path(__file__).with_name(RECORD)) | read_record(course / RECORD)
+    for name, as_built in read_record(course / "built.json").items():
         path = course / name
         # Work done in a built notebook was not handed out, and must count as work.
         if name.startswith("release/") and path.exists() and digest(path.read_bytes()) == as_built:

@@ -72,14 +72,16 @@ def _score(mark: float | None, out_of: float) -> str:
 def _comment(result: Result, part: str) -> str:
     comment = result.comments.get(part, "")
     if part in result.assignment.points("written") and result.marks.get(part) == 0:
-        comment = comment or ("" if result.answer(part) or result.fault else "No answer.")
+        is_blank = not (result.answer(part) or result.copies or result.fault)
+        comment = comment or "No answer." * is_blank
     lines = "<br>".join(map(escape, comment.splitlines()))
     return f'<p class="comment">{lines}</p>' if comment else ""
 
 
 def _heading(result: Result, part: str, mark: float | None) -> str:
     score = _score(mark, result.assignment.cells[part].points)
-    return f"<p><b>{escape(part)}: {score}</b></p>"
+    by_hand = ", set by hand" if part in result.earned and part in result.marks else ""
+    return f"<p><b>{escape(part)}: {score}{by_hand}</b></p>"
 
 
 def _check(cell: Cell, outcome: Outcome, result: Result) -> str:
@@ -97,6 +99,8 @@ def _check(cell: Cell, outcome: Outcome, result: Result) -> str:
 
 
 def _work(cell: Cell, pictures: dict[str, str]) -> str:
+    if cell.role == "answer" and not cell.is_code:
+        return f"<p><i>This is not a code cell, so it did not run.</i></p>{_wrapped(cell.source)}"
     if cell.is_code:
         is_prose = all(line.lstrip()[:1] in ("", "#") for line in cell.source.splitlines())
         return f'<pre class="code{" wrapped" * is_prose}">{escape(cell.source)}</pre>'
@@ -116,9 +120,8 @@ def _cell(cell: Cell, outcome: Outcome, result: Result, pictures: dict[str, str]
         return f"<details><summary>Your version of a locked cell</summary>{shown}</details>"
     if cell.role == "written":
         heading = _heading(result, cell.name, result.marks.get(cell.name))
-        if (answer := result.answer(cell.name)) and all(
-            other.name != cell.name for other in answer
-        ):
+        answer = result.answer(cell.name) or result.copies
+        if answer and all(other.name != cell.name for other in answer):
             shown += "<p><i>Left blank here. The answer may stand in an added cell.</i></p>"
         return f'<section class="written">{heading}{shown}</section>'
     return shown
@@ -128,6 +131,8 @@ def _summary(result: Result) -> list[str]:
     """List the marks, each with its comment."""
     written = result.assignment.points("written")
     rows = {ALL_CHECKS: _score(result.checks, result.parts[ALL_CHECKS])}
+    if ALL_CHECKS in result.marks and not result.fault:
+        rows[ALL_CHECKS] += f", set by hand. The checks below gave {sum(result.earned.values()):g}."
     rows |= {part: _score(result.marks.get(part), out_of) for part, out_of in written.items()}
     cells = [f"<tr><td>{escape(p)}<td>{score}{_comment(result, p)}" for p, score in rows.items()]
     return ["<table><tr><th>Part<th>Marks", *cells, "</table>"]
@@ -151,7 +156,7 @@ def _result(result: Result, student: Student) -> list[str]:
         for question in result.differs_from(rival):
             work = "".join(_work(cell, pictures) for cell in rival.answer(question))
             label = escape(f"{question}, as answered in {_caption(rival.upload)}")
-            parts.append(f"<details><summary>{label}</summary>{work}</details>")
+            parts.append(f"<details open><summary>{label}</summary>{work}</details>")
     return parts
 
 

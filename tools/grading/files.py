@@ -2,10 +2,12 @@
 
 import csv
 import io
+import json
 import shutil
 from collections.abc import Iterable, Sequence
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from tools.common import write_atomically
 
@@ -32,6 +34,18 @@ def as_csv(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
     # Quotes keep a name with a semicolon in one cell, where spreadsheets split at semicolons.
     csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
     return text.getvalue()
+
+
+def read_record(path: Path) -> dict[str, Any]:
+    """Read what an earlier run left for this one, if anything."""
+    try:
+        return json.loads(path.read_bytes()) if path.exists() else {}
+    except ValueError:
+        raise ValueError(f"{path} is damaged. Put back a copy of it, or delete it.") from None
+
+
+def write_record(path: Path, record: dict[str, Any]) -> None:
+    write_atomically(path, json.dumps(record, indent=0))
 
 
 def write_table(path: Path, content: bytes) -> None:

@@ -13,7 +13,9 @@ from tools.grading.feedback import feedback_page
 from tools.grading.files import as_csv, as_text, set_aside, write_table
 from tools.grading.hand_back import hand_back, open_book, withdraw
 from tools.grading.marking import mark_class, what_is_due
+from tools.grading.masters import SOURCES
 from tools.grading.results import Result
+from tools.grading.sandbox import KINDS, open_sandbox
 from tools.grading.sheet import Sheet
 from tools.grading.students import Student, find_students
 from tools.grading.uploads import read_uploads
@@ -117,6 +119,7 @@ def grade(
     assignment: str = "",
     gradebook: Path | None = None,
     column: str = "",
+    sandbox: str = "bubblewrap",
 ) -> None:
     """Mark a folder or a zip, which is only read. `assignment` lists what is due.
 
@@ -128,6 +131,7 @@ def grade(
         raise ValueError(f"The output, {output}, may not lie inside the submissions' folder.")
     if not timeout > 0:
         raise ValueError(f"The time limit must be a positive number of seconds, not {timeout}.")
+    box = open_sandbox(sandbox, [submissions, course, output, gradebook or output, SOURCES])
     assignments = read_course(course)
     named = select(assignments, assignment)
     students = _roll_call(submissions, assignments)
@@ -136,7 +140,7 @@ def grade(
 
     Sheet(output / "written.csv")  # a damaged sheet is reported now, not after the long part
     write_atomically(output / "origin.txt", os.fsencode(_origin(submissions)))
-    results = mark_class(students, due, bool(named), timeout, output / "runs")
+    results = mark_class(students, due, bool(named), timeout, box, output / "runs")
     sheet = Sheet(output / "written.csv")  # read again: somebody may have been marking meanwhile
     marked = {result.assignment for theirs in results.values() for result in theirs}
     sheet.fill(results, not_due=[a for a in assignments if a not in marked])
@@ -161,11 +165,12 @@ def main() -> None:
     parser.add_argument("--timeout", type=float, default=60, help="seconds for each cell")
     parser.add_argument("--gradebook", type=Path, help="the platform's file, to copy with marks in")
     parser.add_argument("--column", default="", help="the grade book's column, by title or number")
+    parser.add_argument("--sandbox", default=KINDS[0], help=" or ".join(KINDS))
     options = parser.parse_args()
     if not options.submissions:
         raise ValueError("Name the zip or folder to mark: make grade SUBMISSIONS=week1.zip")
     submissions = Path(options.submissions).expanduser()
     output = options.output.expanduser() if options.output else default_output(submissions)
     book = options.gradebook and options.gradebook.expanduser()
-    course, column = options.course, options.column
-    grade(submissions, course, output, options.timeout, options.assignment, book, column)
+    due, column, sandbox = options.assignment, options.column, options.sandbox
+    grade(submissions, options.course, output, options.timeout, due, book, column, sandbox)

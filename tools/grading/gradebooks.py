@@ -22,6 +22,8 @@ BLACKBOARD_COLUMN = re.compile(
 BLACKBOARD_NO_SCORE = re.compile(r"\[Total Pts: (up to|\S+ (Percentage|Letter|Text|Complete))")
 BLACKBOARD_USERNAME = 2  # after the two names, whatever the language
 PARTICIPANT = re.compile(r"\D+\d+")
+# Under "Grade can be changed", in Moodle's commoner languages
+NO = re.compile("No|Nein|Non|Nee|Não|Nie|Ne|Nej|Nei|Ei|Nem|Nu|Hayır|Нет|Ні|否|いいえ|नहीं|না|لا")
 
 
 class Column(NamedTuple):
@@ -34,26 +36,23 @@ class Column(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """A person on the register. In Moodle, one of `groups` may name their team."""
+    """A person on the register. Moodle also gives their team, and may lock their grade."""
 
     record: Record
     id: str
     label: str
-    groups: tuple[str, ...] = ()
+    team: str = ""
+    is_locked: bool = False
 
 
 def _cell(record: Record, place: int) -> str:
     return record.cells[place].strip() if place < len(record.cells) else ""
 
 
-def _words(name: str) -> list[str]:
-    """Split a name into words, without the signs that Moodle leaves out of a folder's name."""
+def _as_folder(name: str) -> str:
+    """Spell a name without the signs that Moodle leaves out of a folder's."""
     kept = re.sub(r"""[&<>"`|':\\/]""", "", normalize("NFC", name))
-    return kept.replace("_", " ").casefold().split()
-
-
-def _long_words(name: str) -> set[str]:
-    return set(re.findall(r"[^\W\d]{2,}", " ".join(_words(name))))
+    return " ".join(kept.replace("_", " ").split())
 
 
 def _register(rows: list[Record], place: int) -> list[Entry]:
@@ -83,7 +82,28 @@ def _blackboard(header: list[str], rows: list[Record]) -> tuple[list[Column], li
     return columns, _register(rows, place)
 
 
-def _moodle(header: list[str], rows: list[Record]) -> tuple[list[Column], list[Entry]]:
+def _team_place(rows: list[Record], grade: int, students: list[Student]) -> int | None:
+    """Return the column of the teams, if the folders that were handed in are teams' folders.
+
+    It stands just before the grade, or before the marker. Its heading is translated, and a team's
+    number looks like a participant's, so it is known by naming more folders than the people do.
+    """
+    folders = [(student.id, _as_folder(student.name)) for student in students]
+    people = {(_participant(row), _as_folder(_cell(row, 1))) for row in rows}
+    named: dict[int | None, int] = {None: sum(folder in people for folder in folders)}
+    for place in range(max(2, grade - 2), grade):
+        teams = {_as_folder(_cell(row, place)) for row in rows}
+        named[place] = sum(name in teams for _, name in folders)
+    return max(named, key=named.__getitem__)
+
+
+def _participant(row: Record) -> str:
+    return re.sub(r"\D", "", _cell(row, 0))
+
+
+def _moodle(
+    header: list[str], rows: list[Record], students: list[Student]
+) -> tuple[list[Column], list[Entry]]:
     # The headings are translated. But the grade is followed by its maximum, the same in every row.
     def is_grade(place: int) -> bool:
         maxima = {_cell(row, place + 1) for row in rows}
@@ -93,39 +113,43 @@ def _moodle(header: list[str], rows: list[Record]) -> tuple[list[Column], list[E
     place = max(filter(is_grade, range(1, len(header))), default=None)
     if place is None:
         return [], []
-    entries = []
+    entries, teams = [], _team_place(rows, place, students)
     for row in rows:
-        identifier, name = _cell(row, 0), _cell(row, 1)
-        groups = row.cells[2:place]  # the team stands somewhere between the name and the grade
-        entries.append(Entry(row, re.sub(r"\D", "", identifier), f"{name} ({identifier})", groups))
+        label = f"{_cell(row, 1)} ({_cell(row, 0)})"
+        team = "" if teams is None else _as_folder(_cell(row, teams))
+        # After the maximum come the state of the marking, if that is in use, and then the lock.
+        is_locked = any(map(NO.fullmatch, row.cells[place + 2 : place + 4]))
+        entries.append(Entry(row, _participant(row), label, team, is_locked))
     return [Column(place, header[place], "", _cell(rows[0], place + 1))], entries
 
 
 def _is_named_after(column: Column, assignment: Assignment) -> bool:
-    """Tell whether a column's title holds the assignment's name, or half of its title."""
+    """Tell whether a column's title is the assignment's name, title or topic, and no more."""
 
-    def spaced(text: str) -> str:
-        return " ".join(["", *re.findall(r"[^\W_]+", text.casefold()), ""])
+    def words(text: str) -> list[str]:
+        return re.findall(r"[^\W_]+", text.casefold())
 
-    names = [assignment.name, *assignment.title.split(". ")]
-    return any(spaced(name) in spaced(column.title) for name in names)
+    topic = assignment.title.split(". ", 1)[-1]
+    return words(column.title) in map(words, (assignment.name, assignment.title, topic))
 
 
 class GradeBook:
     """Canvas's or Blackboard's grade book, or Moodle's worksheet, to take an assignment's marks."""
 
-    def __init__(self, path: Path, assignment: Assignment, column: str = "") -> None:
+    def __init__(
+        self, path: Path, assignment: Assignment, students: list[Student], column: str
+    ) -> None:
         self.path, self.assignment, self.table = path, assignment, Table(path, "")
         records = [record for record in self.table.records if "".join(record.cells).strip()]
         if len(records) < 2:
             raise ValueError(f"{path} lists no students.")
         header, rows = [cell.strip() for cell in records[0].cells], records[1:]
         if header[0] in ("Student", "LastName") and "ID" in header:
-            self.platform, read = "Canvas", _canvas
+            self.platform, (columns, self.entries) = "Canvas", _canvas(header, rows)
         elif any(map(BLACKBOARD_COLUMN.fullmatch, header)):
-            self.platform, read = "Blackboard", _blackboard
+            self.platform, (columns, self.entries) = "Blackboard", _blackboard(header, rows)
         elif all(PARTICIPANT.fullmatch(_cell(row, 0)) for row in rows):
-            self.platform, read = "Moodle", _moodle
+            self.platform, (columns, self.entries) = "Moodle", _moodle(header, rows, students)
         else:
             raise ValueError(
                 f"{path} does not begin like a grade book of Canvas or Blackboard, or a grading "
@@ -133,7 +157,7 @@ class GradeBook:
             )
         if long := [row.line for row in rows if any(row.cells[len(header) :])]:
             raise ValueError(f"{path}, line {long[0]}, has more cells than there are headings.")
-        columns, self.entries = read(header, rows)
+        self.may_replace = bool(column.strip())
         self.column = self._choose(columns, column.strip(), header)
         self._check_maximum()
 
@@ -145,8 +169,10 @@ class GradeBook:
             )
         if wanted:
             fitting = [c for c in columns if wanted in (c.id, c.title, header[c.place])]
+        elif self.platform == "Moodle":  # a worksheet belongs to one assignment
+            fitting = columns
         else:
-            fitting = [c for c in columns if _is_named_after(c, self.assignment)] or columns
+            fitting = [c for c in columns if _is_named_after(c, self.assignment)]
         if len(fitting) != 1:
             raise ValueError(
                 f"Which column of {self.path} is for {self.assignment.name}? Set COLUMN to the "
@@ -166,13 +192,9 @@ class GradeBook:
         """Return the student's place on the register or, for a team in Moodle, its members'."""
         if student.platform != self.platform:
             return []
-        same_id = [entry for entry in self.entries if entry.id.casefold() == student.id.casefold()]
-        if self.platform != "Moodle":
-            return same_id
-        name = _words(student.name)
-        members = [entry for entry in self.entries if name in map(_words, entry.groups)]
-        # A team's number may also be some participant's, so a word of the name must agree.
-        return members or [e for e in same_id if _long_words(student.name) & _long_words(e.label)]
+        if any(entry.team for entry in self.entries):
+            return [entry for entry in self.entries if entry.team == _as_folder(student.name)]
+        return [entry for entry in self.entries if entry.id.casefold() == student.id.casefold()]
 
     def mark_of(self, entry: Entry) -> str:
         return _cell(entry.record, self.column.place)

@@ -8,14 +8,15 @@ from pathlib import Path
 
 from tools.common import write_atomically
 from tools.grading.course import Assignment
-from tools.grading.files import set_aside, write_table
+from tools.grading.files import read_record, set_aside, write_record, write_table
 from tools.grading.gradebooks import NUMBER, Entry, GradeBook
 from tools.grading.results import Result
 from tools.grading.students import Student
 from tools.grading.tables import BOM
 
-STEM, PAGES = "upload", "feedback.zip"
+STEM, PAGES, RECORD = "upload", "feedback.zip", "handed_back.json"
 NOT_TO_BE_MARKED = ("EX", "N/A")  # in Canvas: excused, and not assigned
+NO_MARK = ("", "Needs Grading", "In Progress")  # the words are Blackboard's
 
 
 def open_book(
@@ -26,7 +27,7 @@ def open_book(
         raise ValueError("A grade book takes one assignment at a time. Set ASSIGNMENT=number.")
     if path.resolve() == (output / f"{STEM}{path.suffix}").resolve():
         raise ValueError(f"{path} is where the copy goes. Give the file that you downloaded.")
-    book = GradeBook(path, due[0], column)
+    book = GradeBook(path, due[0], students, column)
     if not any(map(book.entries_of, students)):
         raise ValueError(
             f"None of these students is in {path}. The submissions and the file must both come "
@@ -79,23 +80,31 @@ def hand_back(book: GradeBook, results: dict[Student, Result], output: Path) -> 
         for entry in entries:
             claims[entry].append(student)
 
-    totals = {}
+    totals, record = {}, read_record(output / RECORD)
     for entry, students in claims.items():
-        before = book.mark_of(entry)
+        before, left = book.mark_of(entry), lists["Left as they were"]
+        number = float(before.replace(",", ".")) if NUMBER.fullmatch(before) else None
+        ours = record.setdefault(f"{book.platform} {book.column.id} {entry.id}", [])
         if not students:
             lists["On the register, but handed in nothing"].append(entry.label)
         elif len(students) > 1:
-            either = " or ".join(map(str, students))
-            lists["Left as they were"].append(f"{entry.label}: could be {either}")
+            left.append(f"{entry.label}: could be {' or '.join(map(str, students))}")
         elif (result := results[students[0]]).status != "marked" or result.total is None:
-            lists["Left as they were"].append(f"{entry.label}: {result.status}")
+            left.append(f"{entry.label}: {result.status}")
         elif before.upper() in NOT_TO_BE_MARKED:
-            lists["Left as they were"].append(f"{entry.label}: {before} in the grade book")
+            left.append(f"{entry.label}: {before} in the grade book")
+        elif entry.is_locked:
+            left.append(f"{entry.label}: Moodle does not let this grade be changed")
+        elif before in NO_MARK or number in (*ours, round(result.total, 6)) or book.may_replace:
+            totals[entry] = total = round(result.total, 6)
+            ours[:] = sorted({*ours, total})
+            if before not in NO_MARK and number != total:
+                lists["Marks replaced"].append(f"{entry.label}: {before} by {total:g}")
         else:
-            totals[entry] = result.total
-            if NUMBER.fullmatch(before) and float(before.replace(",", ".")) != result.total:
-                lists["Marks replaced"].append(f"{entry.label}: {before} by {result.total:g}")
+            heading = f'Marks from elsewhere, kept. COLUMN="{book.column.title}" replaces them'
+            lists[heading].append(f"{entry.label}: {before}, where the total is {result.total:g}")
 
+    write_record(output / RECORD, record)
     copy = output / f"{STEM}{book.path.suffix}"
     write_table(copy, _filled_in(book, totals))
     print(f"For {book.platform}: {copy}, with {len(totals)} marks under {book.column.title}.")
@@ -107,7 +116,8 @@ def hand_back(book: GradeBook, results: dict[Student, Result], output: Path) -> 
         write_atomically(output / PAGES, _pages_for_moodle(numbered, output / "feedback"))
         print(f"Their pages: {output / PAGES}")
     for heading, names in lists.items():
-        print(f"{heading}:", *names, sep="\n  ")
+        if names:
+            print(f"{heading}:", *names, sep="\n  ")
 
 
 def withdraw(output: Path) -> None:

@@ -41,15 +41,19 @@ def _is_helper(cell: Cell) -> bool:
     return cell.is_code and all(map(DEFINITION.match, cell.source.splitlines()))
 
 
-def work_for(student: Student, result: Result, part: str) -> list[str]:
-    """Return what a mark is given for: the answer, then all else in which more of it may stand."""
+def _code(result: Result) -> str:
+    code = [cell.source for cell in result.cells if cell.role in ("answer", "own", "edited")]
+    return json.dumps([result.fault, code, result.earned])
+
+
+def _work_of_one(student: Student, result: Result, part: str, versions: list[Result]) -> list[str]:
+    """Return the part of `work_for` that the keys of format 3 cover."""
     unread = [u for u in student.uploads if not (result.cells and u.assignment and u.cells)]
     more = {upload.typed or upload.digest or str(upload) for upload in unread}
     if part == ALL_CHECKS:
-        code = [cell.source for cell in result.cells if cell.role in ("answer", "own", "edited")]
-        return [json.dumps([result.fault, code, result.earned]), *sorted(more)]
+        return [_code(result), *sorted(more)]
     is_prose = not result.assignment.cells[part].is_code
-    for version in (result, *result.rivals):
+    for version in versions:
         more.add(version.answer_text(part))
         for cell in added_cells(version.cells, result.assignment):
             if not (is_prose and _is_helper(cell)):
@@ -58,16 +62,33 @@ def work_for(student: Student, result: Result, part: str) -> list[str]:
     return [answer, *sorted(more - {answer, ""})]
 
 
-def earlier_whats(student: Student, result: Result, part: str) -> set[str]:
-    """Return the hashes that earlier releases made of this work. They covered less of it."""
+def work_for(student: Student, result: Result, part: str) -> list[str]:
+    """Return what a mark is given for: the answer, then all else in which more of it may stand."""
+    versions = [result, *result.rivals]
+    work = _work_of_one(student, result, part, versions)
     if part == ALL_CHECKS:
-        code = [cell.source for cell in result.cells if cell.role in ("answer", "own")]
-        texts = [json.dumps([result.fault, code, result.earned])]
-    elif answer := result.answer_text(part):
-        texts = [answer, "\n\n".join(cell.source for cell in result.answer(part))]
-    else:
-        files = {upload.digest or str(upload) for upload in student.other_files}
-        rivals = [rival.answer_text(part) or rival.fault for rival in result.rivals]
-        elsewhere = "".join(sorted([*files, *rivals])) + result.fault
-        texts = [elsewhere, f"{elsewhere}?"]
-    return {digest(text)[:8] for text in texts if text}
+        return work + sorted(_code(rival) for rival in result.rivals)
+    copies = [cell for version in versions for cell in version.copies]
+    return work + sorted(text for cell in copies for text in (cell.source, *cell.pictures.values()))
+
+
+def earlier_whats(student: Student, result: Result, part: str) -> set[str]:
+    """Return the hashes that earlier releases made of this work.
+
+    They covered less of it, and may have chosen another of two equally good notebooks.
+    """
+    versions, hashes = [result, *result.rivals], set()
+    for chosen in [version for version in versions if version.earned == result.earned]:
+        hashes.add(what(_work_of_one(student, chosen, part, versions)))
+        if part == ALL_CHECKS:
+            code = [cell.source for cell in chosen.cells if cell.role in ("answer", "own")]
+            texts = [json.dumps([chosen.fault, code, chosen.earned])]
+        elif answer := chosen.answer_text(part):
+            texts = [answer, "\n\n".join(cell.source for cell in chosen.answer(part))]
+        else:
+            files = {upload.digest or str(upload) for upload in student.other_files}
+            rivals = [rival.answer_text(part) or rival.fault for rival in result.rivals]
+            elsewhere = "".join(sorted([*files, *rivals])) + result.fault
+            texts = [elsewhere, f"{elsewhere}?"]
+        hashes |= {digest(text)[:8] for text in texts if text}
+    return hashes

@@ -1,8 +1,8 @@
 """Read whose a file is from the name that Canvas, Moodle or Blackboard gave it.
 
-The first two patterns follow the code that writes them: `lib/content_zipper.rb` in Canvas and
-`mod/assign/classes/downloader.php` in Moodle. Blackboard's source is closed, so its pattern and
-its receipt follow exports that instructors have published.
+The patterns follow the code that writes them: `lib/content_zipper.rb` and
+`quiz_submission_zipper.rb` in Canvas, and `mod/assign/classes/downloader.php` in Moodle.
+Blackboard's source is closed, so its pattern and receipt follow exports that were published.
 """
 
 import re
@@ -14,9 +14,10 @@ from typing import NamedTuple
 from tools.grading.uploads import Upload
 
 CANVAS = re.compile(
-    r"(?:(?=(?:LATE_)?anon_)|(?P<name>.+?)_)(?P<late>(?i:late)_)?(?P<id>\d+|anon_[^\W_]+)_"
+    r"(?:(?=(?:LATE_)?anon_)|(?P<name>.*?)_)(?P<late>(?i:late)_)?(?P<id>\d+|anon_[^\W_]+)_"
     r"(?:(?P<order>[1-9]\d*)(?:_(?P<file>.*))?|(?P<typed>text|link)\.html)"
 )
+CANVAS_QUIZ = re.compile(r"(?P<name>.*?)(?P<id>\d+)_question_\d+_(?P<order>\d+)_(?P<file>.*)")
 # A Canvas group such as team_1 has a word like these and a short number, or just a very short one.
 GROUP = re.compile(r"(?i).*(?:team|gr[oue]+p+[aeo]?|[eé]quip[eo])_\d{1,3}")
 SHORT = 100
@@ -117,6 +118,17 @@ def _blackboard(uploads: list[Upload]) -> dict[Upload, Claim]:
     return claims
 
 
+def _canvas_quiz(uploads: list[Upload]) -> dict[Upload, Claim]:
+    claims = {}
+    for upload, (depth, match) in _matches(CANVAS_QUIZ, uploads).items():
+        upload.order = int(match["order"])
+        _take_name(upload, match)
+        claims[upload] = Claim(
+            "Canvas", match["id"], match["name"].strip("_") or match["id"], depth
+        )
+    return claims
+
+
 def _readings(match: re.Match[str], assignments: Sequence[str] = ()) -> list[re.Match[str]]:
     """Read a Canvas name with its first number as the user's ID, and as the end of a group's name.
 
@@ -176,6 +188,7 @@ def claim(uploads: list[Upload], assignments: list[str]) -> dict[Upload, Claim]:
     """Say whose each file from a platform is, and fill in what else its name tells."""
     claims = _moodle(uploads)
     claims |= _blackboard([upload for upload in uploads if upload not in claims])
+    claims |= _canvas_quiz([upload for upload in uploads if upload not in claims])
     return claims | _canvas([upload for upload in uploads if upload not in claims], assignments)
 
 

@@ -56,10 +56,12 @@ def _sharing(cell: Cell) -> Cell:
 def restore(submitted: list[Cell], assignment: Assignment) -> list[Cell]:
     """Keep the student's work in the student's order, around the master's locked cells.
 
-    The assignment's own prose is dropped. Of several copies of a check, the last one stays.
+    The assignment's own prose is dropped. Of several copies of a check, the last one stays. As in
+    Jupyter, a cell that the student turned into Markdown or Raw does not run.
     """
     # Some editors drop the cells' names. A cell that is as we wrote it gets its name back.
     names = [cell.name or assignment.handed_out.get(cell.digest, "") for cell in submitted]
+    running = [name if cell.is_code else "" for name, cell in zip(names, submitted, strict=True)]
     cells = []
     for position, (name, cell) in enumerate(zip(names, submitted, strict=True)):
         master, is_new = assignment.cells.get(name), is_new_cell(cell, assignment)
@@ -70,11 +72,10 @@ def restore(submitted: list[Cell], assignment: Assignment) -> list[Cell]:
             # A student may have added an import or a helper here, so their version runs too.
             if is_new and cell.source != master.source and "BEGIN HIDDEN" not in cell.source:
                 cells.append(replace(cell, name="", role="edited"))
-            if master.role == "given" or name not in names[position + 1 :]:
+            if cell.is_code and (master.role == "given" or name not in running[position + 1 :]):
                 cells.append(master)
         else:
-            is_code = cell.is_code or master.role == "answer"
-            cells.append(replace(cell, name=name, role=master.role, is_code=is_code))
+            cells.append(replace(cell, name=name, role=master.role))
     _put_back_deleted(cells, assignment)
     if not any("@_slem_scope" in cell.source for cell in submitted):
         cells = [_sharing(cell) for cell in cells]
@@ -91,6 +92,17 @@ def added_cells(cells: list[Cell], assignment: Assignment) -> list[Cell]:
 
     own = [cell for cell in cells if cell.role == "own"]
     return own + [cell for cell in cells if cell.role == "edited" and has_comment(cell)]
+
+
+def copied_cells(cells: list[Cell], assignment: Assignment) -> list[Cell]:
+    """Return the cells of ours that a student copied or turned into text, and wrote in."""
+    written = [cell.name for cell in cells if cell.role == "written"]
+    return [
+        cell
+        for cell in cells
+        if written.count(cell.name) > 1 or (cell.role in ("answer", "edited") and not cell.is_code)
+        if is_new_cell(cell, assignment)
+    ]
 
 
 def answer_cells(cells: list[Cell], assignment: Assignment, question: str) -> list[Cell]:

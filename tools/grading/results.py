@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from tools.grading.cells import Cell
 from tools.grading.course import Assignment
-from tools.grading.restore import answer_cells
+from tools.grading.restore import answer_cells, copied_cells
 from tools.grading.runner import Outcome
 from tools.grading.uploads import Upload
 
@@ -38,6 +38,11 @@ class Result:
 
     def answer(self, question: str) -> list[Cell]:
         return answer_cells(self.cells, self.assignment, question)
+
+    @property
+    def copies(self) -> list[Cell]:
+        """Further cells in which the answer to any question may stand."""
+        return copied_cells(self.cells, self.assignment)
 
     def answer_text(self, question: str) -> str:
         cells = self.answer(question)

@@ -1,22 +1,25 @@
 """Run a student's cells in a kernel, so that no one cell can spoil the others.
 
 nbgrader's own runner gives up on a notebook whose kernel dies, and keeps all output in memory until
-a cell ends. This one limits time, memory and output. It is no sandbox.
+a cell ends. This one limits time, memory and output.
 """
 
-import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from dataclasses import dataclass, field
 from queue import Empty
 from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
+from jupyter_core.utils import ensure_event_loop
 
 from tools.grading.cells import Cell
+from tools.grading.sandbox import Sandbox
 
 MAX_TEXT, MAX_MARKUP, MAX_PICTURES, MAX_MEMORY = 5_000, 200_000, 4_000_000, 4 * 2**30
 # The forms of an output that a page can show, best first, and the room that a cell has for each.
@@ -28,6 +31,7 @@ ROOM = {
     "image/png": MAX_PICTURES,
     "image/jpeg": MAX_PICTURES,
 }
+START_SECONDS = 120  # a cold disk makes imports slow, through no fault of a student
 CUT = "\n[the rest of the output is left out]"
 LIMIT_MEMORY = f"""
 import resource
@@ -71,29 +75,43 @@ class Outcome:
             self.outputs[-1][1] += text[:room] + CUT if len(text) > room else text
 
 
-class Kernel:
-    """A kernel of this very Python, in a folder of its own and without the user's settings."""
+class SandboxedManager(KernelManager):
+    """Starts this very Python's kernel, in a sandbox."""
 
-    def __init__(self) -> None:
-        self.folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        settings = f"{self.folder.name}/.ipython"
-        self.manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    def __init__(self, sandbox: Sandbox, folder: str) -> None:
+        super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+        self.sandbox, self.folder = sandbox, folder
+        self.connection_file = f"{folder}/.kernel.json"
+        if sys.platform != "win32":  # the sandbox has no network, so the sockets are files
+            self.transport, self.ip = "ipc", f"{folder}/.socket"
+
+    def format_kernel_cmd(self, extra_arguments: list[str] | None = None) -> list[str]:
+        return self.sandbox.wrap(super().format_kernel_cmd(extra_arguments), self.folder)
+
+
+class Kernel:
+    """A kernel in a fresh folder of its own, and without the user's settings."""
+
+    def __init__(self, sandbox: Sandbox) -> None:
+        self.folder = folder = tempfile.mkdtemp()
+        self.manager = SandboxedManager(sandbox, folder)
         self.manager.start_kernel(
-            cwd=self.folder.name,
-            env={**os.environ, **ENVIRONMENT, "IPYTHONDIR": settings},
+            cwd=folder,
+            env={**sandbox.environment(folder), **ENVIRONMENT, "IPYTHONDIR": f"{folder}/.ipython"},
             extra_arguments=["--HistoryManager.enabled=False"],
+            stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
         self.client = self.manager.client()
         self.client.start_channels(stdin=False, hb=False, control=False)
         try:
-            self.client.wait_for_ready(timeout=120)
+            self.client.wait_for_ready(timeout=START_SECONDS)
         except RuntimeError:
             self.close()
             raise
         if sys.platform == "linux":
-            self.run(LIMIT_MEMORY, 120)
+            self.run(LIMIT_MEMORY, START_SECONDS)
 
     def run(self, code: str, timeout: float) -> Outcome:
         """Run one cell for at most `timeout` seconds."""
@@ -130,27 +148,26 @@ class Kernel:
     def close(self) -> None:
         self.client.stop_channels()
         self.manager.shutdown_kernel(now=True)
-        self.folder.cleanup()
+        shutil.rmtree(self.folder, ignore_errors=True)
 
 
-def run_cells(cells: list[Cell], timeout: float) -> list[Outcome]:
-    """Run the cells in order. When one takes the kernel with it, carry on in a new kernel."""
+def run_cells(cells: list[Cell], timeout: float, sandbox: Sandbox) -> list[Outcome]:
+    """Run the code cells in order. When one takes the kernel with it, carry on in a new kernel."""
     outcomes: list[Outcome] = []
-    kernel = Kernel()
-    try:
-        for cell in cells:
-            # The set-up only imports, which on a cold disk is slow through no fault of a student.
-            limit = max(timeout, 120) if cell.name == "setup" else timeout
-            outcomes.append(kernel.run(cell.source, limit) if cell.is_code else Outcome())
-            if cell.name == "setup" and (fault := outcomes[-1]).error:
-                raise RuntimeError(f"the set-up failed with {fault.error}: {fault.message}")
-            if outcomes[-1].error != "Stopped":
-                continue
-            kernel, lost = Kernel(), kernel
-            lost.close()
-            for earlier, outcome in zip(cells, outcomes, strict=False):
-                if earlier.is_code and outcome.error != "Stopped":
-                    kernel.run(earlier.source, max(timeout, 120))
-    finally:
-        kernel.close()
+    patience = max(timeout, START_SECONDS)
+    # jupyter_client opens an event loop in each thread, and never closes it.
+    with closing(ensure_event_loop()):
+        while len(outcomes) < len(cells):
+            with closing(Kernel(sandbox)) as kernel:
+                for earlier, outcome in zip(cells, outcomes, strict=False):
+                    if earlier.is_code and outcome.error != "Stopped":
+                        kernel.run(earlier.source, patience)
+                for cell in cells[len(outcomes) :]:
+                    limit = patience if cell.name == "setup" else timeout
+                    last = kernel.run(cell.source, limit) if cell.is_code else Outcome()
+                    outcomes.append(last)
+                    if cell.name == "setup" and last.error:
+                        raise RuntimeError(f"the set-up failed with {last.error}: {last.message}")
+                    if last.error == "Stopped":
+                        break
     return outcomes

@@ -12,12 +12,13 @@ from tools.common import write_atomically
 from tools.grading.cells import digest
 from tools.grading.results import Result
 from tools.grading.runner import Outcome, run_cells
+from tools.grading.sandbox import Sandbox
 
 MAX_KERNELS = 8
 
 
-def _run(result: Result, timeout: float, file: Path) -> None:
-    outcomes = run_cells(result.cells, timeout)
+def _run(result: Result, timeout: float, sandbox: Sandbox, file: Path) -> None:
+    outcomes = run_cells(result.cells, timeout, sandbox)
     write_atomically(file, json.dumps([asdict(outcome) for outcome in outcomes]))
 
 
@@ -26,7 +27,7 @@ def _load(results: list[Result], file: Path) -> None:
         result.outcomes = [Outcome(**outcome) for outcome in json.loads(file.read_bytes())]
 
 
-def run_all(results: list[Result], timeout: float, runs: Path) -> None:
+def run_all(results: list[Result], timeout: float, sandbox: Sandbox, runs: Path) -> None:
     """Fill in each result's outcomes, or say why it could not be run."""
     waiting: dict[Path, list[Result]] = {}
     for result in results:
@@ -40,7 +41,9 @@ def run_all(results: list[Result], timeout: float, runs: Path) -> None:
     print(f"Notebooks to run: {len(waiting)}, up to {kernels} at a time.")
     pool = ThreadPoolExecutor(kernels)
     try:
-        jobs = {pool.submit(_run, same[0], timeout, file): file for file, same in waiting.items()}
+        jobs = {
+            pool.submit(_run, waiting[file][0], timeout, sandbox, file): file for file in waiting
+        }
         for done, job in enumerate(as_completed(jobs), 1):
             same = waiting[jobs[job]]
             if error := job.exception():  # whatever one notebook does, the others must be marked

@@ -1,15 +1,13 @@
 """The sheet in which a person gives and corrects marks. Rows are appended, and never altered."""
 
-import json
 import re
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
-from tools.common import write_atomically
 from tools.grading.course import Assignment
-from tools.grading.files import as_csv, as_text, write_table
+from tools.grading.files import as_csv, as_text, read_record, write_record, write_table
 from tools.grading.keys import KEY, NOTHING, agrees, earlier_whats, what, who, work_for
 from tools.grading.platforms import names_file_of
 from tools.grading.results import ALL_CHECKS, Result
@@ -18,7 +16,8 @@ from tools.grading.tables import BOM, Record, Table
 
 COLUMNS = ["student", "assignment", "question", "out_of", "mark", "comment", "key"]
 MARK = re.compile(r"\d+[.,]?\d*|[.,]\d+")
-UNTIED = "Line {} of the sheet is from a release that saw no change in added cells and other files."
+UNTIED = "Line {} of the sheet is from a release that saw no change in some cells and files."
+CHANGED = "the work has changed since"
 
 Results = dict[Student, list[Result]]
 
@@ -50,9 +49,12 @@ class Sheet:
         self.new_rows: list[Row] = []
         self.counted: dict[tuple[Result, str], Row] = {}
         self.unused: dict[Row, str] = {}
-        # An earlier release's key is tied to all the work that stood beside it when first seen.
-        self.ties_path = path.with_name("earlier_keys.json")
-        self.ties = json.loads(self.ties_path.read_bytes()) if self.ties_path.exists() else {}
+        self.outdated: list[tuple[Result, str]] = []  # corrections of work that has changed
+        self.now: dict[str, str] = {}
+        # Neither a correction nor an earlier release's key says all that its mark was given for.
+        # `ties` does, and `seen` has each part's work as it was in the last run.
+        self.ties_path, self.seen_path = map(path.with_name, ("earlier_keys.json", "seen.json"))
+        self.ties, self.seen = read_record(self.ties_path), read_record(self.seen_path)
         if path.exists():
             self._read(Table(path, "out_of"))
 
@@ -97,11 +99,7 @@ class Sheet:
         self.unused[row] = reason
         result.asides.append(f"The mark in line {row.line} of the sheet does not count: {reason}.")
 
-    def _enter(self, row: Row, result: Result, part: str) -> None:
-        if row.comment:
-            result.comments[part] = row.comment
-        if not row.mark:
-            return
+    def _mark(self, row: Row, result: Result, part: str) -> float:
         out_of = result.parts[part]
         if not MARK.fullmatch(row.mark) or (mark := float(row.mark.replace(",", "."))) > out_of:
             raise self._refusal(
@@ -109,45 +107,56 @@ class Sheet:
                 f"gives {row.student} the mark {row.mark!r} for {part} in {row.assignment}. "
                 f"It must be a number from 0 to {out_of:g}.",
             )
-        if before := self.counted.get((result, part)):
-            self._pass_over(before, result, f"line {row.line} takes its place")
-        self.unused.pop(row, None)
-        self.counted[result, part], result.marks[part] = row, mark
+        return mark
+
+    def _enter(self, row: Row, result: Result, part: str) -> None:
+        if row.comment:
+            result.comments[part] = row.comment
+        if row.mark:
+            if before := self.counted.get((result, part)):
+                self._pass_over(before, result, f"line {row.line} takes its place")
+            self.unused.pop(row, None)
+            self.counted[result, part], result.marks[part] = row, self._mark(row, result, part)
 
     def _rows_under(self, names: set[str], assignment: str, part: str) -> list[Row]:
         rows = [row for name in names for row in self.rows.get(who(name, assignment, part), [])]
         return sorted(rows, key=lambda row: row.line)
 
-    def _fill_part(self, student: Student, names: set[str], result: Result, part: str) -> None:
-        """Copy the mark of one part into a result, or add a row for it."""
+    def _fill_part(
+        self, student: Student, names: set[str], result: Result, part: str
+    ) -> Row | None:
+        """Copy the mark of one part into a result. If it has no row, return an empty one."""
         assignment, work = result.assignment.name, work_for(student, result, part)
+        whose, now = who(student.key, assignment, part), what(work)
         history = self._rows_under(names, assignment, part)
         others = [r for r in self._rows_under(student.aliases - names, assignment, part) if r.mark]
-        earlier, now = earlier_whats(student, result, part), what(work)
         is_blank = now == NOTHING
         candidates = history if is_blank else others + history
+        earlier = set() if whose in self.seen else earlier_whats(student, result, part) - {now}
         for row in candidates:
-            if row.key[-8:] in earlier and row.key not in self.ties:
+            if self._given_for(row) in earlier and (row.is_marked or not row.mark):
                 self.ties[row.key] = now
                 if row.mark and work[1:]:
                     result.asides.append(UNTIED.format(row.line))
-        rows = [row for row in candidates if self.ties.get(row.key, row.key[-8:]) == now]
+        rows = [row for row in candidates if now in (self._given_for(row), row.key[-8:])]
         stale = [row for row in history if row.mark and row not in rows]
-        self.unused |= dict.fromkeys(stale, "the work has changed since")
+        self.unused |= dict.fromkeys(stale, CHANGED)
         if is_blank:
             result.marks[part] = 0
         for row in rows:
             self._enter(row, result, part)
-        if not rows and (part != ALL_CHECKS or result.in_doubt or result.fault):
-            key = f"{who(student.key, assignment, part)}-{now}"
-            out_of, mark = f"{result.parts[part]:g}", "0" * is_blank
-            label = as_text(str(student))
-            self.new_rows.append(Row(label, assignment, part, out_of, mark, "", key))
         if any(row.is_marked for row in stale) and not any(row.is_marked for row in rows):
             result.notes.append(f"The work for {part} has changed since it was marked.")
+        self.now[whose] = now
+        label, out_of = as_text(str(student)), f"{result.parts[part]:g}"
+        empty = Row(label, assignment, part, out_of, "0" * is_blank, "", f"{whose}-{now}")
+        return None if rows else empty
+
+    def _given_for(self, row: Row) -> str:
+        return self.ties.get(row.key, row.key[-8:])
 
     def _correct(self, row: Row, results: Results, not_due: list[Assignment]) -> None:
-        """Apply a row that a person added."""
+        """Apply a row that a person added, unless the work has changed since they saw it."""
         label = normalize("NFC", row.student.lstrip("'"))
         meant = [s for s in results if label in (str(s), s.name, s.id or None)]
         meant = meant or [s for s in results if label in s.aliases]
@@ -162,37 +171,53 @@ class Sheet:
         named = next((r for r in theirs if r.assignment.is_called(row.assignment)), None)
         if named is None:
             raise self._refusal(row.line, f"names an assignment that {meant[0]} is not marked in.")
-        if row.question not in named.parts:
+        if (part := row.question) not in named.parts:
             parts = ", ".join(named.parts)
             raise self._refusal(row.line, f"needs one of these as its question: {parts}.")
-        self._enter(row, named, row.question)
+        whose = who(
+            meant[0].key, named.assignment.name, ALL_CHECKS if part in named.earned else part
+        )
         if row.mark:
-            named.notes.append(f"The mark for {row.question} was set by hand.")
+            correction, now = f"{whose} {part} {self._mark(row, named, part):g}", self.now[whose]
+            if self.ties.setdefault(correction, self.seen.get(whose, now)) != now:
+                self._pass_over(row, named, CHANGED)
+                self.outdated.append((named, part))
+                return
+        self._enter(row, named, part)
 
     def fill(self, results: Results, not_due: list[Assignment]) -> None:
         """Copy the marks given so far into the results, and add a row for each that is new."""
         labels = {row.student for rows in self.rows.values() for row in rows}
+        empty = {}
         for student, theirs in results.items():
             names = {student.key}
             if student.platform:
                 names |= {n for n in labels if names_file_of(n, student.platform, student.id)}
             for result in theirs:
                 for part in (*result.assignment.points("written"), ALL_CHECKS):
-                    self._fill_part(student, names, result, part)
+                    empty[result, part] = self._fill_part(student, names, result, part)
         for row in self.corrections:
             self._correct(row, results, not_due)
+        for result, part in dict.fromkeys(self.outdated):
+            if part not in result.marks and part not in result.assignment.points("written"):
+                result.doubt(f"The work has changed since {part} was marked by hand.")
         for (result, part), row in self.counted.items():
             if part in result.earned and (whole := self.counted.get((result, ALL_CHECKS))):
                 self._pass_over(row, result, f"line {whole.line} sets all the checks together")
                 del result.marks[part]
+            elif not row.key or part == ALL_CHECKS:
+                result.notes.append(f"The mark for {part} was set by hand.")
+        for (result, part), new in empty.items():
+            if new and (part != ALL_CHECKS or result.in_doubt or result.fault):
+                self.new_rows.append(new)
 
     def save(self) -> None:
-        """Append the new rows, if there are any."""
-        if self.ties:
-            write_atomically(self.ties_path, json.dumps(self.ties, indent=0))
+        """Append the new rows, and record which work the marks are for."""
         if self.new_rows:
             named = [dict(zip(COLUMNS, row, strict=False)) for row in self.new_rows]
             rows = [[row.get(column, "") for column in self.columns] for row in named]
             ending = "" if self.text.endswith(("\n", "\r")) else "\r\n"
             text = BOM + self.text.removeprefix(BOM) + ending + as_csv(rows, self.delimiter)
             write_table(self.path, text.encode(self.encoding, "replace"))
+        write_record(self.ties_path, self.ties)
+        write_record(self.seen_path, self.seen | self.now)

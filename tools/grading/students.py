@@ -13,6 +13,8 @@ from tools.grading.platforms import CANVAS, Claim, claim
 from tools.grading.uploads import EMPTY, Upload
 
 SEVERAL = "This folder seems to hold the work of several students."
+# What some file system refuses or hides, and what a spreadsheet would take for a formula
+UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^[-. =+@]')
 RESERVED = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\..*)?")
 
 
@@ -103,7 +105,7 @@ def _from_folders(entries: Entries, assignments: list[str]) -> list[Student]:
 def _name_pages(students: list[Student]) -> None:
     """Name each student's page so that it is valid, and unique, on any file system."""
     wanted = {s: s.name if s.id in ("", s.name) else f"{s.name}_{s.id}" for s in students}
-    safe = {s: re.sub(r"[^\w. -]|^[. ]", "_", name)[:55] for s, name in wanted.items()}
+    safe = {s: UNSAFE.sub("_", name)[:55] for s, name in wanted.items()}
     uses = Counter(name.casefold() for name in safe.values())
     for student, name in safe.items():
         if name != wanted[student] or uses[name.casefold()] > 1 or RESERVED.fullmatch(name):

@@ -5,7 +5,6 @@ A zip counts as a folder. It is read where it is, and nothing is unpacked to the
 
 import io
 import lzma
-import time
 import unicodedata
 import zipfile
 import zlib
@@ -30,7 +29,6 @@ class Upload:
 
     path: PurePosixPath
     content: bytes = b""
-    modified: float = 0
     fault: str = ""
     digest: str = ""
     cells: list[Cell] = field(default_factory=list)
@@ -96,11 +94,11 @@ def _in_zip(archive: zipfile.ZipFile, place: PurePosixPath, nesting: int) -> Ite
             except ZIP_FAULTS:
                 yield Upload(path, fault="is damaged or needs a password")
             else:
-                yield from _file(path, content, time.mktime((*member.date_time, 0, 0, -1)), nesting)
+                yield from _file(path, content, nesting)
 
 
-def _file(path: PurePosixPath, content: bytes, modified: float, nesting: int) -> Iterator[Upload]:
-    upload = Upload(path, content, modified, digest=digest(content))
+def _file(path: PurePosixPath, content: bytes, nesting: int) -> Iterator[Upload]:
+    upload = Upload(path, content, digest=digest(content))
     if path.suffix.lower() == ".zip" and nesting < MAX_NESTING:
         try:
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -128,7 +126,7 @@ def _in_folder(folder: Path, place: PurePosixPath) -> Iterator[Upload]:
             elif entry.stat().st_size > MAX_BYTES:
                 yield Upload(path, fault="is too large to read")
             else:
-                yield from _file(path, entry.read_bytes(), entry.stat().st_mtime, 0)
+                yield from _file(path, entry.read_bytes(), 0)
         except OSError as error:
             yield Upload(path, fault=f"cannot be opened ({error.strerror})")
 
