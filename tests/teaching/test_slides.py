@@ -164,7 +164,7 @@ def test_a_lecturer_can_click_through_open_the_notes_and_print(page, decks):
 
     with page.expect_popup() as opened:
         page.keyboard.press("s")
-    opened.value.get_by_text(f"At minute {slides[asking].start},").wait_for()
+    opened.value.get_by_text(f"Minute {slides[asking].start} to").wait_for()
     opened.value.close()
 
     show(page, decks["hour"], "?print-pdf")

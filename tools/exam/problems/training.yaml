@@ -65,7 +65,8 @@ proximal_step:
       ask: Find the gradient of the squared term at $\Delta_0$.
       key: $A \Delta_0 - e = << error >>$, so $2 A^\top (A \Delta_0 - e)$ = **<< gradient >>**.
     - marks: 5
-      ask: Find the step size $\eta$ that the eigenvalue gives, and take one step.
+      ask: |
+        Take one step of proximal gradient. The step size $\eta$ is 1 over twice that eigenvalue.
       key: |
         $\eta = 1 / (2 \times << largest >>)$ = **<< eta >>**. The gradient step leads to
         << moved >>. Soft-thresholding by $\eta \gamma_2 = << eta * gamma2 >>$ gives
