@@ -460,13 +460,19 @@ check("14.3", Pairs, control, study)
 #
 # For one group, `np.unique(Y[:, :2], axis=0, return_inverse=True)` gives its classes and each row's
 # number, and `np.eye` turns those numbers into one-hot vectors. `RidgeClassifier` is a ridge regression
-# on the one-hot form of a single target.
+# on the one-hot form of a single target. Both it and `Ridge` are in `sklearn.linear_model`.
 #
 # </details>
 #
 # <details><summary>Answer</summary>
 #
 # ```python
+# from sklearn.linear_model import Ridge, RidgeClassifier
+#
+# from slem.baselines import BinaryRelevance
+# from slem.evaluation import compare
+#
+#
 # class Pairs(BaseEstimator):
 #     def fit(self, X, Y):
 #         self.groups_ = []

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import product
+from textwrap import fill
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -12,7 +13,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 from scipy import stats
 
-from figures.style import BLUE, GREEN, GREY, GROUP_COLOURS, INK, MARKERS, ORANGE, RED, panels
+from figures.style import BLUE, GREY, GROUP_COLOURS, INK, MARKERS, ORANGE, RED, panels
 from slem._core.types import Matrix
 
 PAPERS_SETS = [
@@ -157,21 +158,45 @@ def kernel_or_code(means: pd.DataFrame) -> None:
     plt.show()
 
 
-def draws(by_draw: pd.DataFrame, means: pd.Series) -> None:
-    """Draw each seed's score beside those of the orthogonal code and the majority class."""
+def shuffled_and_blocks(shuffled: pd.Series, blocks: pd.Series) -> None:
+    """Draw each model's score under both kinds of fold, given means by model and data set."""
+    names = blocks.index.unique("dataset")
+    models = [name for name in ("Forest", "SLEM", "BR", "Majority") if name in blocks]
+    changes = (f"{m} on {d}: {shuffled[m, d]:.2f}, {blocks[m, d]:.2f}" for m, d in blocks.index)
+    alt = f"Hamming scores with shuffled folds, and with blocks. {'. '.join(changes)}."
+    figure, axes = panels(len(names), height=3, sharey=True, alt=alt)
+    for ax, name in zip(axes, names, strict=True):
+        for scores, shift, colour, label in [
+            (shuffled, -0.2, "#BBBBBB", "shuffled folds, as in the paper"),
+            (blocks, 0.2, BLUE, "blocks of consecutive rows"),
+        ]:
+            places, heights = np.arange(len(models)) + shift, [scores[m, name] for m in models]
+            bars = ax.bar(places, heights, 0.38, color=colour, label=label)
+            ax.bar_label(bars, fmt="{:.2f}", size=9)
+        ax.set(title=name, ylim=(0, 1.08))
+        ax.set_xticks(range(len(models)), models)
+    axes[0].set_ylabel("Hamming score")
+    figure.legend(handles=axes[0].containers, loc="outside upper center", ncols=2)
+    plt.show()
+
+
+def ladder(means: pd.DataFrame) -> None:
+    """Draw each data set's gain over the first model, given means by model and data set."""
+    steps = means.index.unique("model")
     alt = (
-        "For each small data set, the Hamming scores of ten draws of the matrix. They scatter "
-        "widely, nearly all of them below the score of the orthogonal code."
+        "The gain over the published method after each of four changes, with a line for each data "
+        "set. The lines rise at the second change, the decoder, and are flat at the third."
     )
-    figure, ax = panels(height=3.3, alt=alt)
-    names, rows = list(by_draw.index), np.arange(len(by_draw))
-    every = np.repeat(rows, by_draw.shape[1])
-    ax.plot(by_draw.to_numpy().ravel(), every, "o", alpha=0.5, label="SLEM, one draw of A")
-    ax.plot(means["SLEM orthogonal"][names], rows, "D", color=GREEN, label="SLEM orthogonal")
-    ax.plot(means["Majority"][names], rows, "|", color=INK, ms=14, mew=2, label="majority class")
-    _name_rows(ax, names)
-    ax.set_xlabel("Hamming score, mean of ten folds")
-    figure.legend(loc="outside upper center", ncols=3)
+    figure, axes = panels(len(TITLES), height=3.5, alt=alt)
+    for ax, (metric, title) in zip(axes, TITLES.items(), strict=True):
+        scores = means[metric].unstack().loc[steps]
+        gains = (scores - scores.iloc[0]).to_numpy()
+        lines = ax.plot(gains, color=GREY, lw=0.8, alpha=0.7)
+        lines += ax.plot(gains.mean(axis=1), "o-", color=BLUE, lw=2.5)
+        ax.axhline(0, color=INK, lw=0.6)
+        ax.set_xticks(range(len(steps)), [fill(step, 9) for step in steps], size=9)
+        ax.set_ylabel(f"gain in {title}")
+    figure.legend(lines[-2:], ["one data set", "their mean"], loc="outside upper center", ncols=2)
     plt.show()
 
 
@@ -207,6 +232,22 @@ def folds(cuts: Sequence[tuple[Any, Any]]) -> None:
     ax.margins(x=0.01)
     ax.invert_yaxis()
     figure.legend(handles=ax.containers[:2], loc="outside upper center", ncols=2)
+    plt.show()
+
+
+def days(reading: Matrix, tests: Mapping[str, Any]) -> None:
+    """Draw a series once for each way to hold rows out, with one fold's test rows in colour."""
+    alt = (
+        "A slowly drifting reading over 600 days, drawn twice. With shuffled days, the test rows "
+        "are scattered among the training rows. With blocks, they are one unbroken stretch."
+    )
+    figure, axes = panels(1, len(tests), height=3.6, sharex=True, alt=alt)
+    for ax, (title, test) in zip(axes, tests.items(), strict=True):
+        ax.plot(reading, ".", color="#BBBBBB", ms=4, label="training")
+        ax.plot(test, reading[test], "o", color=BLUE, ms=3.5, label="test")
+        ax.set(title=title, ylabel="first reading")
+    axes[-1].set_xlabel("day")
+    figure.legend(handles=list(axes[0].lines), loc="outside upper right", ncols=2)
     plt.show()
 
 

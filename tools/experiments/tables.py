@@ -5,6 +5,7 @@ A table called `name` goes between the lines `<!-- name -->` and `<!-- /name -->
 
 import re
 import warnings
+from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
@@ -13,13 +14,14 @@ from slem import SCORERS
 from slem.evaluation import wilcoxon_tests, win_tie_loss
 from tools.common import ROOT
 from tools.experiments import results
-from tools.experiments.models import MODELS
+from tools.experiments.models import BLOCKS, MODELS
 
 PAGES = [ROOT / "docs" / "results.md", ROOT / "README.md"]
 TITLES = dict(zip(SCORERS, ["Hamming score", "Exact match", "Sub-exact match"], strict=True))
 TOTALS = {**TITLES, "total": "Total"}
 BASELINES = ["BR", "CP", "BCC", "ESC", "gMML"]
 REFERENCES = ["Majority", "Logistic", "Forest", "Boosting"]
+ONE_CHANGE_AT_A_TIME = ["SLEM", "SLEM no V-hat", "SLEM joint", "SLEM orthogonal", "BR kernel"]
 HEADLINE_SETS = ["Jura", "Rf1", "Adult"]
 
 
@@ -74,7 +76,7 @@ def headline(folds: pd.DataFrame) -> str:
 
 def beside_the_paper(folds: pd.DataFrame, paper: pd.DataFrame) -> str:
     """Show our win/tie/loss counts, with the paper's in brackets."""
-    ours = win_tie_loss(folds, "SLEM", BASELINES)
+    ours = win_tie_loss(folds, "SLEM", BASELINES, corrected=False)
     return markdown((ours + " (" + paper.loc[BASELINES].T + ")").rename(TOTALS), "SLEM against")
 
 
@@ -86,16 +88,13 @@ def controls(folds: pd.DataFrame) -> str:
     table = pd.DataFrame(
         {name: win_tie_loss(folds, name, rivals).loc["total"] for name in variants}
     )
-    sized = folds.assign(n_train=9, n_test=1)  # only the ratio counts, and every set is cut in ten
-    table["SLEM, corrected test"] = win_tie_loss(sized, "SLEM", rivals, corrected=True).loc["total"]
     return markdown(table, "Rival")
 
 
 def ablations(folds: pd.DataFrame, paper: pd.DataFrame) -> str:
     """Show the Wilcoxon tests, with the paper's where it has them."""
-    pairs = [("SLEM", name) for name in ("DeV1", "DeV2", "SLEM no V-hat", "SLEM orthogonal")]
     lines = {}
-    for model, rival in [*pairs, ("SLEM orthogonal", "BR kernel")]:
+    for model, rival in [("SLEM", "DeV1"), ("SLEM", "DeV2"), *pairwise(ONE_CHANGE_AT_A_TIME)]:
         lines[f"{model} against {rival}"] = [
             f"{test.outcome} (p = {test.p:.2g}), {test.ahead}:{test.behind}"
             for test in wilcoxon_tests(folds, model, [rival]).itertuples()
@@ -124,6 +123,17 @@ def draw_ranges(draws: pd.DataFrame) -> str:
     return markdown((low + " to " + high).rename(columns=TITLES), "Data set")
 
 
+def time_order(folds: pd.DataFrame, blocks: pd.DataFrame) -> str:
+    """Show two scores under shuffled folds, beside those under blocks of consecutive rows."""
+    columns = {}
+    for name in blocks["dataset"].unique():
+        for kind, table in (("shuffled", folds), ("blocks", blocks)):
+            pair = [means(table, metric)[name] for metric in ("hamming_score", "exact_match")]
+            text = pd.concat(pair, axis=1).reindex(list(BLOCKS)).map("{:.3f}".format)
+            columns[f"{name}, {kind}"] = text.agg(" / ".join, axis=1)
+    return markdown(pd.DataFrame(columns), "Model")
+
+
 def environments(runs: pd.DataFrame) -> str:
     """List each combination of versions and processor that is behind some result."""
     used = runs.drop(columns=["dataset", "model", "code"]).astype(str).drop_duplicates()
@@ -150,6 +160,7 @@ def render(folder: Path = results.RESULTS) -> dict[str, str]:
         **counts,
         "ablations": ablations(folds, paper),
         "draws": draw_ranges(without_stand_ins(results.read("draws", folder))),
+        "blocks": time_order(folds, without_stand_ins(results.read("blocks", folder))),
         "failures": failures(folds),
         "seconds": markdown(seconds.map("{:.2f}".format).mask(seconds.isna(), "–"), "Model"),
         "total time": f"All of it took {folds['cpu_seconds'].sum() / 60:.0f} minutes of CPU time.",
