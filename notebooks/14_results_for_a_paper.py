@@ -73,12 +73,13 @@ print(ranks_of(tiny).mean().to_string())
 
 # %% [markdown]
 # Now A leads. For a real case we take [chapter 13](13_does_the_paper_hold.ipynb)'s recorded Hamming
-# scores, for six models that finished on all eleven sets.
+# scores, for six models that finished on all eleven sets. `SLEM joint` is SLEM with joint decoding in place
+# of LOMP, and without the $\hat V$ term. We will treat it as our new method.
 
 # %%
 sets = pd.read_csv("../data/results/datasets.csv", index_col="dataset").sort_values("rows")
 sets = sets.drop(sets.index + "-rebuilt", errors="ignore")  # originals replace stand-ins
-six = ["SLEM orthogonal", "SLEM", "gMML", "BR", "Forest", "Majority"]
+six = ["SLEM joint", "SLEM", "gMML", "BR", "Forest", "Majority"]
 recorded = pd.read_csv("../data/results/folds.csv", index_col=["dataset", "model"])
 results = recorded.loc[list(sets.index), six, :].reset_index()
 
@@ -142,7 +143,7 @@ def friedman(ranks):
 assert np.isclose(friedman(ranks_of(tiny)), stats.friedmanchisquare(*tiny.to_numpy().T).pvalue)
 print(f"the tiny case:  p = {friedman(ranks_of(tiny)):.2f}")
 print(f"random ranks:   p = {friedman(dealt):.2f}")
-print(f"the real ranks: p = {friedman(ranks):.4f}")
+print(f"the real ranks: p = {friedman(ranks):.0e}")
 
 # %% [markdown]
 # The tiny case could be luck, and the random ranks are. Our six models are not all alike. But that is
@@ -256,7 +257,7 @@ diagram(six)
 # where one model, usually yours, wins or loses chapter 12's corrected t-test.
 
 # %%
-table = summary(results, "hamming_score", versus="SLEM orthogonal")
+table = summary(results, "hamming_score", versus="SLEM joint")
 table
 
 # %% [markdown]
@@ -285,7 +286,7 @@ diagram(six[:3])
 slider(lambda n_models: diagram(six[:n_models]), "models", [3, 4, 5, 6], start=3)
 
 # %% [markdown]
-# Among three, `SLEM orthogonal` beats gMML. Among six they shared a bar, with the very same scores.
+# Among three, `SLEM joint` beats gMML. Among six they shared a bar, with the very same scores.
 #
 # In the end nothing can pass. The smallest p-value that the signed-rank test can give is
 # $2 / 2^{n_\text{sets}}$, and that must be below Holm's first bar. So we know, before running anything,
@@ -447,8 +448,8 @@ class Pairs(BaseEstimator):
         raise NotImplementedError
 
 
-shape = {"n_features": 5, "n_classes": [3] * 4, "dependence": 1, "noise": 2}
-eight_sets = {f"set {n}": make_mdc(600, **shape, random_state=n) for n in range(8)}
+shape = {"n_features": 5, "n_classes": [3] * 4, "dependence": 1, "noise": 4}
+eight_sets = {f"set {n}": make_mdc(2000, **shape, random_state=n) for n in range(8)}
 published = SLEMClassifier(n_components="published", kernel="linear")
 control = ...  # a model
 study = ...  # the table from compare
@@ -493,8 +494,8 @@ check("14.3", Pairs, control, study)
 # ```
 #
 # These targets share all their noise, so pairs are a small dose of the class powerset. They beat the
-# control on exact match, and lose to it on the Hamming score, as equations 10.1 and 10.2 predict. And
-# a dozen lines without a matrix beat the published method on both.
+# control on exact match, and lose to it on the Hamming score, as equations 10.1 and 10.2 predict. The
+# published method, with its matrix and LOMP, is no better than these dozen lines on either metric.
 #
 # Before you write that paper, recall where the data came from. We made sets that suit pairs. On the real
 # sets of chapter 13, the same comparison with the control was a tie.

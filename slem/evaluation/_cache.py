@@ -6,7 +6,6 @@ and runs again. `joblib.Memory` would not notice a change to a model's class. It
 from the workers, which on a cluster need not share a disk with the caller.
 """
 
-import ast
 import dis
 import hashlib
 import io
@@ -35,14 +34,8 @@ _PROTOCOL = 4  # of pickle
 
 @cache
 def package_fingerprint() -> str:
-    """Hash slem's own code, leaving comments and docstrings aside, and its libraries' versions."""
-    code = []
-    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
-        tree = ast.parse(path.read_text(encoding="utf-8"))
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-                node.value.value = ""
-        code.append(ast.unparse(tree))
+    """Hash slem's own code, and its libraries' versions."""
+    code = [path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py"))]
     return _hash([code, [library.__version__ for library in (np, pd, scipy, sklearn)]])
 
 
