@@ -358,7 +358,7 @@ intervals = {
 draw.coverage(intervals, truth=0.5)
 
 # %% [markdown]
-# Each line is one survey's interval, and a red one misses the truth. The two ways fail for different
+# Each line is one survey's interval, and a thick one misses the truth. The two ways fail for different
 # reasons. Dropping the gaps is *biased*: those who answered are mostly old, so the intervals lie too low.
 # One draw is centred rightly, but its intervals are too narrow. They count 300 answers, and we made nearly
 # half of them up.
@@ -539,6 +539,7 @@ print(f"of their accepted answers, {wrong_rest[accepted & single].mean():.0%} ar
 #
 # **20.1** Write `fewest_rows`: how many checked rows does it take, at the very least, to promise an error
 # with a given confidence? Try it for 1% wrong with 90% confidence.
+
 
 # %% tags=["exercise"]
 def fewest_rows(error, confidence):

@@ -43,7 +43,18 @@ def test_the_api_page_names_everything_public(module):
     assert set(module.__all__) <= words
 
 
-def test_the_readmes_links_lead_to_files():
-    links = re.findall(r"\]\((?!http)([^)#]+)", (ROOT / "README.md").read_text(encoding="utf-8"))
-    assert links
-    assert [link for link in links if not (ROOT / link).exists()] == []
+def headings(page):
+    titles = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles}
+
+
+def test_the_manuals_links_lead_to_files_and_headings():
+    broken = []
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        text = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            target = page.parent / name if name else page
+            has_anchor = anchor and target.suffix == ".md"
+            if not target.exists() or (has_anchor and anchor not in headings(target)):
+                broken.append((page.name, name, anchor))
+    assert broken == []

@@ -1,6 +1,7 @@
-"""slem declares what it imports, and imports nothing that is private or that Windows lacks."""
+"""slem declares what it imports, keeps its layers, and imports nothing private or Unix-only."""
 
 import ast
+import re
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
@@ -29,6 +30,23 @@ def imports(folder, *, at_top_only=False):
                     parts = ".".join([*prefix, alias.name]).split(".")
                     if parts[0] not in OURS:
                         yield path.relative_to(ROOT), parts
+
+
+def rooms_imported_by(path):
+    """Name the files and folders at the top of slem that a module imports from."""
+    dotted = re.findall(r"^\s*from (slem\S*) import (\w+)", path.read_text(encoding="utf-8"), re.M)
+    return {f"{module}.{name}".split(".")[1] for module, name in dotted}
+
+
+def test_the_paper_and_the_core_import_nothing_from_the_toolkit():
+    paper = list((ROOT / "slem").glob("[a-z]*.py"))
+    for path in [*paper, *(ROOT / "slem/_core").rglob("*.py")]:
+        assert rooms_imported_by(path) <= {"_core", *(module.stem for module in paper)}, path
+
+
+def test_no_live_module_imports_the_migrations():
+    for path in (ROOT / "slem").rglob("*.py"):
+        assert "_released" in path.parts or "_released" not in rooms_imported_by(path), path
 
 
 def test_the_package_declares_each_library_that_it_imports():

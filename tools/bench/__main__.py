@@ -4,7 +4,7 @@ import argparse
 import os
 import platform
 
-from tools.bench import course, decisions, grading, published, tuned, unlike
+from tools.bench import course, decisions, grading, imputation, published, tuned, unlike
 
 # Each benchmark is a function that yields `Figure`s.
 BENCHMARKS = {
@@ -21,6 +21,8 @@ BENCHMARKS = {
     "draws": decisions.draws,
     "triage": decisions.triage,
     "jobs": decisions.jobs,
+    "intervals": imputation.intervals,
+    "survey": imputation.survey,
     "course": course.course,
     "grading": grading.grading,
 }
