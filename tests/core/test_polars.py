@@ -70,8 +70,7 @@ def test_the_preprocessor_reads_it_as_it_reads_pandas():
     np.testing.assert_allclose(prepare.transform(pl.DataFrame(columns)), expected)
     named = prepare.set_output(transform="polars").transform(pl.DataFrame(columns))
     assert named.columns == list(expected)
-    with pytest.raises(ValueError, match="feature names should match"):
-        prepare.transform(pl.DataFrame(columns).select(list(columns)[::-1]))
+    assert prepare.transform(pl.DataFrame(columns).select(list(columns)[::-1])).equals(named)
 
 
 def test_a_pipeline_cross_validates_and_text_without_one_is_refused_by_name():

@@ -162,7 +162,7 @@ def test_pool_agrees_with_statsmodels(rng):
         return fits[-1].model
 
     data = hide(rng.normal(size=(40, 3)), 0.2, rng).to_numpy(copy=True)
-    theirs = MI(BayesGaussMI(data), model, lambda table: [table], burn=2, skip=1).fit()
+    theirs = MI(BayesGaussMI(data), model, lambda table: [table.copy()], burn=2, skip=1).fit()
     ours = pool([fit.params for fit in fits], [fit.bse**2 for fit in fits])
     np.testing.assert_allclose(ours["estimate"], theirs.params)
     np.testing.assert_allclose(ours["std_error"], theirs.bse)
