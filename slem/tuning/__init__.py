@@ -9,7 +9,8 @@ A fit goes one way, and `_estimator` wires its stages together:
             `_race` takes them through the folds, and drops those that have lost.
 4. blend    `_calibration` turns those scores into evidence, and `_blend` stacks it.
 5. chain    `_chain` links the targets' probabilities into one distribution over class vectors.
-6. answers  `_model` puts questions to the blend and the chain.
+6. answers  `_model` puts questions to the blend and the chain. `_decoding` chooses how `predict`
+            answers, and `_legal` keeps a hierarchy when that is target by target.
 
 `_layout`, `_descent` and `_threads` serve every stage. In shapes, m counts training
 rows, n other rows, d features, q targets, K one target's classes, and s all the targets' classes.

@@ -17,25 +17,19 @@ from slem._core.rows import refuse_other_order
 from slem._core.types import Codes, Features, Labels, Matrix, Seed
 from slem.tuning._blend import fit_blend
 from slem.tuning._chain.common_vectors import list_vectors, with_vector_targets
-from slem.tuning._chain.fitting import Trial, fit_chain
+from slem.tuning._chain.fitting import fit_chain
+from slem.tuning._decoding import Decoding
 from slem.tuning._folds import MOST_VALIDATION_ROWS, deal_folds, validation_rows
 from slem.tuning._learners import BY_NAME, make_learners
 from slem.tuning._learners.base import Learner, Task
 from slem.tuning._learners.each_target import SEEDS
 from slem.tuning._learners.kernel_setting import tune_kernel
-from slem.tuning._model import JointModel, validation_score
+from slem.tuning._model import JointModel
 from slem.tuning._options import check_answers, require_tuning_memory, tuning_rules
 from slem.tuning._race import race
 from slem.tuning._ranges import Ranges
 from slem.tuning._rows import Rows
 from slem.tuning._threads import in_row_blocks, one_blas_thread
-
-# The decodings that may suit each metric. Of two, the validation rows choose.
-_DECODINGS = {
-    "exact_match": ["joint"],
-    "hamming_score": ["marginal"],
-    "sub_exact_match": ["marginal", "joint"],
-}
 
 
 class SLEMClassifierCV(MultiTargetClassifier):
@@ -71,7 +65,8 @@ class SLEMClassifierCV(MultiTargetClassifier):
     held_out_together_ : {"nothing", "copies", "near copies", "runs", "groups"}
         Which rows were kept in one fold: those found to depend on each other, or `fit`'s groups.
     decoding_ : {"joint", "marginal"}
-        Whether `predict` takes the likeliest class vector, or decides each target by itself.
+        Whether `predict` takes the likeliest class vector, or decides each target by itself. For
+        exact match it is "joint", unless that gained next to nothing on the held-out rows.
     groups_ : list of k tuples
         The positions of the targets that the chain links. Groups are independent, given X.
     joint_weights_ : array of shape (k,)
@@ -141,9 +136,11 @@ class SLEMClassifierCV(MultiTargetClassifier):
         chain, trials = fit_chain(rows, folds, stacked.log_p, vectors, rng)
 
         shares = rows.prior if self.class_weight else np.ones(rows.layout.width)
-        self._model = JointModel(blend, chain, shares)
+        decoding = Decoding(trials, rows[validation_rows(folds)], self.scoring)
+        self.best_score_, self.decoding_, self._model = decoding.choose(
+            JointModel(blend, chain, shares), rows, balanced=bool(self.class_weight)
+        )
         self._ranges = Ranges.of(task.columns, len(rows))
-        self._choose_decoding(trials, rows[validation_rows(folds)])
         self._describe_chain()
         self._describe_kernel(task, learners, stacked.weights[:, : len(classes)].sum(axis=1))
         self.classes_ = self._targets.per_target(classes)
@@ -162,13 +159,6 @@ class SLEMClassifierCV(MultiTargetClassifier):
             return X[[0, 0]], Rows.of(Y[[0, 0]])
         require_tuning_memory(self._targets.class_counts, min(len(Y), MOST_VALIDATION_ROWS))
         return X, Rows.of(Y, weights, subjects)
-
-    def _choose_decoding(self, trials: list[Trial], validation: Rows) -> None:
-        decodings = ["marginal"] if self.class_weight else _DECODINGS[self.scoring]
-        self.best_score_, self.decoding_ = max(
-            (validation_score(trials, validation, self.scoring, way, self._model.shares), way)
-            for way in decodings
-        )
 
     def _describe_chain(self) -> None:
         self.groups_ = sorted(tuple(sorted(group.tolist())) for group in self._model.chain.groups)

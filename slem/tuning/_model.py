@@ -5,16 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from slem._core.labels import GAP
 from slem._core.types import Codes, Features, Matrix
-from slem.metrics import SCORERS
 from slem.tuning._blend import Blend
 from slem.tuning._chain.chain import Chain
 from slem.tuning._chain.draws import draw
-from slem.tuning._chain.fitting import Trial
 from slem.tuning._chain.search import likeliest
 from slem.tuning._chain.sums import marginals
-from slem.tuning._rows import Rows
+from slem.tuning._legal import Rules, best_legal
 
 
 @dataclass(frozen=True)
@@ -24,10 +21,11 @@ class JointModel:
     blend: Blend
     chain: Chain
     shares: Matrix  # (s,) a decision for one target divides its probabilities by these
+    rules: Sequence[Rules] = ()  # and breaks none of these
 
     def decide(self, X: Features, given: Codes, decoding: str) -> tuple[Codes]:
         """Return one class vector a row."""
-        return (_decide(self.chain, self.blend(X), given, decoding, self.shares),)
+        return (self.decode(self.blend(X), given, decoding),)
 
     def marginals(self, X: Features, given: Codes) -> tuple[Matrix, Matrix]:
         """Return each class's probability (n, s), and the log probability of `given`."""
@@ -48,25 +46,10 @@ class JointModel:
         """Turn uniform numbers (n, w, q) into w random vectors a row."""
         return (draw(self.chain, self.blend(X), given, uniforms),)
 
-
-def _decide(chain: Chain, log_p: Matrix, given: Codes, decoding: str, shares: Matrix) -> Codes:
-    """Take the likeliest class vector, or each target's likeliest class for its share."""
-    if decoding == "joint":
-        Y, _ = likeliest(chain, log_p, given, k=1)
-        return Y[:, 0]
-    p, _ = marginals(chain, log_p, given)
-    return np.column_stack([own.argmax(axis=1) for own in chain.layout.split(p / shares)])
-
-
-def validation_score(
-    trials: Sequence[Trial], validation: Rows, scoring: str, decoding: str, shares: Matrix
-) -> float:
-    """Score the validation rows, each by learners and links that were fitted without it.
-
-    The blend's weights, and each link's kind and ridge weight, were chosen on all of them.
-    """
-    Y = np.full(validation.Y.shape, GAP)
-    for aside, chain, log_p in trials:
-        Y[aside] = _decide(chain, log_p, Y[aside], decoding, shares)
-    truth = np.where(validation.Y == GAP, np.nan, validation.Y)
-    return SCORERS[scoring].metric(truth, Y, sample_weight=validation.weights)
+    def decode(self, log_p: Matrix, given: Codes, decoding: str) -> Codes:
+        """Take the likeliest class vector, or each target's likeliest class for its share."""
+        if decoding == "joint":
+            Y, _ = likeliest(self.chain, log_p, given, k=1)
+            return Y[:, 0]
+        p, _ = marginals(self.chain, log_p, given)
+        return best_legal(p / self.shares, given, self.rules, self.chain.layout)
