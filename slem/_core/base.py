@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from slem._core.dependence.overlap import TrainingRows
 from slem._core.features import check_features
 from slem._core.labels import Targets, as_table, refuse_identifiers
 from slem._core.options import Rule, check_options
@@ -101,6 +102,8 @@ class MultiTargetClassifier(Stamped, ClassifierMixin, BaseEstimator):
             X, table, weights = X[rows], table[rows], weights[rows]
         Y = self._targets.encode_partial(table, len(table), what="y")
         refuse_identifiers(self._targets, len(Y))
+        if hasattr(self, "predict_proba"):  # so that Triage can refuse these rows
+            self._training_rows = TrainingRows.of(X, Y)
         return X, Y, relative_weights(weights), groups
 
     def _forget(self) -> None:

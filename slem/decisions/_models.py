@@ -1,26 +1,51 @@
 """Ask any fitted classifier for probabilities, and give labels back in the form of its own."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator
+from pandas.api.types import is_numeric_dtype
+from scipy import sparse
+from sklearn import config_context
+from sklearn.base import BaseEstimator, clone
 from sklearn.exceptions import NotFittedError
+from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import has_fit_parameter
 
-from slem._core.frames import is_polars
+from slem._core.dependence.overlap import TrainingRows
+from slem._core.frames import as_pandas, is_polars
 from slem._core.labels import GAP, Targets
 from slem._core.rows import refuse_other_order
 from slem._core.types import Codes, Features, Labels, Matrix
+from slem._preprocessing import TablePreprocessor
 
 _SUM_TOLERANCE = 1e-3  # loose enough for single precision
 
 
-def _last_step(model: BaseEstimator) -> BaseEstimator:
-    """Find the classifier inside pipelines and searches."""
+def _steps(model: BaseEstimator) -> list[BaseEstimator]:
+    """List the transformers inside pipelines and searches, and last the classifier."""
     if hasattr(model, "best_estimator_"):
-        return _last_step(model.best_estimator_)
+        return _steps(model.best_estimator_)
     if hasattr(model, "steps"):
-        return _last_step(model.steps[-1][1])
-    return model
+        active = [step for _, step in model.steps if step not in (None, "passthrough")]
+        return [inner for step in active for inner in _steps(step)]
+    return [model]
+
+
+def fitted_clone(model: BaseEstimator, X: Features, y: Labels, groups: Codes | None) -> Any:
+    """Fit a clone of a classifier or pipeline, with `groups` if the classifier takes them."""
+    classifier, prefix = model, ""
+    while isinstance(classifier, Pipeline):
+        name, classifier = classifier.steps[-1]
+        prefix += f"{name}__"
+    if isinstance(classifier, FrozenEstimator):
+        raise ValueError("With cv, Triage must fit the model, and this one is frozen.")
+    if groups is None or not has_fit_parameter(classifier, "groups"):
+        return clone(model).fit(X, y)
+    with config_context(enable_metadata_routing=False):
+        return clone(model).fit(X, y, **{f"{prefix}groups": groups})
 
 
 def _targets_with(classes: list[NDArray[np.generic]], *, flat: bool) -> Targets:
@@ -43,7 +68,7 @@ class FittedModel:
 
     def __init__(self, model: BaseEstimator) -> None:
         self.model = getattr(model, "best_estimator_", model)  # a search passes on no `given`
-        classifier = _last_step(model)
+        *self._transformers, classifier = _steps(model)
         self.name = type(classifier).__name__
         if not hasattr(model, "predict_proba"):
             raise TypeError(
@@ -55,10 +80,26 @@ class FittedModel:
         flat = not isinstance(model.classes_, list | tuple) or np.ndim(model.classes_[0]) == 0
         classes = [np.asarray(one) for one in ([model.classes_] if flat else model.classes_)]
         self._sorting = [np.argsort(one) for one in classes]
-        # Only slem's classifiers remember their targets' names, types and order.
+        # Only slem's classifiers remember their rows, and their targets' names, types and order.
         own: Targets | None = getattr(classifier, "_targets", None)
+        self.training_rows: TrainingRows | None = getattr(classifier, "_training_rows", None)
         self.takes_given = own is not None
         self.targets = own or _targets_with(classes, flat=flat)
+
+    def features(self, X: Features) -> Features:
+        """Return what the classifier gets for X, as finite numbers: an array or a CSR matrix."""
+        for transformer in self._transformers:
+            X = transformer.transform(X)
+        if sparse.issparse(X):
+            return sparse.csr_matrix(X, dtype=float)
+        table = pd.DataFrame(as_pandas(X)).infer_objects()
+        return np.nan_to_num(np.column_stack([_as_numbers(column) for _, column in table.items()]))
+
+    @property
+    def preprocessor(self) -> TablePreprocessor | None:
+        """The model's first step, if `make_preprocessor` made it."""
+        first = next(iter(self._transformers), None)
+        return first if isinstance(first, TablePreprocessor) else None
 
     def probabilities(self, X: Features, given: Labels = None) -> list[Matrix]:
         """Return an array (n, K) for each target, whose columns are its classes in sorted order."""
@@ -103,3 +144,9 @@ class FittedModel:
 def _rows_sum_to_one(p: Matrix) -> bool:
     totals = p @ np.ones(p.shape[1])
     return bool((np.abs(totals - 1) <= _SUM_TOLERANCE).all())
+
+
+def _as_numbers(column: pd.Series) -> Matrix:
+    if is_numeric_dtype(column):
+        return np.asarray(column.to_numpy(float, na_value=np.nan))
+    return np.asarray(column.astype(str).factorize()[0], dtype=float)

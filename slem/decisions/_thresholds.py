@@ -2,11 +2,14 @@
 
 Each candidate threshold is a null hypothesis, that its answers are wrong more often than `error`.
 The hypotheses are tested so that the chance of rejecting any true one is at most 1 - `confidence`.
+Rows of one group tend to be wrong together, so their counts are divided by Kish's design effect.
 
 References
 ----------
 Angelopoulos, Bates, Candès, Jordan and Lei (2021). Learn then Test: calibrating predictive
 algorithms to achieve risk control. arXiv:2110.01052.
+
+Kish (1965). Survey Sampling. Wiley.
 
 Wiens (2003). A fixed sequence Bonferroni procedure for testing multiple endpoints. Pharmaceutical
 Statistics 2(3).
@@ -17,7 +20,7 @@ from math import ceil, log
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import binom
+from scipy.special import betainc
 
 from slem._core.types import Codes, Mask, Matrix
 
@@ -31,14 +34,35 @@ class Candidates(NamedTuple):
     thresholds: Matrix
     accepted: Codes
     mistakes: Codes
+    design_effects: Matrix  # how many of those rows are worth one independent row
 
     @classmethod
-    def of(cls, scores: Matrix, wrong: Mask) -> "Candidates":
+    def of(cls, scores: Matrix, wrong: Mask, groups: Codes) -> "Candidates":
         """Put a threshold under each twentieth of the checked rows, and count what it accepts."""
-        bands = np.array_split(np.sort(scores)[::-1], _N_CANDIDATES)
+        bands = np.array_split(np.sort(scores[np.isfinite(scores)])[::-1], _N_CANDIDATES)
         thresholds = np.array([band[-1] for band in bands if len(band)])
         passed = scores >= thresholds[:, None]
-        return cls(thresholds, passed.sum(axis=1), (passed & wrong).sum(axis=1))
+        # A few mistakes cannot show how they cluster, so all the checked rows set a lower bound.
+        least = _intraclass_correlation(wrong, groups)
+        effects = [
+            1 + _n_others(groups[at]) * max(least, _intraclass_correlation(wrong[at], groups[at]))
+            for at in passed
+        ]
+        return cls(thresholds, passed.sum(axis=1), (passed & wrong).sum(axis=1), np.array(effects))
+
+
+def _n_others(groups: Codes) -> float:
+    """Return the mean number of other rows in a row's group."""
+    return float(np.mean(np.bincount(groups)[groups] - 1))
+
+
+def _intraclass_correlation(wrong: Mask, groups: Codes) -> float:
+    """Return the correlation between the mistakes of two rows of one group, from 0 to 1."""
+    if not wrong.any() or wrong.all() or not (n_others := _n_others(groups)):
+        return 0.0
+    residuals = wrong - wrong.mean()
+    ratio = np.sum(np.bincount(groups, residuals) ** 2) / np.sum(residuals**2)
+    return float(np.clip((ratio - 1) / n_others, 0, 1))
 
 
 def fallback_procedure(candidates: Candidates, error: float, confidence: float) -> float:
@@ -47,10 +71,11 @@ def fallback_procedure(candidates: Candidates, error: float, confidence: float) 
     The significance level is shared out in proportion to the rows that each candidate adds. One
     that is rejected, or has too few rows to be, hands its share on to the next.
     """
-    thresholds, accepted, mistakes = candidates
-    p_values = binom.cdf(mistakes, accepted, error)
+    thresholds, accepted, mistakes, design_effects = candidates
+    n, k = accepted / design_effects, mistakes / design_effects
+    p_values = np.where(k < n, betainc(n - k, k + 1, 1 - error), 1)  # the binomial P(K <= k)
     levels_so_far = (1 - confidence) * accepted / accepted.max(initial=1)
-    is_testable = (1 - error) ** accepted <= levels_so_far
+    is_testable = (1 - error) ** n <= levels_so_far
     best, spent = np.inf, 0.0
     for at in np.flatnonzero(is_testable):
         if p_values[at] <= levels_so_far[at] - spent:
@@ -62,7 +87,7 @@ def fallback_procedure(candidates: Candidates, error: float, confidence: float) 
 
 def shortfall(candidates: Candidates, error: float, confidence: float) -> str:
     """Say what it would take for some threshold to pass, where none does."""
-    thresholds, accepted, mistakes = candidates
+    thresholds, accepted, mistakes, design_effects = candidates
     n_rows = int(accepted.max(initial=0))
     fewest = ceil(log(1 - confidence) / log(1 - error))
     if n_rows < fewest:
@@ -71,7 +96,7 @@ def shortfall(candidates: Candidates, error: float, confidence: float) -> str:
     def would_pass(n_larger: int) -> bool:
         more_accepted = accepted * n_larger // n_rows
         more_mistakes = np.ceil(mistakes * n_larger / n_rows).astype(np.intp)
-        larger = Candidates(thresholds, more_accepted, more_mistakes)
+        larger = Candidates(thresholds, more_accepted, more_mistakes, design_effects)
         return fallback_procedure(larger, error, confidence) < np.inf
 
     if not would_pass(_MOST_ROWS):

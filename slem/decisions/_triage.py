@@ -1,49 +1,86 @@
 """`Triage`: selective classification with a promised error rate."""
 
 import warnings
-from typing import Self
+from copy import deepcopy
+from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
+from sklearn.utils import _safe_indexing, indexable
 from sklearn.utils.validation import check_is_fitted
 
-from slem._core.exceptions import NoPromiseWarning
-from slem._core.labels import GAP, Targets
-from slem._core.options import FRACTION, Rule, check_options, one_of
-from slem._core.rows import refuse_other_order
+from slem._core.dependence import deal, find_dependence
+from slem._core.exceptions import ExtrapolationWarning, NoPromiseWarning
+from slem._core.labels import GAP, Targets, as_table
+from slem._core.options import COUNT, FRACTION, NONE, Rule, check_options, one_of
+from slem._core.rows import check_groups, refuse_other_order
 from slem._core.stamp import Stamped
-from slem._core.types import Codes, Features, Labels, Matrix
-from slem.decisions._models import FittedModel
+from slem._core.types import Codes, Features, Labels, Mask, Matrix
+from slem.decisions._models import FittedModel, fitted_clone
+from slem.decisions._novelty import CheckedRows
 from slem.decisions._thresholds import Candidates, fallback_procedure, shortfall
 
 _PROPER_FRACTION = Rule("a number above 0 and below 1", lambda v: FRACTION.accepts(v) and 0 < v < 1)
-_RULES = {"error": _PROPER_FRACTION, "confidence": _PROPER_FRACTION, "per": one_of("target", "row")}
+_RULES = {
+    "error": _PROPER_FRACTION,
+    "confidence": _PROPER_FRACTION,
+    "per": one_of("target", "row"),
+    "cv": NONE | Rule("a number of folds from 2 up", lambda v: COUNT.accepts(v) and v > 1),
+}
+_USE_CV = (
+    "Pass all the labelled rows to Triage(model, cv=5), which holds them out by itself, or split "
+    "them by subject."
+)
+
+
+class _Marks(NamedTuple):
+    """The answers for the checked rows, as (n, q), or as (n, 1) for whole rows."""
+
+    scores: Matrix  # -inf for a row that goes to a person in any case
+    known: Mask
+    wrong: Mask
 
 
 class Triage(Stamped, BaseEstimator):
     """Accept the answers for which an error rate can be promised, and leave the rest to a person.
 
-    The promise is for new rows like those given to `fit`, and for each target by itself.
+    The promise is for each target by itself, and for new rows like those given to `fit`. A row
+    that is plainly unlike them is never accepted.
 
     Parameters
     ----------
-    model : fitted classifier or pipeline
-        Its `predict_proba` gives one array a target. It is never fitted again, nor cloned.
+    model : classifier or pipeline
+        Its `predict_proba` gives one array a target. It must be fitted, unless `cv` is set.
     error : float, default=0.05
         The largest share of the accepted answers that may be wrong.
     confidence : float, default=0.9
         The least chance that the threshold found keeps that promise.
     per : {"target", "row"}, default="target"
         Whether to accept single labels, or whole rows, which one wrong label makes wrong.
+    cv : int or None, default=None
+        With a number of folds, the thresholds come from out-of-fold answers for all the rows, and
+        a clone of the model is fitted to all of them. The promise is then approximate.
 
     Attributes
     ----------
+    model_ : classifier or pipeline
+        The model that answers: that clone, or else a copy of `model` as it was in `fit`.
     thresholds_ : array of shape (q,), or (1,) for the row
         The least probability that is accepted; for a row, the least product of its labels'
         probabilities. It is inf where nothing can be promised, and `fit` then warns.
     accepted_ : array of the same shape
-        The share of the rows in `fit` that passed each threshold.
+        The share of the labelled rows in `fit` that passed each threshold.
+    held_out_together_ : {"nothing", "copies", "near copies", "runs", "groups"}
+        Which checked rows depend on each other. They share a fold, and count for fewer rows.
+
+    References
+    ----------
+    Angelopoulos, Bates, Candès, Jordan and Lei (2021). Learn then Test: calibrating predictive
+    algorithms to achieve risk control. arXiv:2110.01052.
     """
+
+    _checked: CheckedRows | None
 
     def __init__(
         self,
@@ -52,40 +89,86 @@ class Triage(Stamped, BaseEstimator):
         error: float = 0.05,
         confidence: float = 0.9,
         per: str = "target",
+        cv: int | None = None,
     ) -> None:
         self.model = model
         self.error = error
         self.confidence = confidence
         self.per = per
+        self.cv = cv
 
-    def fit(self, X: Features, y: Labels) -> Self:
-        """Set the thresholds from checked rows that the model has never seen. y may have gaps."""
+    def fit(self, X: Features, y: Labels, groups: ArrayLike | None = None) -> Self:
+        """Set the thresholds from checked rows: without `cv`, rows that the model has never seen.
+
+        y may have gaps. `groups` names each row's subject, as in `SLEMClassifierCV.fit`.
+        """
+        vars(self).pop("thresholds_", None)  # a fit that fails must leave no promise
         check_options(self, _RULES)
-        refuse_other_order(X=X, y=y)
-        model = FittedModel(self.model)
-        Y, scores = self._likeliest(model.probabilities(X))
-        truth = model.targets.encode_partial(y, len(Y), what="y", allow_unseen=True)
-        known, wrong = truth != GAP, truth != Y
-        if self.per == "row":
-            known, wrong = known.all(axis=1, keepdims=True), wrong.any(axis=1, keepdims=True)
-        tried = [Candidates.of(scores[rows, j], wrong[rows, j]) for j, rows in enumerate(known.T)]
+        refuse_other_order(X=X, y=y, groups=groups)
+        subjects = None if groups is None else check_groups(groups, len(as_table(y)[0]))
+        self.model_ = fitted_clone(self.model, X, y, subjects) if self.cv else deepcopy(self.model)
+        model = FittedModel(self.model_)
+        features = model.features(X)
+        Y = model.targets.encode_partial(y, features.shape[0], what="y", allow_unseen=True)
+        if not self.cv:
+            _refuse_seen_rows(model, features, Y, subjects)
+        subjects, self.held_out_together_ = find_dependence(features, Y.clip(min=GAP), subjects)
+        labelled = (Y != GAP).any(axis=1)
+        self._checked = CheckedRows.of(X, labelled, model.preprocessor)
+
+        marks = self._out_of_fold_marks(X, y, Y, subjects) if self.cv else self._marks(model, X, y)
+        tried = [
+            Candidates.of(scores[known], wrong[known], subjects[known])
+            for scores, known, wrong in zip(*map(np.transpose, marks), strict=True)
+        ]
         promise = self.error, self.confidence
         self.thresholds_ = np.array([fallback_procedure(own, *promise) for own in tried])
-        self.accepted_ = (scores >= self.thresholds_).mean(axis=0)
+        passed = marks.scores[labelled] >= self.thresholds_
+        self.accepted_ = passed.sum(axis=0) / max(len(passed), 1)
         self._warn_of_no_promise(tried, model.targets)
         return self
 
     def predict(self, X: Features) -> Labels:
         """Return the likeliest classes in the model's form, with gaps where a person decides."""
-        check_is_fitted(self)
-        model = FittedModel(self.model)
-        Y, scores = self._likeliest(model.probabilities(X))
+        check_is_fitted(self, "thresholds_")
+        model = FittedModel(self.model_)
+        Y, scores = self._answers(model, X)
         return model.labels_where(scores >= self.thresholds_, Y, X)
 
-    def _likeliest(self, probabilities: list[Matrix]) -> tuple[Codes, Matrix]:
+    def _answers(self, model: FittedModel, X: Features) -> tuple[Codes, Matrix]:
+        with warnings.catch_warnings(action="ignore", category=ExtrapolationWarning):
+            probabilities = model.probabilities(X)  # far rows are deferred below
         Y = np.column_stack([p.argmax(axis=1) for p in probabilities])
         scores = np.column_stack([p.max(axis=1) for p in probabilities])
-        return Y, scores.prod(axis=1, keepdims=True) if self.per == "row" else scores
+        if self.per == "row":
+            scores = scores.prod(axis=1, keepdims=True)
+        if self._checked is not None:
+            scores[self._checked.are_unlike(X, model.preprocessor)] = -np.inf
+        return Y, scores
+
+    def _marks(self, model: FittedModel, X: Features, y: Labels) -> _Marks:
+        """Judge a model's answers. A class that it has never seen makes an answer wrong."""
+        Y, scores = self._answers(model, X)
+        truth = model.targets.encode_partial(y, len(Y), what="y", allow_unseen=True)
+        known, wrong = truth != GAP, truth != Y
+        if self.per == "row":  # it needs every label, since a mistake could hide in a gap
+            known, wrong = known.all(axis=1, keepdims=True), wrong.any(axis=1, keepdims=True)
+        return _Marks(scores, known, wrong)
+
+    def _out_of_fold_marks(self, X: Features, y: Labels, Y: Codes, subjects: Codes) -> _Marks:
+        X, y = indexable(X, y)
+        folds = deal(subjects, Y, self.cv or 0, np.random.default_rng(0))
+        parts = []
+        for fold in range(folds.max() + 1):
+            train, test = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+            model = fitted_clone(
+                self.model, _safe_indexing(X, train), _safe_indexing(y, train), subjects[train]
+            )
+            parts.append(
+                self._marks(FittedModel(model), _safe_indexing(X, test), _safe_indexing(y, test))
+            )
+        place = np.argsort(np.argsort(folds, kind="stable"))
+        return _Marks(*(np.vstack(arrays)[place] for arrays in zip(*parts, strict=True)))
 
     def _warn_of_no_promise(self, tried: list[Candidates], targets: Targets) -> None:
         names = ["Whole rows"] if self.per == "row" else [f"Target {n!r}" for n in targets.columns]
@@ -94,12 +177,37 @@ class Triage(Stamped, BaseEstimator):
             for name, candidates, threshold in zip(names, tried, self.thresholds_, strict=True)
             if threshold == np.inf
         ]
-        if lines:
-            heading = (
-                f"Triage accepts nothing where it cannot promise at most {100 * self.error:g}% "
-                f"wrong with {100 * self.confidence:g}% confidence."
-            )
-            warnings.warn("\n".join([heading, *lines]), NoPromiseWarning, stacklevel=3)
+        if not lines:
+            return
+        if self.held_out_together_ != "nothing":
+            lines.append(f"The rows come in {self.held_out_together_}, and so count for fewer.")
+        heading = (
+            f"Triage accepts nothing where it cannot promise at most {100 * self.error:g}% wrong "
+            f"with {100 * self.confidence:g}% confidence."
+        )
+        warnings.warn("\n".join([heading, *lines]), NoPromiseWarning, stacklevel=3)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "thresholds_")
 
     def __sklearn_clone__(self) -> Self:
+        if self.cv:
+            return super().__sklearn_clone__()
         return type(self)(**self.get_params(deep=False))  # a clone of the model would be unfitted
+
+
+def _refuse_seen_rows(model: FittedModel, X: Features, Y: Codes, groups: Codes | None) -> None:
+    if model.training_rows is None:
+        return
+    if model.training_rows.are_among(X):
+        raise ValueError(
+            "The model was trained on some of these rows, so it is right about them more often "
+            f"than it will be about new ones. {_USE_CV}"
+        )
+    are_independent = groups is not None and groups.max() + 1 == len(groups)
+    if not are_independent and model.training_rows.have_copies_in(X, Y):
+        raise ValueError(
+            "Many of these rows are copies or near copies of the model's training rows, such as "
+            f"other visits of the same subjects. {_USE_CV} If new rows will be just as close to "
+            "the training rows, say so with groups=range(len(y))."
+        )

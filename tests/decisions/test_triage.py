@@ -10,8 +10,7 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
 from slem.decisions import Triage
-
-may_refuse = pytest.mark.filterwarnings("ignore:Triage accepts nothing")
+from slem.decisions._thresholds import Candidates, fallback_procedure
 
 
 class Echo:
@@ -49,15 +48,14 @@ def simulate(says, risk, n_rows, repeats):
     """Return the share of all rows accepted and their true error, for many sets of checked rows."""
     rng, outcomes = np.random.default_rng(0), []
     for _ in range(repeats):
-        doubt = rng.random((n_rows, 1))
-        y = (rng.random(doubt.shape) >= risk(doubt)).astype(int)
-        (threshold,) = Triage(Echo(), error=0.1).fit(says(doubt), y).thresholds_
+        doubt = rng.random(n_rows)
+        candidates = Candidates.of(says(doubt), rng.random(n_rows) < risk(doubt), np.arange(n_rows))
+        threshold = fallback_procedure(candidates, error=0.1, confidence=0.9)
         passed = says(EVERY_ROW) >= threshold
         outcomes.append((passed.mean(), risk(EVERY_ROW[passed]).mean() if passed.any() else 0))
     return np.transpose(outcomes)
 
 
-@may_refuse
 @pytest.mark.parametrize("n_rows", [60, 600])
 @pytest.mark.parametrize("name", MODELS)
 def test_the_promise_is_broken_no_more_often_than_allowed(name, n_rows):
@@ -65,7 +63,6 @@ def test_the_promise_is_broken_no_more_often_than_allowed(name, n_rows):
     assert np.mean(errors > 0.1) <= 0.1
 
 
-@may_refuse
 def test_stray_mistakes_among_the_surest_rows_do_not_stop_the_search():
     # Up to 76% could be accepted. A search that ends at its first failure often accepts nothing.
     shares, _ = simulate(lambda u: 1 - 0.4 * u, lambda u: 0.035 + 0.6 * u**3, 2000, repeats=50)
@@ -77,7 +74,7 @@ def test_the_chapters_four_thresholds():
     y = labels_wrong_at(200, 0, 1, 50, *range(100, 105), *range(150, 167))
     triage = Triage(Echo(), error=0.1).fit(X, y)
     assert (triage.thresholds_.tolist(), triage.accepted_.tolist()) == ([0.7], [0.75])
-    assert triage.predict([[0.7], [0.69], [0.1]]).tolist() == [[1], [None], [0]]
+    assert triage.predict([[0.7], [0.69]]).tolist() == [[1], [None]]
 
 
 def test_a_failure_loses_its_part_of_the_budget():
@@ -134,7 +131,7 @@ def test_rows_are_accepted_whole_by_the_product_of_their_probabilities():
     y = np.repeat([[1, 1], [0, 1]], 100, axis=0)
     triage = Triage(Echo(2), per="row").fit(X, y)
     np.testing.assert_allclose(triage.thresholds_, [0.72])
-    assert triage.predict([[0.75, 0.01], [0.7, 1.0]]).tolist() == [[1, 0], [None, None]]
+    assert triage.predict([[0.85, 0.85], [0.8, 0.85]]).tolist() == [[1, 1], [None, None]]
 
 
 @pytest.mark.parametrize("per", ["target", "row"])
@@ -163,7 +160,8 @@ def test_clones_and_pickles_answer_alike():
 
 
 @pytest.mark.parametrize(
-    "option", [{"error": 5}, {"error": 0}, {"error": "5%"}, {"confidence": 1}, {"per": "label"}]
+    "option",
+    [{"error": 5}, {"error": 0}, {"error": "5%"}, {"confidence": 1}, {"per": "label"}, {"cv": 1}],
 )
 def test_a_bad_option_is_named(option):
     with pytest.raises(ValueError, match=f"Triage: {next(iter(option))} must be"):

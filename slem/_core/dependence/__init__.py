@@ -18,12 +18,14 @@ from scipy import sparse
 
 from slem._core.dependence.copies import find_copies
 from slem._core.dependence.folds import deal
-from slem._core.dependence.near_copies import find_near_copies
+from slem._core.dependence.near_copies import NearCopies, find_near_copies
 from slem._core.dependence.points import as_points
 from slem._core.dependence.runs import find_runs
 from slem._core.types import Codes, Features
 
 __all__ = ["Dependence", "deal", "find_dependence"]
+
+_MOSTLY = 0.5
 
 
 class Dependence(NamedTuple):
@@ -49,17 +51,20 @@ def find_dependence(X: Features, Y: Codes, groups: Codes | None = None) -> Depen
     near_copies = find_near_copies(points, Y, rng)
     _, distinct = np.unique(cases, return_index=True)
     runs = find_runs(points[distinct], Y[distinct], rng)
-    clusters = cases if near_copies is None else near_copies.clusters
     if runs is not None:
-        return Dependence(_joined(runs[cases], clusters, rng), "runs")
+        runs = runs[cases]
+        return Dependence(runs if near_copies is None else _joined(runs, near_copies, rng), "runs")
     if near_copies is not None:
-        return Dependence(clusters, "near copies")
-    return Dependence(clusters, "nothing" if copies is None else "copies")
+        return Dependence(near_copies.clusters, "near copies")
+    return Dependence(cases, "nothing" if copies is None else "copies")
 
 
-def _joined(runs: Codes, clusters: Codes, rng: np.random.Generator) -> Codes:
-    """Move each cluster into the run of one of its rows."""
-    run_of_cluster = np.empty(clusters.max() + 1, dtype=np.intp)
+def _joined(runs: Codes, near_copies: NearCopies, rng: np.random.Generator) -> Codes:
+    """Move each cluster into the run of one of its rows, unless clusters are only bits of runs."""
+    clusters = near_copies.clusters
+    n_adjacent, n_if_all_adjacent = np.sum(np.diff(clusters) == 0), len(runs) - clusters.max() - 1
+    if n_adjacent > _MOSTLY * n_if_all_adjacent:
+        return runs
     shuffled = rng.permutation(len(runs))
-    run_of_cluster[clusters[shuffled]] = runs[shuffled]
-    return np.unique(run_of_cluster[clusters], return_inverse=True)[1]
+    _, first_rows = np.unique(clusters[shuffled], return_index=True)
+    return np.unique(runs[shuffled[first_rows]][clusters], return_inverse=True)[1]

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
+from scipy.stats import chi2
 
 from slem._core.dependence.chance import RANDOM_PAIRS, log_chance
 from slem._core.dependence.equal_rows import number_rows
@@ -18,9 +19,10 @@ from slem._core.types import Codes, Features, Mask
 
 _LEAST_REPEATS = 0.02  # the share of rows that repeat an earlier one; fewer cannot move a score
 _BEYOND_CHANCE = 10  # times as many equal pairs as chance would give
-_BEYOND_CHANCE_IF_EVEN = 2  # independent draws seldom bring every case up equally often
+_BEYOND_CHANCE_IF_EVEN = 3  # independent draws seldom bring every case up equally often
 _MOST_NEW_CASES = 0.1  # the share of rows whose case occurs once, in draws from a catalogue
-_SHORT_CATALOGUE = 30  # cases, which are too few to tell even counts from uneven ones
+_EVEN_DISPERSION = 0.5  # the counts' variance over their mean; independent draws give 1 or more
+_SIGNIFICANCE = 0.01
 
 
 def find_copies(X: Features, Y: Codes, rng: np.random.Generator) -> Codes | None:
@@ -31,8 +33,7 @@ def find_copies(X: Features, Y: Codes, rng: np.random.Generator) -> Codes | None
         return None
     # The share of rows whose case occurs once estimates how many new rows will be new cases (Good).
     few_are_new = np.sum(counts == 1) < _MOST_NEW_CASES * m
-    # The counts of independent draws vary by their mean or more.
-    is_even = few_are_new and counts.var() < counts.mean() / 2 and len(counts) >= _SHORT_CATALOGUE
+    is_even = few_are_new and _are_even(counts)
     first = rng.integers(m, size=RANDOM_PAIRS)
     second = (first + rng.integers(1, m, size=RANDOM_PAIRS)) % m
     chance = log_chance(_columns_equal(X[first], X[second]), cases[first] != cases[second])
@@ -50,6 +51,13 @@ def find_copies(X: Features, Y: Codes, rng: np.random.Generator) -> Codes | None
         )
         return None
     return cases
+
+
+def _are_even(counts: Codes) -> bool:
+    """Tell whether the cases recur more evenly than independent draws would."""
+    dispersion = counts.var() / counts.mean()
+    p = chi2.cdf(len(counts) * dispersion, len(counts) - 1)
+    return bool(dispersion < _EVEN_DISPERSION and p < _SIGNIFICANCE)
 
 
 def _columns_equal(A: Features, B: Features) -> Iterator[Mask]:

@@ -37,7 +37,8 @@ def find_runs(points: Matrix, Y: Codes, rng: np.random.Generator) -> Codes | Non
     is_key, classes = _sort_keys(points, Y)
     # Sorting makes distant parts of a table differ, and leaves the rows of a part in any order.
     parts = classes + np.arange(m) * FEWEST_GROUPS // m
-    weights = _autocorrelations(points * ~is_key, parts)
+    keys = np.column_stack([np.ones(m), points[:, is_key]])
+    weights = _autocorrelations(points - keys @ np.linalg.lstsq(keys, points)[0], parts)
     if not weights.any():
         return None
     probes = Probes(points * weights, rng)
