@@ -202,9 +202,8 @@ class Numerals:
             return False
         # A few units measure one thing. With many, they are words: 12 Elm, 3 Oak, 2.1 Clerks.
         are_units = n_units <= min(_MOST_UNITS, max(2, len(numbers) / 2))
-        is_word = pd.Index(self.cells.texts).isin(
-            self._words + ([] if are_units else [*self._units])
-        )
+        words = self._words if are_units else [*self._words, *self._units]
+        is_word = pd.Index(self.cells.texts).isin(words)
         of_words, of_numbers = self.cells.counts[is_word], self.cells.counts[~is_word]
         # One word such as "unknown" may fill most of a column whose other cells are measurements.
         odds = len(of_numbers) / max(len(of_words), 1), of_numbers.sum() / max(of_words.sum(), 1)

@@ -23,8 +23,8 @@ USUAL_ENCODINGS = (
     "Name its encoding: encoding='cp1252' for Excel's CSV on Western Windows, 'cp1250' in Central "
     "Europe, 'cp1251' for Cyrillic, or 'utf-16' for Excel's Unicode text"
 )
-# What reading a cell takes at its peak, working copies included, in floats of 8 bytes.
-NUMBER_CELL, TEXT_CELL = 4, 15
+# The floats of 8 bytes to allow for each cell, with the copies that reading and preparing it take.
+NUMBER_CELL, TEXT_CELL = 8, 20
 _WAY_OUT = "Use fewer rows or columns, or set SLEM_MEMORY_GB if the machine has more."
 
 

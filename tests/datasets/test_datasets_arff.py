@@ -65,7 +65,6 @@ SAME = {
     "a range after the type": CLEAN.replace("numeric", "real [0, 50]"),
     "sparse": HEADER + "{1 3, 2 39.5, 3 1}\n{ 0 'King penguin' , }\n{0 None,2 ?,3 ?}\n",
     "windows": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
-    "utf-16": CLEAN.encode("utf-16"),
     "gzip": gzip.compress(CLEAN.encode()),
 }
 

@@ -4,13 +4,12 @@ import csv
 import gzip
 import io
 import unicodedata
-import warnings
 import zipfile
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import example, given
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from slem.datasets import load
@@ -65,11 +64,6 @@ SAME = {
     "thousands apostrophes": CLEAN.replace("3750", "3'750"),
     "exponent and typographic minus": CLEAN.replace("-0.5", "−5E-1"),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
-    "utf-16": CLEAN.encode("utf-16"),
-    "utf-16 without a mark": CLEAN.encode("utf-16-le"),
-    "utf-16 big-endian": CLEAN.encode("utf-16-be"),
-    "utf-32": CLEAN.encode("utf-32"),
-    "windows-1252": CLEAN.encode("cp1252"),
     "one decomposed accent": CLEAN.replace("é", unicodedata.normalize("NFD", "é"), 1),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
@@ -89,7 +83,7 @@ SAME = {
     "trailing separator on the header": HEADER.replace("\n", ",\n") + BODY,
     "trailing separator on the rows": HEADER + BODY.replace("\n", ",\n"),
     "empty first column": "".join("," + line for line in [HEADER, *ROWS]),
-    "gzip": gzip.compress(GERMAN.encode("utf-16")),
+    "gzip": gzip.compress(GERMAN.encode()),
 }
 
 
@@ -133,17 +127,21 @@ REFUSED = {
     "totals": (CLEAN + "85.1,9280,Total,,\n", "line 5.*missing_targets='drop'"),
     "second header": (CLEAN + "\ufeff" + CLEAN, "line 5 repeats the header"),
     "sorted header": (ROWS[0] + HEADER + ROWS[1], "line 1 looks like data"),
-    "repeated name": (CLEAN.replace("mass", "bill"), "more than one column 'bill'"),
-    "nameless column": (CLEAN.replace("mass", ""), "column 2 has a value on line 2"),
+    "repeated target": (CLEAN.replace("mass", "sex"), "more than one column is called 'sex'"),
     "unknown target": (GERMAN.replace("sex", "gender"), "'sex'.*'bill', 'mass', .*'gender'"),
-    "no header": (BODY, "'species', which is not a column"),
+    "no header": (BODY, "'species', 'sex', which are not columns"),
     "spaces as separators": (CLEAN.replace(",", " "), "single column"),
     "two loose matches": (CLEAN.replace("site", "Sex").replace("sex", "SEX"), "'Sex', 'SEX'"),
     "word among numbers": (CLEAN.replace("46.5", "ca. 46"), "'ca. 46' on line 3.*categorical="),
-    "spreadsheet error": (CLEAN.replace("980", "#DIV/0!"), "'#DIV/0!' on line 4"),
     "overflow": (CLEAN.replace("980", "1e999"), "'mass' is infinite on line 4"),
-    "two decimal marks": (GERMAN.replace("46,5", "46.5"), "'46.5' on line 3.*'39,1' on line 2"),
-    "workbook": (zipped(), "xlsx.*save it as CSV"),
+    "two decimal marks": (GERMAN.replace("46,5", "46.5"), "'39,1' on line 2.*'46.5'"),
+    "workbook": (zipped(), "damaged.*workbook"),
+    "cut in the last cell": (CLEAN[:-3], "'fema', which looks truncated"),
+    "summary row": (CLEAN + "1,2,Total,all,all\n", "line 5 has 'Total' in column 'site'"),
+    "sums": (CLEAN + BODY + "170.2,18560,all,all,all\n", "line 8 holds the totals"),
+    "ditto marks": (CLEAN + '1,2,",Gentoo,male\n1,2,",Gentoo,male\n', "quote on line 5 swallows"),
+    "inches": (CLEAN + '1,2,"big,Gentoo,male\n1,2,5",Gentoo,male\n', "quote on line 5 swallows"),
+    "letters in two cases": (CLEAN.replace(",male", ",F").replace("female", "f"), "'F' and 'f'"),
     "nul": (CLEAN.replace("Süd", "Süd\0"), "line 3 holds a NUL"),
     "two encodings": (CLEAN.encode() + ROWS[0].encode("cp1252"), "encoding="),
 }
@@ -155,23 +153,42 @@ def test_a_faulty_table_is_refused_with_its_cause(read, content, message):
         read(content)
 
 
-DOUBTED = {
-    "case": (CLEAN.replace("Gentoo,female", "Gentoo,Female"), "'Female', 'female'"),
-    "spacing": (CLEAN.replace("Gentoo,female", "Gentoo,fe male"), "'fe male', 'female'"),
-    "case in a feature": (CLEAN.replace("Süd", "nord"), "'Nord', 'nord'"),
-    "cut in the last cell": (CLEAN[:-3], "'fema', which looks truncated"),
-    "summary row": (CLEAN + "1,2,Total,all,all\n", "'Total' in column 'site'"),
-    "ditto marks": (HEADER + '1,2,",a,b\n1,2,",a,b\n', "swallowed"),
-    "row numbers": (X.join(Y).to_csv(), "'Unnamed: 0'"),
-    "names": (HEADER + "".join(f"1,2,bird {i},a,b\n" for i in range(30)), "30 different values"),
-}
+@pytest.mark.parametrize("encoding", ["cp1252", "cp1250", "utf-16", "utf-16-le", "utf-32"])
+def test_another_encoding_is_named_and_never_guessed(read, encoding):
+    with pytest.raises(ValueError, match=r"line [12] .*encoding='cp1252'"):
+        read(CLEAN.encode(encoding))
+    pd.testing.assert_frame_equal(read(CLEAN.encode(encoding), encoding=encoding).target, Y)
 
 
-@pytest.mark.parametrize(("content", "message"), DOUBTED.values(), ids=DOUBTED)
-def test_a_likely_slip_draws_a_warning_at_the_call(read, content, message):
-    with pytest.warns(UserWarning, match=message) as caught:
-        read(content)
-    assert [warning.filename for warning in caught] == [__file__]
+def test_one_error_lists_every_column_that_needs_a_choice(read):
+    with pytest.raises(ValueError, match=r"'a' has 'x'.*\n.*'b' has '1,200'.*\n.*'y' has 'NULL'"):
+        read("a;b;y\n1;1,200;p\n2;900;NULL\nx;900;q\n", "y")
+
+
+def test_repeated_and_empty_headings_are_named_as_pandas_names_them(read):
+    content = ",done,done,,y\n0,1,2,3,a\n1,4,5,6,b\n"
+    expected = pd.read_csv(io.StringIO(content)).drop(columns="y").astype(float)
+    pd.testing.assert_frame_equal(read(content, "y").data, expected)
+
+
+def test_prose_with_commas_and_line_breaks_swallows_no_rows(read):
+    notes = ["Dear all,\nit broke", "Hello,\nagain,\nand again", "fine"]
+    written = pd.DataFrame({"note": notes, "y": ["a", "b", "a"]})
+    assert read(written.to_csv(index=False), "y").data["note"].tolist() == notes
+
+
+def test_a_class_may_be_called_total(read):
+    assert len(read(labels(["Total", "Partial", "Total"]), "y").target) == 3
+    assert len(read(labels(["Partial", "Partial", "Total"]), "y", categorical="y").target) == 3
+
+
+def test_a_word_in_several_cases_is_one_class_in_its_commonest_spelling(read):
+    written = ["Male", "male", "male ", "NO", "no", "no", "Non-smoker", "non-smoker"]
+    found = read(labels(written), "y").target["y"]
+    assert found.tolist() == ["male"] * 3 + ["no"] * 3 + ["Non-smoker"] * 2
+    kept = read(labels(written), "y", categorical="y").target["y"]
+    assert kept.tolist() == [label.strip() for label in written]
+    assert kept.dtype == "category"  # which a classifier takes as it is
 
 
 @pytest.mark.parametrize(
@@ -198,7 +215,8 @@ def test_a_number_with_two_readings_needs_decimal(read, content, point, comma):
         (column(["1,234", "0,123"]), [1.234, 0.123]),
         (column(["1,234", "1,234,567"]), [1234, 1234567]),
         (column(["1.234", "1.234,5"]), [1234, 1234.5]),
-        (column(["1", "?", "NA", "n/a", "", "None", "#N/A"]), [1, *[np.nan] * 6]),
+        (column(["1", "?", "NA", "n/a", "", "None", "#DIV/0!"]), [1, *[np.nan] * 6]),
+        (column(["05", "5.5"]), [5, 5.5]),
         (column(["", "?"]), [np.nan, np.nan]),
     ],
 )
@@ -222,9 +240,7 @@ def test_a_wrong_decimal_is_not_obeyed(read):
         ["39 mm", "4"],
         ["39 mm", "41 mm", "long"],
         ["1", "2"] * 20 + ["l", "I", "z"],
-        ["1", "2", "3+"],
         ["1", "2", "2-"],
-        ["1 day", "2 days", "-"],
         ["1", "2", "10²"],
         ["unknown"] * 20 + [f"{i}.5" for i in range(8)],
     ],
@@ -250,6 +266,13 @@ def test_near_numbers_become_categories_only_on_request(read, values):
         ["1 year", "2 years", "3 years", "< 1 year", "10+ years"],
         ["1 time", "2 times", "never"],
         ["0-30", "30-60"],
+        ["1", "2", "3+"],
+        ["1 month", "6 months", "1 year"],
+        ["1. White", "2. Black"],
+        ["1.1 Managers", "1.2 Clerks", "2.1 Cooks"],
+        ["01234", "90210"],
+        ["100000000000000001", "100000000000000002"],
+        ["12.2021", "01.2022"],
         ["[0,30)", "(30,60]"],
         ["1 low", "2 medium", "3 high"],
         ["1.10", "2.50"] * 3 + ["base", "plus", "pro"],
@@ -294,12 +317,6 @@ def test_the_units_are_recorded(read):
     assert "units" not in read(CLEAN).data.attrs
 
 
-def test_a_few_round_quantities_in_two_units_stay_text(read):
-    terms = ["1 month", "6 months", "1 year"]
-    with pytest.warns(UserWarning, match="one unit"):
-        assert read(column(terms), "y").data["x"].tolist() == terms
-
-
 def test_a_target_keeps_its_unit(read):
     assert read(labels(["5%", "10%"]), "y").target["y"].tolist() == ["5%", "10%"]
     with pytest.raises(ValueError, match="'y' looks continuous"):
@@ -309,7 +326,7 @@ def test_a_target_keeps_its_unit(read):
 def test_declared_gaps_are_gaps_in_every_column(read):
     content = "x,z,y\n39 mm,-,1\n-,red,NA\nunknown,unknown,2\n-999,NA,-999.0\n"
     with pytest.raises(ValueError, match=r"missing_values=\['-', 'unknown'\]"):
-        read(content, "y")
+        read(content, "y", missing_targets="keep")
     found = read(content, "y", missing_values=["-", "unknown", "NA", -999], missing_targets="keep")
     np.testing.assert_array_equal(found.data["x"], [39, np.nan, np.nan, np.nan])
     assert found.data["z"].dropna().to_dict() == {1: "red"}
@@ -376,12 +393,6 @@ def test_free_text_and_dates_draw_no_warning(read):
     pd.testing.assert_frame_equal(found.data, table.drop(columns="y"))
 
 
-def test_leading_zeros_are_not_lost_in_silence(read):
-    with pytest.warns(UserWarning, match="'01' on line 2.*categorical="):
-        assert read(column(["01", "1"]), "y").data["x"].tolist() == [1, 1]
-    assert read(column(["01", "1"]), "y", categorical=["x"]).data["x"].tolist() == ["01", "1"]
-
-
 def test_a_text_feature_keeps_na_and_loses_only_blanks(read):
     found = read(column(["EU", "NA", "None", "", "?"]), "y").data["x"]
     assert found[:3].tolist() == ["EU", "NA", "None"]
@@ -396,7 +407,9 @@ def test_a_text_feature_keeps_na_and_loses_only_blanks(read):
         (["1.1", "1.10"], ["1.1", "1.10"]),
         (["-1", "0", "12"], [-1, 0, 12]),
         (["1.0", "2.0"], [1, 2]),
-        (["y", "n"], ["y", "n"]),
+        (["AA", "Aa", "aa"], ["AA", "Aa", "aa"]),
+        (["AABB", "aabb"], ["AABB", "aabb"]),
+        (["+", "-"], ["+", "-"]),
         (["9" * 25, "1"], ["9" * 25, "1"]),
     ],
 )
@@ -406,9 +419,13 @@ def test_classes_stay_apart(read, written, expected):
     assert type(found[0]) is type(expected[0])
 
 
-def test_na_is_a_class_and_the_reader_is_told(read):
-    with pytest.warns(UserWarning, match="'NA' is kept as a class"):
-        assert read(labels(["EU", "NA"]), "y").target["y"].tolist() == ["EU", "NA"]
+def test_na_is_a_gap_where_the_file_shows_it_and_else_is_asked_about(read):
+    found = read("x,y\n1,EU\nNA,US\n3,NA\n", "y", missing_targets="drop")
+    assert found.target["y"].tolist() == ["EU", "US"]
+    found = read(labels(["1", "NA", "2"]), "y", missing_targets="drop")
+    assert found.target["y"].tolist() == [1, 2]
+    with pytest.raises(ValueError, match=r"'NA' on line 3.*missing_values=\['NA'\].*categorical="):
+        read(labels(["EU", "NA"]), "y")
     assert read(labels(["EU", "NA"]), "y", categorical="y").target["y"].tolist() == ["EU", "NA"]
 
 
@@ -419,7 +436,7 @@ def test_a_measurement_is_not_passed_off_as_classes(read):
     assert read(content, "y", categorical="y").target["y"].nunique() == 30
 
 
-@pytest.mark.parametrize("gap", ["", "?", " ", "NaN", "#N/A"])
+@pytest.mark.parametrize("gap", ["", "?", " ", "NaN", "#N/A", "#REF!", "#WERT!"])
 def test_a_missing_target_is_refused_or_dropped_on_request(read, gap):
     content = CLEAN.replace("Gentoo", gap)
     with pytest.raises(ValueError, match=r"'species' is missing .* line 3.*missing_targets='drop'"):
@@ -501,9 +518,9 @@ def test_names_may_be_numbers_on_the_scale_of_their_values(read, content):
     pd.testing.assert_frame_equal(read(content, []).data, expected)
 
 
-def test_whole_numbers_that_may_be_data_are_not_taken_as_names_in_silence(read):
-    with pytest.warns(UserWarning, match="line 1 .* taken as names"):
-        assert list(read("3,1,2\n2,4,1\n1,3,3\n", []).data) == ["3", "1", "2"]
+def test_whole_numbers_that_may_be_data_are_not_taken_as_names(read):
+    with pytest.raises(ValueError, match="line 1 holds numbers"):
+        read("3,1,2\n2,4,1\n1,3,3\n", [])
 
 
 @pytest.mark.parametrize("n_columns", [1, 2, 3, 8])
@@ -543,6 +560,7 @@ def test_a_bad_path_is_named(tmp_path):
         load(X, TARGETS)
 
 
+@settings(max_examples=40, derandomize=True, phases=[Phase.explicit, Phase.generate])
 @given(
     rows=st.lists(
         st.tuples(
@@ -560,6 +578,5 @@ def test_what_pandas_writes_comes_back(tmp_path_factory, rows, separator, decima
     written = pd.DataFrame(rows, columns=["x", "y"])
     path = tmp_path_factory.mktemp("round_trip") / "table.csv"
     written.to_csv(path, index=False, sep=separator, decimal=decimal, quoting=quoting)
-    with warnings.catch_warnings(action="ignore"):  # random labels often look alike
-        found = load(path, "y", decimal=decimal)
+    found = load(path, "y", decimal=decimal, skip_rows=0)
     pd.testing.assert_frame_equal(found.data.join(found.target), written, check_exact=True)

@@ -8,7 +8,7 @@ from sklearn.pipeline import make_pipeline
 from slem import SLEMClassifier, make_preprocessor
 from slem.datasets import load
 
-pytestmark = pytest.mark.filterwarnings("error:Column:UserWarning", "ignore:.*leading zeros")
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 
 @pytest.fixture
@@ -66,8 +66,8 @@ def test_a_column_that_was_empty_in_training_has_no_say(read, later):
     )
 
 
-@pytest.mark.parametrize("twins", [["1.1", "1.10"], ["007", "7"]])
-def test_two_categories_that_are_one_number_need_categorical(read, twins):
+def test_two_categories_that_are_one_number_need_categorical(read):
+    twins = ["1.1", "1.10"]
     model = fit(read([*twins, *WORDS] * 8, ["y"]))
     with pytest.raises(ValueError, match="categorical="):
         model.predict(read(twins).data)
@@ -75,9 +75,9 @@ def test_two_categories_that_are_one_number_need_categorical(read, twins):
     assert predicted["y"].tolist() == [f"for {twin}." for twin in twins]
 
 
-def test_a_later_file_in_another_unit_draws_a_warning(read):
+def test_a_later_file_in_another_unit_is_refused(read):
     model = fit(read(["39 mm", "45 mm"] * 8, ["y"]))
-    with pytest.warns(UserWarning, match="'plan'.*(mm.*cm|cm.*mm)"):
+    with pytest.raises(ValueError, match=r"'plan'.*(mm.*cm|cm.*mm)"):
         model.predict(read(["3.9 cm"]).data)
 
 
@@ -86,8 +86,6 @@ def test_a_nan_that_stands_for_two_categories_needs_categorical(read):
     later = ["None", "NA", "1"]
     with pytest.raises(ValueError, match=r"'NA' or 'None'.*categorical="):
         model.predict(read(later).data)
-    with pytest.warns(UserWarning, match=r"'NA' or 'None'.*categorical="):
-        model.predict(pd.DataFrame({"plan": [np.nan, 1], "seats": 1}))
     predicted = model.predict(read(later, categorical="plan").data)
     assert predicted["y"].tolist() == ["for None.", "for NA.", "for 1."]
 
@@ -97,18 +95,20 @@ def test_a_nan_that_stands_for_two_categories_needs_categorical(read):
     ("files", "message"),
     [
         ([["6%", "50%", "90%"], ["6", "50", "90"]], "'plan'.*'%'"),
+        ([["$5k", "$12k"], ["$5000", "$12000"]], "'plan'.*unit"),
+        ([["5 million", "12 million"], ["5", "12"]], "'plan'.*unit"),
         ([["1.200", "3,5", "900"], ["1.200", "900"]], "'plan'.*decimal="),
     ],
 )
-def test_another_notation_draws_a_warning(read, files, message, step):
+def test_another_notation_is_refused(read, files, message, step):
     training, later = files[::step]
     model = fit(read(training * 8, ["y"]))
-    with pytest.warns(UserWarning, match=message):
+    with pytest.raises(ValueError, match=message):
         model.predict(read(later).data)
 
 
 @pytest.mark.parametrize(("later", "decimal"), [("1.200", ","), ("1200.0", None), ("1200", None)])
-def test_a_number_with_one_reading_draws_no_warning(read, later, decimal):
+def test_a_number_with_one_reading_is_read(read, later, decimal):
     model = fit(read(["1.200", "3,5", "900"] * 8, ["y"]))
     assert model[0].transform(read([later], decimal=decimal).data)["plan"].item() == pytest.approx(
         1
@@ -139,5 +139,5 @@ def test_money_with_three_decimals_needs_decimal(read):
 def test_a_word_where_training_had_numbers_is_named(read, words):
     model = fit(read(["1.10", "2.50"] * 8, ["y"]))
     later = read(["1.200", "2.50", "7", *words]).data
-    with pytest.raises(ValueError, match=f"'plan' held numbers.*'{words[0]}'"):
+    with pytest.raises(ValueError, match=f"'plan' has '{words[-1]}'"):
         model.predict(later)

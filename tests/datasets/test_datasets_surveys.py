@@ -1,4 +1,4 @@
-"""Exports from forms and surveys: rows under the header, lists of ticks, and time stamps."""
+"""Exports from forms and surveys: rows under the header, and lists of ticks."""
 
 import numpy as np
 import pandas as pd
@@ -64,14 +64,15 @@ def test_rows_under_the_header_are_counted_and_skipped(read, rows, n_rows):
 @pytest.mark.parametrize("kind", [kind for kind in HEADINGS if kind != "three rows"])
 def test_they_are_found_when_every_column_is_text(read, kind, targets):
     export = under_header(HEADINGS[kind], answers(30, numbers=False))
-    with pytest.warns(UserWarning, match=f"skip_rows={len(HEADINGS[kind])}"):
-        assert len(read(export, targets).data) == len(export)
+    with pytest.raises(ValueError, match=f"skip_rows={len(HEADINGS[kind])}"):
+        read(export, targets)
+    assert len(read(export, targets, skip_rows=0).data) == len(export)
     assert len(read(export, targets, skip_rows=len(HEADINGS[kind])).data) == 30
 
 
 def test_they_are_found_above_two_rows_and_above_free_text(read):
     table = pd.DataFrame({"Q1": ["Too far", "Fine by me"], "Q2": ["a", "b"], "Q3": ["yes", "no"]})
-    with pytest.warns(UserWarning, match="skip_rows=2"):
+    with pytest.raises(ValueError, match="skip_rows=2"):
         read(under_header([LABELS, CODES], table))
 
 
@@ -83,7 +84,7 @@ def test_they_are_found_above_tick_boxes(read):
 
 def test_dropping_one_of_them_for_its_gap_does_not_hide_the_next(read):
     export = under_header([["Age", "Usual travel", None], CODES], answers(30, numbers=False))
-    with pytest.warns(UserWarning, match="skip_rows=2"):
+    with pytest.raises(ValueError, match="skip_rows=2"):
         read(export, missing_targets="drop")
 
 
@@ -107,7 +108,7 @@ def test_an_odd_first_respondent_is_data(read):
         read(under_header([["refused", "bus", "yes"]], answers(30)))
 
 
-@pytest.mark.parametrize("skip_rows", [-1, 1.0, True, "2", [1, 2], None, 3])
+@pytest.mark.parametrize("skip_rows", [-1, 1.0, True, "2", [1, 2], 3])
 def test_a_bad_number_of_rows_is_refused(read, skip_rows):
     with pytest.raises(ValueError, match="skip_rows"):
         read(answers(3), skip_rows=skip_rows)
@@ -115,7 +116,7 @@ def test_a_bad_number_of_rows_is_refused(read, skip_rows):
 
 @pytest.mark.parametrize("name", ["survey.arff", "survey.mat"])
 def test_only_delimited_text_has_rows_to_skip(read, name):
-    with pytest.raises(ValueError, match="skip_rows do"):
+    with pytest.raises(ValueError, match="skip_rows=1 does not apply"):
         read("@relation r\n", name=name, skip_rows=1)
 
 
@@ -147,13 +148,21 @@ def test_ticks_that_are_no_numbers_stay_text(read, lists):
     assert read(ticked(cells)).data["Q1"].tolist() == cells
 
 
+@pytest.mark.parametrize("sep", ",;")
+@pytest.mark.parametrize("cells", [["101", "101,103", "103"], ["1", "2", "3", "1,3", "2,3"]])
+def test_no_other_column_makes_numbers_of_options_that_also_stand_alone(read, cells, sep):
+    for other in ("1.5", "39,1"):
+        with pytest.raises(ValueError, match="ticked"):
+            read(ticked(cells, height=other), sep=sep)
+
+
 def test_a_slip_among_decimals_is_no_list_of_ticks(read):
     with pytest.raises(ValueError, match=r"'39,1,2' on line 5, among numbers"):
         read(ticked(["39,1", "40,3", "41,2", "39,1,2"]))
 
 
 def test_columns_of_ticks_do_not_vouch_for_each_other(read):
-    with pytest.raises(ValueError, match=r"categorical=\['Q1', 'Q2'\]"):
+    with pytest.raises(ValueError, match=r"categorical=\['Q1'\].*\n.*categorical=\['Q2'\]"):
         read(ticked(["1", "1,3", "NA", ""], Q2=["2,5", "1", "2", "4"]))
 
 
@@ -177,17 +186,5 @@ def test_heights_and_prices_are_no_ticks(read, cells):
 
 def test_ticks_in_a_later_file_come_back_as_the_categories_of_training(read):
     prepare = make_preprocessor().fit(read(ticked(["1", "1,3", "2,4"]), categorical="Q1").data)
-    with pytest.warns(UserWarning, match="ticked.*read as a number"):
-        later = read('Q1,Q3\n"2,4",yes\n', []).data[["Q1"]]
+    later = read('Q1,Q3\n"2,4",yes\n', []).data[["Q1"]]
     assert prepare.transform(later).iloc[0].to_dict() == {"Q1=1": 0, "Q1=1,3": 0, "Q1=2,4": 1}
-
-
-@pytest.mark.parametrize(
-    "form", ["%Y/%m/%d %I:%M:%S %p GMT+1", "%d.%m.%y", "%d-%B-%Y", "%d%b%Y", "%b %Y", "%H:%M"]
-)
-def test_dates_with_a_stray_cell_are_not_called_identifiers(read, form):
-    stamps = pd.date_range("2020-01-01", periods=40, freq="50003min").strftime(form)
-    cells = [*stamps, "see note"]
-    found = read(ticked(cells)).data
-    with pytest.warns(UserWarning, match="'see note'.*gaps"):
-        assert make_preprocessor().fit_transform(found)["Q1=<missing>"].sum() == 1

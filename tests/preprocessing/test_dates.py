@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from slem import make_preprocessor
 from tests.preprocessing.columns import line_learns, prepared
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -52,6 +53,8 @@ def test_a_line_can_read_the_calendar(column, y):
         "%Y-%m-%d %H:%M Europe/Oslo",
         "%H:%M %d/%m/%Y",
         "%d%b%Y",
+        "%d-%b-%y",
+        "%Y%m%dT%H%M%S",
         "%Y年%m月%d日 %H:%M",
         "%b %d, %Y at %I:%M\u202f%p",
         "%a %b %d %H:%M:%S PST %Y",
@@ -62,14 +65,17 @@ def test_a_line_can_read_the_calendar(column, y):
     ],
 )
 def test_dates_as_text_are_dates(form):
-    dates = (HOURS if "%M" in form else DAYS).mask(HOURS.index == 3)
+    dates = (HOURS if "%M" in form else DAYS).mask(HOURS.index == 3)[:100]
     text = dates.dt.strftime(form).fillna("NA")
-    pd.testing.assert_frame_equal(prepared(text), prepared(dates))
-    for new in (text[:1], dates[:1], dates[:1].astype(str)):
-        pd.testing.assert_frame_equal(prepared(text, new), prepared(dates)[:1])
-    with pytest.warns(UserWarning, match=r"'c' holds dates.*'soon'.*gaps"):
-        found = prepared(text, [text[0], "soon"])
-    pd.testing.assert_frame_equal(found, prepared(text, [text[0], None]))
+    expected = prepared(dates)
+    pd.testing.assert_frame_equal(prepared(text), expected)
+    pd.testing.assert_frame_equal(prepared(text, text[:1]), expected[:1])
+
+
+def test_a_later_table_may_hold_typed_or_iso_dates():
+    text = DAYS.dt.strftime("%d/%m/%Y")
+    for new in (DAYS[:1], DAYS[:1].astype(str), DAYS[:1].dt.date):
+        pd.testing.assert_frame_equal(prepared(text, new), prepared(DAYS)[:1])
 
 
 def test_short_and_long_month_names_are_one_format():
@@ -77,15 +83,15 @@ def test_short_and_long_month_names_are_one_format():
     assert prepared(training, later)["c"].tolist() == pytest.approx([31 / 17, 31 / 17, 123 / 17])
 
 
-def test_a_month_with_a_short_year():
-    with pytest.warns(UserWarning, match="'Jan-20'.*a month and a year"):
-        found = prepared(["Jan-20", "Feb-20", "Mar-20"])
-    assert found["c"].tolist() == pytest.approx([0, 31 / 60, 1])
+@pytest.mark.parametrize("form", ["%b-%y", "%m.%Y", "%m/%Y", "%Y-%m", "%B %Y"])
+def test_months_are_dates(form):
+    months = pd.date_range("2019-01-01", periods=30, freq="MS")
+    pd.testing.assert_frame_equal(prepared(months.strftime(form)), prepared(months))
 
 
-def test_a_stored_format_still_reads_long_month_names():
-    stored = FormattedDates(date_format="%b-%y %H:%M")
-    assert stored.read(pd.Series(["January-70 00:01", "FEB-70 00:00"])).tolist() == [60, 2_678_400]
+def test_times_of_day_with_offsets():
+    found = prepared(["09:15:00+03:00", "09:15:00+02:00", "10:15:00Z"])
+    assert found["c"].tolist() == pytest.approx([0, 0.25, 1])
 
 
 def test_a_weekday_before_a_bare_time_is_kept():
@@ -98,6 +104,8 @@ def test_a_date_that_stands_for_never():
 
 def assert_read_as(text, iso, training=("2024-01-01", "2024-12-31 12:00")):
     """Compare two spellings of some new rows."""
+    if iso[0].endswith("Z"):
+        training = pd.to_datetime(list(training), format="ISO8601", utc=True)
     training = list(training)
     pd.testing.assert_frame_equal(prepared(training, text), prepared(training, iso))
 
@@ -105,29 +113,23 @@ def assert_read_as(text, iso, training=("2024-01-01", "2024-12-31 12:00")):
 @pytest.mark.parametrize(
     ("written", "meant"),
     [
-        ("2024/05/03 9:15:00 AM GMT+1", "2024-05-03 08:15"),
-        ("2024/05/03 9:15:00 p.m. GMT-5", "2024-05-04 02:15"),
-        ("2024/05/03 9:15:00 p.\xa0m. GMT-5", "2024-05-04 02:15"),
-        ("2024/05/03 12:15:00 a. m. GMT+2", "2024-05-02 22:15"),
-        ("2024/05/03 12:15:00 AM UTC+05:30", "2024-05-02 18:45"),
-        ("Fri May 03 2024 09:15:00 GMT+0200 (Central European Summer Time)", "2024-05-03 07:15"),
-        ("Fri, 3 May 2024 09:15:00 -0400", "2024-05-03 13:15"),
-        ("05/23/2024 09:15 EST", "2024-05-23 09:15"),
+        ("2024/05/03 9:15:00 AM GMT+1", "2024-05-03 08:15Z"),
+        ("2024/05/03 9:15:00 p.m. GMT-5", "2024-05-04 02:15Z"),
+        ("2024/05/03 9:15:00 p.\xa0m. GMT-5", "2024-05-04 02:15Z"),
+        ("2024/05/03 12:15:00 a. m. GMT+2", "2024-05-02 22:15Z"),
+        ("2024/05/03 12:15:00 AM UTC+05:30", "2024-05-02 18:45Z"),
+        ("Fri May 03 2024 09:15:00 GMT+0200 (Central European Summer Time)", "2024-05-03 07:15Z"),
+        ("Fri, 3 May 2024 09:15:00 -0400", "2024-05-03 13:15Z"),
         ("Thurs 2nd of May 2024", "2024-05-02"),
         ("03.05.24", "2024-05-03"),
-        ("03.05.69", "1969-05-03"),
-        ("3 May 68", "2068-05-03"),
+        ("03.05.70", "1970-05-03"),
+        ("3 May 39", "2039-05-03"),
         ("May 2024", "2024-05-01"),
         ("31/12/9999", "9999-12-31"),
     ],
 )
 def test_a_date_worked_by_hand(written, meant):
     assert_read_as([written], [meant])
-
-
-def test_the_machines_own_zone_has_no_say(monkeypatch):
-    monkeypatch.setattr("time.tzname", ("EST", "EDT"))
-    assert_read_as(["2024/05/03 09:15 EST"], ["2024-05-03 09:15"])
 
 
 @pytest.mark.parametrize("day", ["%d/%m/%Y", "%m/%d/%y", "%d.%m.%y"])
@@ -138,40 +140,56 @@ def test_one_column_may_mix_forms(day):
 
 
 @pytest.mark.parametrize(
-    "stray", ["see note", "-", "999", "May", "5 May", "10:15", "31/02/2020", "05/13/2020", "today"]
+    "stray", ["see note", "-", "999", "10:15", "31/02/2020", "05/13/2020", "13/05/2020 10.05"]
 )
-def test_a_stray_cell_is_a_gap_with_one_warning_that_quotes_it(stray):
-    text = DAYS.dt.strftime("%d/%m/%Y").mask(DAYS.index == 0, stray)
-    with pytest.warns(UserWarning, match=f"'c'.*{stray!r}.*gaps") as caught:
-        found = prepared(text, text[1:])
-    assert len(caught) == 1
-    pd.testing.assert_frame_equal(found, prepared(DAYS.mask(DAYS.index == 0), DAYS[1:]))
+def test_a_stray_cell_is_refused_in_training_and_later(stray):
+    text = DAYS[:50].dt.strftime("%d/%m/%Y").tolist()
+    for training in ([*text, stray], text):
+        with pytest.raises(ValueError, match=f"'c' has {stray!r}"):
+            prepared(training, [*text, stray])
 
 
-def test_a_word_may_fill_most_of_a_column_of_dates():
-    dates = DAYS.where(DAYS.index % 3 == 0)
-    with pytest.warns(UserWarning, match="'never'"):
-        found = prepared(dates.dt.strftime("%d %b %Y").fillna("never"))
-    pd.testing.assert_frame_equal(found, prepared(dates))
+UNCLEAR = {
+    "order": (["03/05/2024", "07/05/2024"], "'03/05/2024'.*dayfirst"),
+    "year first": (["23-01-30", "23-01-31", "23-02-01"], "'23-01-30'.*year or the day"),
+    "day or year": (["Jan-20", "Jan-21", "Jan-22"], "'Jan-20'.*year or the day"),
+    "century": (["13/05/85", "13/06/55", "14/07/01"], "'13/06/55'.*century"),
+    "two names": (["2024-01-03 09:00 EST", "2024-07-03 09:00 EDT"], "EDT'.*zone EST"),
+    "no zone": (["2024-01-03 09:00", "2024-07-03 09:00+02:00"], "02:00'.*no zone"),
+    "day numbers": (["44197", "44202", "16/01/2021"], "'44197'.*spreadsheet"),
+    "a word in most rows": (["never"] * 9 + ["3 May 2020", "4 May 2020"], "missing_values"),
+}
 
 
-def test_dates_that_fit_either_order_are_read_day_first_with_a_warning():
-    with pytest.warns(UserWarning, match=r"'03/05/2024'.*day first.*format='mixed'"):
-        found = prepared(["03/05/2024", "07/05/2024 12:00", "04/05/2024"])
-    assert found["c"].tolist() == pytest.approx([0, 1, 1 / 4.5])
+@pytest.mark.parametrize(("cells", "message"), UNCLEAR.values(), ids=UNCLEAR)
+def test_what_a_column_leaves_open_is_not_guessed(cells, message):
+    with pytest.raises(ValueError, match=message):
+        prepared(cells)
+
+
+@pytest.mark.parametrize(("dayfirst", "middle"), [(True, 1 / 4), (False, 31 / 122)])
+def test_dayfirst_settles_the_order(dayfirst, middle):
+    table = pd.DataFrame({"c": ["03/05/2024", "04/05/2024", "07/05/2024"]})
+    found = make_preprocessor(dayfirst=dayfirst).fit_transform(table)
+    assert found["c"].tolist() == pytest.approx([0, middle, 1])
+
+
+def test_a_wrong_dayfirst_is_not_obeyed():
+    with pytest.raises(ValueError, match=r"'05/13/2024', among dates with the day first"):
+        make_preprocessor(dayfirst=True).fit(pd.DataFrame({"c": ["05/12/2024", "05/13/2024"]}))
 
 
 def test_a_later_file_keeps_the_order_of_training_or_else_shows_its_own():
     assert_read_as(["03/05/2024"], ["2024-03-05"], training=["01/13/2024", "12/31/2024"])
     assert_read_as(["03/05/2024", "03/15/2024"], ["2024-03-05", "2024-03-15"])
-    with pytest.warns(UserWarning, match="day first"):
+    with pytest.raises(ValueError, match="dayfirst"):
         assert_read_as(["03/05/2024"], ["2024-05-03"])
 
 
-def test_a_column_of_times_has_strays_too():
-    with pytest.warns(UserWarning, match="'late'"):
-        found = prepared(["9:00 AM", "13:00", "10:00:00", "late"])
-    assert found["c"].tolist() == [0, 1, 0.25, 0.25]
+@pytest.mark.parametrize("later", ["2024-05-03 09:00 PST", "2024-05-03 09:00", "09:00 EST"])
+def test_a_later_file_on_another_clock_is_refused(later):
+    with pytest.raises(ValueError, match="had dates in the zone EST in fit"):
+        prepared(["2024-01-03 09:00 EST", "2024-02-03 09:00 EST"], [later])
 
 
 @pytest.mark.parametrize(
@@ -192,16 +210,10 @@ def test_codes_that_resemble_dates_stay_categories(values):
     assert list(prepared(values * 3)) == [f"c={value}" for value in sorted(values)]
 
 
-def test_slips_that_resemble_codes_do_not_make_whole_dates_categories():
-    with pytest.warns(UserWarning, match="'3/5'.*gaps"):
-        found = prepared(["13/05/2024", "15/05/2024", "3/5", "17/05/2024"])
-    assert found["c"].tolist() == pytest.approx([0, 0.5, 0.5, 1])
-
-
 @pytest.mark.parametrize(
     "form",
-    ["%d.%m.%Y klo %H.%M", "%d %m %Y", "%d de enero de %Y", "Montag, %d. Mai %Y", "%Y%m%dT%H%M%S"],
+    ["%d.%m.%Y klo %H.%M", "%d %m %Y", "%d de enero de %Y", "Montag, %d. Mai %Y", "%I.%M %p"],
 )
-def test_dates_that_cannot_be_read_do_not_become_words_in_silence(form):
-    with pytest.warns(UserWarning, match="'c' holds unknown dates"):
-        prepared(HOURS.dt.strftime(form))
+def test_dates_in_an_unknown_form_are_refused(form):
+    with pytest.raises(ValueError, match=r"no date in a known form.*to_datetime"):
+        prepared(HOURS[:12].dt.strftime(form))

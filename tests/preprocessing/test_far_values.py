@@ -1,12 +1,12 @@
-"""A few far values squeeze the rest of a scaled column, and the user is told."""
+"""A few far values cannot squeeze the rest of a scaled column."""
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import minmax_scale
 
 from slem import SLEMClassifier, make_preprocessor
-from slem.datasets import load, load_adult
 from tests.preprocessing.columns import prepared
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -26,45 +26,43 @@ FAR = {
 
 @pytest.mark.parametrize("one_in", [N, 33, 2])
 @pytest.mark.parametrize(("column", "code"), FAR.values(), ids=FAR)
-def test_a_far_value_is_named(column, code, one_in):
-    prepared(column)
+def test_the_others_keep_their_spacing_and_most_of_the_range(column, code, one_in):
     is_code = np.arange(N) % one_in == 0
-    shown = str(code).removesuffix(" 00:00:00")
-    with pytest.warns(UserWarning, match=f"'c' has {shown} far from the rest, in {is_code.sum()} "):
-        prepared(pd.Series(column).mask(is_code, code))
+    found = prepared(pd.Series(column).mask(is_code, code))["c"]
+    alone = prepared(column[~is_code])["c"]
+    assert (found.min(), found.max()) == pytest.approx((0, 1))
+    assert np.ptp(found[~is_code]) > 0.9
+    np.testing.assert_allclose(minmax_scale(found[~is_code]), alone, atol=1e-9)
+
+
+def test_a_far_value_by_hand():
+    found = prepared([*range(11), 1010], [0, 5, 10, 110, 1010])["c"]
+    expected = np.array([0, 5, 10, 10 + np.log(11) / np.log(101), 11]) / 11
+    np.testing.assert_allclose(found, expected)
 
 
 def test_a_code_in_a_rare_flag_is_far():
     rows = np.arange(N)
-    with pytest.warns(UserWarning, match="'c' has 999 far"):
-        prepared(np.where(rows % 33, rows % 17 == 1, 999))
+    assert prepared(np.where(rows % 33, rows % 17 == 1, 999), [1])["c"].item() > 0.9
 
 
-def test_a_few_rows_in_another_unit_are_far():
-    metres = np.random.default_rng(1).normal(size=N)
-    with pytest.warns(UserWarning, match="far from the rest"):
-        prepared(np.where(np.arange(N) % 33, metres, 1000 * metres))
+@pytest.mark.parametrize("seed", range(5))
+def test_long_tails_keep_their_order_also_beyond_training(seed):
+    training, later = np.random.default_rng(seed).standard_cauchy((2, N))
+    assert np.subtract(*np.quantile(prepared(training)["c"], [0.9, 0.1])) > 0.09
+    assert (np.diff(prepared(training, np.sort([*training, *10 * later]))["c"]) > 0).all()
 
 
-def test_ordinary_skew_and_rare_flags_draw_no_warning():
+def test_without_far_values_the_scaling_is_by_the_range():
     rng = np.random.default_rng(2)
-    for column in (rng.lognormal(size=N), rng.poisson(0.3, N), rng.random(N) < 0.01, np.ones(N)):
-        assert prepared(column)["c"].between(0, 1 + 1e-9).all()
-    make_preprocessor().fit(load_adult().data)
+    mostly_zero = np.where(rng.random(N) < 0.08, rng.integers(1, 500, N), 0)
+    for column in (rng.lognormal(size=N), rng.poisson(0.3, N), mostly_zero, np.ones(N)):
+        np.testing.assert_array_equal(prepared(column)["c"], minmax_scale(column))
 
 
-def test_the_advice_wins_back_the_accuracy(tmp_path):
+def test_a_date_for_no_end_costs_no_accuracy():
     no_end = np.arange(N) % 33 == 0
-    ends = DAYS.dt.strftime("%Y-%m-%d").mask(no_end, "9999-12-31")
-    table = pd.DataFrame({"end": ends, "late": no_end | (DAYS > "2021-09-01")})
-    table.to_csv(tmp_path / "contracts.csv", index=False)
-
-    def score(**options):
-        found = load(tmp_path / "contracts.csv", "late", **options)
-        model = make_pipeline(make_preprocessor(), SLEMClassifier(random_state=0))
-        model.fit(found.data[:400], found.target[:400])
-        return model.score(found.data[400:], found.target[400:])
-
-    with pytest.warns(UserWarning, match="9999-12-31.*missing_values"):
-        assert score() < 0.7
-    assert score(missing_values="9999-12-31") > 0.9
+    X = pd.DataFrame({"end": DAYS.dt.strftime("%Y-%m-%d").mask(no_end, "9999-12-31")})
+    late = no_end | (DAYS > "2021-09-01")
+    model = make_pipeline(make_preprocessor(), SLEMClassifier(random_state=0))
+    assert model.fit(X[:400], late[:400]).score(X[400:], late[400:]) > 0.9

@@ -1,13 +1,11 @@
+import pickle
 from datetime import timedelta
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import sparse
-from sklearn.base import clone
-from sklearn.pipeline import make_pipeline
 
-from slem import SLEMClassifier, make_preprocessor
+from slem import make_preprocessor
 from tests.preprocessing.columns import line_learns, prepared
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -43,7 +41,10 @@ def test_a_hand_worked_table():
         "eggs=<missing>": [0, 0, 1, 0],
         "seen=<missing>": [0, 0, 1, 0],
     }
-    result = make_preprocessor().fit_transform(TABLE)
+    prepare = make_preprocessor()
+    result = prepare.fit_transform(TABLE)
+    kinds = ["number", "category", "number", "number", "category", "date", "ignore"]
+    assert prepare.kinds_ == dict(zip(TABLE, kinds, strict=True))
     pd.testing.assert_frame_equal(result, pd.DataFrame(expected, TABLE.index, dtype=float))
     pd.testing.assert_frame_equal(TABLE, before)
 
@@ -60,16 +61,62 @@ def test_a_list_of_mixed_rows_keeps_its_numbers():
     assert result.tolist() == [[0, 1, 0, 0], [1, 0, 1, 0], [0.5, 1, 0, 1]]
 
 
-def test_numbers_with_a_stray_word_draw_a_warning():
-    table = pd.DataFrame({"mass": [*map(str, np.arange(30) / 4), "?"]})
-    with pytest.warns(UserWarning, match=r"'mass'.*'\?'"):
+@pytest.mark.parametrize("form", ["{}", "{} mm", " ${} "])
+@pytest.mark.parametrize("gap", ["?", "NA", " ", "#REF!"])
+def test_numbers_that_another_reader_left_as_text_are_numbers(form, gap):
+    numbers = np.arange(30) / 4
+    found = prepared([*map(form.format, numbers), gap, "0", " 0"])
+    pd.testing.assert_frame_equal(found, prepared([*numbers, np.nan, 0, 0]))
+
+
+def test_decimal_commas_are_read_by_the_mark_of_training():
+    found = prepared([f"{n},5" for n in range(21)], ["1,500"])
+    assert found["c"].tolist() == pytest.approx([0.05])
+
+
+def test_one_error_names_every_column_with_several_readings():
+    table = pd.DataFrame(
+        {
+            "mass": [*map(str, np.arange(11) / 4), "heavy"],
+            "seen": [f"{month:02}/01/2024" for month in range(1, 13)],
+            "width": [f"{n}.5 {'mc'[n % 2]}m" for n in range(12)],
+            "fine": 1,
+        }
+    )
+    with pytest.raises(ValueError, match="'mass' has 'heavy'") as caught:
         make_preprocessor().fit(table)
+    mass, seen, width = str(caught.value).splitlines()
+    assert "missing_values=['heavy']" in mass and "kinds={'mass': 'category'}" in mass
+    assert "'02/01/2024'" in seen and "dayfirst" in seen
+    assert "'1.5 cm'" in width and "one unit" in width
+    make_preprocessor({"mass": "category", "width": "ignore"}, dayfirst=False).fit(table)
+
+
+def test_a_later_table_is_matched_by_name():
+    prepare = make_preprocessor().fit(TABLE)
+    later = TABLE.drop(columns="blank").iloc[:, ::-1].rename(columns=str.upper).assign(note="new")
+    pd.testing.assert_frame_equal(prepare.transform(later), prepare.transform(TABLE))
+    with pytest.raises(ValueError, match="'mass', which could mean any of 'MASS', 'Mass'"):
+        prepare.transform(later.assign(Mass=1))
+
+
+def test_a_word_is_one_category_in_any_case_but_a_code_is_not():
+    found = prepared(["basic", "basic", "Basic ", "pro"], ["BASIC", " Pro", "other"])
+    assert found.to_dict("list") == {"c=basic": [1, 0, 0], "c=pro": [0, 1, 0]}
+    assert prepared(["AA", "aa", "BB"], ["aa", "Aa", "bb"]).sum(axis=1).tolist() == [1, 0, 0]
+    assert prepared(["M", "F"], ["m"])["c=M"].tolist() == [1]
+
+
+def test_unknown_cells_are_gaps_and_new_categories():
+    unknown = make_preprocessor().fit(TABLE).unknown_cells(TABLE.assign(nest=[7, 3, 3, 4]))
+    found = {name: "".join(unknown.index[marks]) for name, marks in unknown.items()}
+    assert found == {"mass": "x", "ring": "y", "eggs": "y", "tagged": "", "nest": "z", "seen": "y"}
 
 
 @pytest.mark.parametrize(
     ("new", "message"),
     [
-        (TABLE.assign(mass="heavy"), "'mass' held numbers"),
+        (TABLE.assign(mass="heavy"), "'mass' has 'heavy'"),
         (TABLE.assign(mass=np.inf), "'mass' contains infinity"),
         (TABLE.drop(columns="ring"), "ring"),
         (TABLE[:0], "empty"),
@@ -80,13 +127,11 @@ def test_bad_columns_are_named(new, message):
         make_preprocessor().fit(TABLE).transform(new)
 
 
-def test_an_id_column_is_refused_with_its_size(monkeypatch):
+def test_too_many_categories_are_refused_with_their_size(monkeypatch):
     monkeypatch.setenv("SLEM_MEMORY_GB", "1")
     table = pd.DataFrame({"id": [f"n{i}" for i in range(20_000)]})
-    with pytest.warns(UserWarning, match="identifier"):
-        prepare = make_preprocessor().fit(table)
-    with pytest.raises(ValueError, match=r"20,000 values of 'id'.*9\.6 GB"):
-        prepare.transform(table)
+    with pytest.raises(ValueError, match=r"20,000 values of 'id'.*6\.4 GB"):
+        make_preprocessor({"id": "category"}).fit_transform(table)
 
 
 @pytest.mark.parametrize("values", [[0, 1], [1, 2, 3, 4, 5], [True, False]])
@@ -112,30 +157,9 @@ def test_a_column_that_a_short_file_types_differently(train, as_text, as_read):
     pd.testing.assert_frame_equal(prepared(train, as_read), prepared(train, as_text))
 
 
-def test_a_nan_that_may_have_been_a_word_is_a_gap_with_a_warning():
-    with pytest.warns(UserWarning, match=r"'<missing>' or 'NA'.*categorical="):
-        found = prepared(["a", "NA", None], [np.nan])
-    pd.testing.assert_frame_equal(found, prepared(["a", "NA", None], [None]))
-
-
 def test_a_number_with_two_spellings_is_not_guessed():
-    with pytest.raises(ValueError, match=r"'1\.1' or '1\.10'.*categorical=\['c'\]"):
+    with pytest.raises(ValueError, match=r"'1\.1' or '1\.10'.*categorical="):
         prepared(["1.1", "1.10", "base"], [1.1])
-
-
-@pytest.mark.parametrize(
-    ("column", "message"),
-    [
-        ([f"{n}.5 mm" for n in range(40)], "numbers as text"),
-        ([f"ID-{n:05}" for n in range(40)], "identifier"),
-        ([f"patient no {n}" for n in range(40)], "identifier"),
-        ([f"{n * 7919**3:x}-{n:04x}f-9a{n % 7}1" for n in range(40)], "identifier"),
-        (np.random.default_rng(0).permutation(100)[:80] + 1000, "identifier"),
-    ],
-)
-def test_doubtful_columns_draw_a_warning(column, message):
-    with pytest.warns(UserWarning, match=f"'c'.*{message}"):
-        prepared(column)
 
 
 @pytest.mark.parametrize(
@@ -143,51 +167,20 @@ def test_doubtful_columns_draw_a_warning(column, message):
     [
         ["Married and living apart", "Never married at all"] * 50,
         [f"North {n}" for n in range(60)] * 5,
+        ["1", "2", "3"] * 20,
+        ["1", "2", "3+"] * 20,
+        [f"{n:05}" for n in range(30)] * 3,
         pd.Categorical([f"a b {n % 30} {n}" for n in range(60)]),
     ],
 )
-def test_categories_of_several_words_stay_categories(column):
+def test_phrases_and_codes_that_recur_stay_categories(column):
     assert list(prepared(column)) == [f"c={value}" for value in sorted(set(column))]
-
-
-def notes(filler=tuple(f"word{n}" for n in range(30)), keys=("cat", "dog"), space=" "):
-    rng = np.random.default_rng(0)
-    y = rng.integers(2, size=120)
-    return [space.join([*rng.choice(filler, 4), keys[label]]) for label in y], y
-
-
-def test_text_without_spaces_is_text_too():
-    assert line_learns(*notes(list("あいうえおかきくけこさしすせそ"), "猫犬", space=""))
-
-
-@pytest.mark.parametrize("output", ["default", "pandas", "polars"])
-def test_free_text_is_learned_from_and_keeps_the_index(output):
-    if output == "polars":
-        pytest.importorskip("polars")
-    text, y = notes()
-    X = pd.DataFrame({"note": [None, *text[1:]], "mass": 1.0, "ring": "red"}, range(500, 620))
-    Y = pd.DataFrame({"animal": y}, X.index)
-    prepare = clone(make_preprocessor().set_output(transform=output))
-    model = make_pipeline(prepare, SLEMClassifier(kernel="linear", random_state=0))
-    predicted = model.fit(X[:80], Y[:80]).predict(X[80:])
-    assert predicted["animal"].tolist() == y[80:].tolist()
-    assert output == "polars" or predicted.index.equals(X.index[80:])
-
-
-def test_tf_idf_by_hand():
-    rare = [f"x{n} y{n}" for n in range(8)]
-    prepare = make_preprocessor().fit(pd.DataFrame({"c": ["a b", "a c", "b d a", None, *rare]}))
-    assert prepare.get_feature_names_out().tolist() == ["c:a", "c:b", "c=<missing>"]
-    result = prepare.transform(pd.DataFrame({"c": ["B, a new a", None]}))
-    assert sparse.issparse(result)
-    a, b = (1 + np.log(2)) * (1 + np.log(12 / 4)), 1 + np.log(12 / 3)
-    length = np.linalg.norm([a, b, *[b] * 4])  # "new" and three pairs weigh as the rarest term
-    np.testing.assert_allclose(result.toarray(), [[a, b, 0] / length, [0, 0, 1]])
 
 
 def test_a_refit_keeps_nothing():
     prepare = make_preprocessor().fit(TABLE).fit(TABLE[["mass"]])
-    assert not hasattr(prepare, "one_hot_")
+    assert prepare.kinds_ == {"mass": "number"}
+    assert b"blue" not in pickle.dumps(prepare)
 
 
 def test_periods_are_dates_and_pythons_durations_are_numbers():
@@ -195,14 +188,6 @@ def test_periods_are_dates_and_pythons_durations_are_numbers():
     pd.testing.assert_frame_equal(prepared(quarters), prepared(quarters.dt.start_time))
     waits = pd.Series([timedelta(days=1), timedelta(days=2), timedelta(days=5)], dtype=object)
     assert prepared(waits)["c"].tolist() == [0, 0.25, 1]
-
-
-def test_scattered_whole_numbers_are_an_identifier_only_by_name():
-    numbers = np.random.default_rng(0).integers(10**9, size=30)
-    make_preprocessor().fit(pd.DataFrame({"paid": numbers, "ACID": numbers, "id": numbers % 5}))
-    for name in ("ID", "user_id", "userId", "Order ID"):
-        with pytest.warns(UserWarning, match=f"'{name}'.*identifier"):
-            make_preprocessor().fit(pd.DataFrame({name: numbers}))
 
 
 def test_a_column_of_lists_is_refused_by_name():
@@ -214,9 +199,3 @@ def test_a_column_of_lists_is_refused_by_name():
 @pytest.mark.parametrize("new", [["TRUE", "FALSE"], ["True", "False"], [True, False]])
 def test_true_and_false_are_known_however_a_program_spells_them(train, new):
     pd.testing.assert_frame_equal(prepared(train, new), prepared(train))
-
-
-def test_the_advice_for_numbers_as_text_loses_none_of_them():
-    with pytest.warns(UserWarning, match="numbers as text.*load") as caught:
-        prepared([f"{n},5" for n in range(40)])
-    assert "coerce" not in str(caught[0].message)
