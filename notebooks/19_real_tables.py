@@ -16,67 +16,54 @@
 # %% [markdown]
 # # 19. Real tables
 #
-# Our tables have been kind. Every row had every label, stood for one individual and counted once, and
+# Our tables have been kind. Every row had every label and counted once, no class was very rare, and
 # every feature was a number or a category. What goes wrong when a survey, a clinic or a field notebook
 # breaks those rules, and what do you do about it?
 #
 # **After this chapter you can**
 #
 # - learn from rows that lack some labels, and say what that assumes;
-# - correct a skewed sample with weights, and hold out a repeated subject's rows together;
+# - correct a skewed sample with weights;
 # - find the classes that a model never predicts, and decide whether to change that;
 # - turn free text, dates and empty cells into features.
 #
-# Run every cell, and read the sections that your table needs. We add to `slem.evaluation`:
-
-# %% [markdown] tags=["synopsis"]
-# `report` and `plot_confusion` show how each class of each target fares, which a single score
-# hides.
-
-# %% tags=["export"]
-from typing import Any
-
-import numpy as np
-import pandas as pd
-from numpy.typing import ArrayLike
-
-from slem._core.labels import class_index
-from slem._core.types import Labels
-from slem._protocol.confusion import confusion_tables
-from slem._protocol.latex import PaperTable
-
-# %% [markdown]
-# Our model is chapter 18's `SLEMClassifierCV`. We mostly give it just its linear learner, which is quick.
+# Each of these has a section that stands by itself. One more trouble, several rows of one subject or rows
+# in time order, was the matter of [chapter 12](12_a_fair_comparison.ipynb#Rows-that-depend-on-each-other).
+#
+# Our model is chapter 18's `SLEMClassifierCV`. We give it just its linear learner, which is quick.
 
 # %%
+import numpy as np
+import pandas as pd
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 
+from exercises import check
 from figures import real_tables as draw
-from figures.notices import printed_warnings
 from figures.slider import slider
 from slem import SLEMClassifierCV, hamming_score, make_preprocessor
 from slem.datasets import load_adult, load_penguins
+from slem.evaluation import plot_confusion, report
 
 
-def pipeline(learners=("linear",), **options):
-    classifier = SLEMClassifierCV(learners=learners, random_state=0, **options)
+def pipeline(**options):
+    classifier = SLEMClassifierCV(learners=["linear"], random_state=0, **options)
     return make_pipeline(make_preprocessor(), classifier)
 
 
 # %% [markdown]
 # ## Gaps in the labels
 #
-# The usual answer to a missing label is to drop its row. Picture a survey of 50 people with eight
-# questions, in which each answer has one chance in twenty of being skipped. Guess how many people are
-# left before you look.
+# The usual answer to a missing label is to drop its row, which statisticians call *listwise deletion*.
+# Picture a survey of 50 people with eight questions, in which each answer has one chance in twenty of
+# being skipped. Guess how many people are left before you look.
 
 # %%
-luck = np.random.default_rng(12).random((50, 8))
+uniform = np.random.default_rng(12).random((50, 8))
 
 
 def show_gaps(share):
-    draw.cost_of_gaps(luck < share)
+    draw.cost_of_gaps(uniform < share)
 
 
 show_gaps(0.05)
@@ -91,9 +78,12 @@ show_gaps(0.05)
 slider(show_gaps, "chance of a gap", [0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4], start=0.05)
 
 # %% [markdown]
-# There is no need to lose them. A target can learn from every row in which *it* is known, and
-# `missing_targets="keep"` asks for that. To see what it is worth, we hide half of the labels of 100
-# training penguins, and test on the others.
+# There is no need to lose them. A model's loss is a sum with one term for each label. So leave out the terms
+# of the missing labels, and keep the rest of their rows. Each target then learns from every row in which
+# *it* is known. `missing_targets="keep"` asks for that, and the metrics skip gaps in the same way
+# (equation 1.5).
+#
+# To see what it is worth, we hide half of the labels of 100 training penguins, and test on the others.
 
 # %%
 X, Y = load_penguins(return_X_y=True)
@@ -115,12 +105,16 @@ for way, labels in ways.items():
 # females and only two males. In our sample one bird in six is male, and a model will learn that.
 #
 # The cure is to count each male five times, once for himself and four times for those that got away:
-# $5 \times 2 = 10$ males again. In general, a row's [weight](glossary.md#sample-weight) is the inverse
-# of its chance of being sampled,
+# $5 \times 2 = 10$ males again. This is *inverse probability weighting*. A row's
+# [weight](glossary.md#sample-weight) is one over its chance of being sampled,
 #
 # $$ w_i = \frac{1}{P(\text{row } i \text{ is in the sample})} , \tag{19.1} $$
 #
-# and every sum over rows, in the losses and in the metrics (equation 1.5), becomes a weighted sum.
+# and every sum over rows, in the losses and in the metrics, becomes a weighted sum. Why does that work? A
+# bird that is caught one time in five counts 5 on that occasion, and 0 on the other four. On average it
+# counts 1, and so does every other bird. So a weighted sum over the sample is, on average, the plain sum
+# over the whole colony.
+#
 # Surveys come with such a column. Here is the shy colony, made of our Adelies, with body mass as the
 # only feature.
 
@@ -145,43 +139,12 @@ draw.chance_of_male(grams, {name: m.predict_proba(grams)[:, 1] for name, m in mo
 # A pipeline passes `step__argument` to the step of that name, hence `slemclassifiercv__sample_weight`.
 # Only the ratios of the weights matter, and a weight of 0 is the same as dropping the row.
 #
-# ## Repeated subjects
-#
-# Now suppose that each bird is measured on four visits, so that it has four rows. We want to know how
-# the model will do on *new birds*. Which rows should be held out to tell us?
-
-# %%
-draw.two_ways_to_hold_out()
-
-# %% [markdown]
-# On the left, every held-out row has the same bird among the training rows. A model can pass that test by
-# recognising the bird, which is a [leak](glossary.md#leakage). On the right, a bird's rows stay together,
-# as one *group* of rows. (These have nothing to do with chapter 2's groups of targets.)
-#
-# `SLEMClassifierCV` holds out rows inside `fit`, so it needs to know the groups. We make up four visits for
-# each training bird by adding a little noise, and use trees, which can remember a bird. Then we compare
-# the score that the model claims with what it gets on other birds.
-
-# %%
-bird = X_train.index.repeat(4)
-noise = np.random.default_rng(0).normal(size=(len(bird), 4)) * 0.05 * X.std().to_numpy()
-X_visits, Y_visits = X.loc[bird] + noise, Y.loc[bird]
-
-for name, groups in (("without groups", None), ("with groups", bird)):
-    with printed_warnings():
-        model = pipeline(["trees"]).fit(X_visits, Y_visits, slemclassifiercv__groups=groups)
-    claimed, true = model[-1].best_score_, model.score(X_test, Y_test)
-    print(f"{name:15} claims an exact match of {claimed:.2f}, and gets {true:.2f}")
-
-# %% [markdown]
-# Without `groups` the claim is fantasy. With them the answers are much the same, but the claim is near
-# the truth. The warning came only because each bird's rows stand together, so do not wait for one. Your own
-# cross-validation needs the groups too: use `GroupKFold`, and see
-# [Model selection](../docs/api.md#model-selection) for how to pass them to both.
-#
 # ## Rare classes
 #
-# Ten people: eight are married, and two are widowed. A model gets one of each kind wrong. Its
+# If one class is much commoner than the others, a model can score well by always naming it. This is the
+# problem of [class imbalance](glossary.md#class-imbalance), and to see it we must score each class by itself.
+#
+# Take ten people: eight are married, and two are widowed. A model gets one of each kind wrong. Its
 # [confusion matrix](glossary.md#confusion-matrix) counts the rows of true class $c$ that were given class
 # $c'$:
 #
@@ -199,71 +162,32 @@ for name, groups in (("without groups", None), ("with groups", bird)):
 # $$ \mathrm{recall}(c) = \frac{\mathrm{count}_j(c, c)}{\sum_{c'} \mathrm{count}_j(c, c')}, \qquad \mathrm{precision}(c) = \frac{\mathrm{count}_j(c, c)}{\sum_{c'} \mathrm{count}_j(c', c)} \tag{19.3} $$
 #
 # The row's total is called the class's *support*. The *F1 score* divides by the mean of the two totals,
-# so it is high only if both shares are. Below, `confusion_tables` counts equation 19.2 for each target.
+# so it is high only if both shares are. By hand, the married have a recall and a precision of $7/8$, and
+# the widowed of $1/2$. The accuracy, $8/10$, gave no hint that half of the widowed are missed.
 
 
-# %% tags=["export"]
-def report(
-    Y_true: Labels, Y_pred: Labels, *, sample_weight: ArrayLike | None = None
-) -> pd.DataFrame:
-    """Tabulate how well each class of each target is predicted (equation 19.3).
-
-    Parameters
-    ----------
-    Y_true, Y_pred : array, list or DataFrame of shape (n, q) or (n,)
-        As for `hamming_score`. A gap in Y_true is not judged.
-    sample_weight : array of shape (n,) or None, default=None
-        How much each row counts.
-
-    Returns
-    -------
-    DataFrame
-        Indexed by (target, class), with the columns precision, recall, f1 and support.
-        An ordered categorical's classes keep their order, and others are sorted.
-        A share of nothing, such as the precision of a class never predicted, is 0.
-    """
-    parts = {}
-    for target, counts in confusion_tables(Y_true, Y_pred, sample_weight).items():
-        right, support, called = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)
-        parts[target] = pd.DataFrame(
-            {
-                "precision": right / called,
-                "recall": right / support,
-                "f1": 2 * right / (support + called),
-                "support": support.astype(int) if sample_weight is None else support,
-            }
-        ).fillna(0.0)
-    index = class_index({target: part.index for target, part in parts.items()})
-    return PaperTable(pd.concat(parts.values()).set_axis(index))
+# %%
+def class_scores(true, called):
+    counts = pd.crosstab(true, called)  # equation 19.2, for one target and without weights
+    right, support, n_called = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)
+    f1 = 2 * right / (support + n_called)
+    return pd.DataFrame({"precision": right / n_called, "recall": right / support, "f1": f1})
 
 
-# %% tags=["export"]
-def plot_confusion(Y_true: Labels, Y_pred: Labels) -> Any:
-    """Draw each target's confusion matrix, and return the matplotlib Figure.
-
-    The arguments are those of `report`. A cell is shaded by its share of its row.
-    Beyond 20 classes the rarest are pooled, and mistakes among them get a column of
-    their own, so only right answers lie on the diagonal.
-    """
-    try:
-        from slem._protocol.plots import confusion_figure
-    except ImportError as error:
-        raise ImportError("plot_confusion needs matplotlib: pip install matplotlib") from error
-    return confusion_figure(confusion_tables(Y_true, Y_pred))
-
+true = pd.Series(["married"] * 8 + ["widowed"] * 2, name="status")
+called = pd.Series(["married"] * 7 + ["widowed", "married", "widowed"])
+class_scores(true, called)
 
 # %% [markdown]
-# By hand, the married have a recall and a precision of $7/8$, and the widowed of $1/2$. scikit-learn,
-# which handles one target at a time, agrees.
+# The package's `report` does the same for all the targets at once, with weights and gaps, and
+# `plot_confusion` draws the matrices. scikit-learn, which takes one target at a time, agrees with both.
 
 # %%
 from sklearn.metrics import precision_recall_fscore_support
 
-true = pd.Series(["married"] * 8 + ["widowed"] * 2, name="status")
-called = ["married"] * 7 + ["widowed", "married", "widowed"]
-theirs = precision_recall_fscore_support(true, called, average=None)
-assert np.allclose(report(true, called).T, theirs)
-report(true, called)
+table = report(true, called)
+assert np.allclose(table.drop(columns="support"), class_scores(true, called))
+assert np.allclose(table.T, precision_recall_fscore_support(true, called))
 
 # %% [markdown]
 # Now a real target: the marital status of people in Adult. We give the model this one target, so that
@@ -295,7 +219,8 @@ plt.show()
 # $$ \hat y_j = \arg\max_c \frac{p_j(c \mid x)}{P(y_j = c)} . \tag{19.4} $$
 #
 # With 10% of people separated and 20% divorced, our example becomes 3 against 2, and the answer
-# changes. With true probabilities this rule gives the best mean recall (exercise 19.2).
+# changes. With true probabilities this rule gives the best mean recall over the classes (exercise 19.4),
+# which is also called *balanced accuracy*.
 # `class_weight="balanced"` applies it to `predict`, and leaves the probabilities as they were.
 
 # %%
@@ -311,17 +236,41 @@ for name, answers in (("default", likeliest), ("balanced", balanced)):
 # panel too: most of those who are given one of the two rarest classes do not belong to it. Balancing moves
 # the mistakes, and you must know which ones you can better afford.
 #
-# ## Text, dates and empty cells
+# ## Free text
 #
 # A column of sentences cannot be one-hot encoded. Nearly every sentence occurs once, so a new row would
-# match no category and become all zeros. What sentences share is *words*, so give each word a column.
+# match no category and become all zeros. What sentences share is *words*, so give each word a column and
+# count it. This is called a *bag of words*, because their order is lost.
 #
-# Of the notes "nest on rock" and "nest on ice", only the last words tell the two apart. So
-# [TF-IDF](glossary.md#tf-idf) gives a word more weight the fewer notes hold it. `make_preprocessor` applies it
-# to any column whose values have several words and seldom repeat.
+# Take three notes: "nest on rock", "nest on ice" and "egg on ice". The word "on" is in all of them, and
+# cannot tell them apart. The word "rock" is in only one. So multiply each count by the word's *inverse
+# document frequency*. If $m_t$ of the $m$ notes hold the word $t$, that is
+#
+# $$ \mathrm{idf}(t) = 1 + \log \frac{1 + m}{1 + m_t} . \tag{19.5} $$
+#
+# For "on" it is $1 + \log(4/4) = 1$, and for "rock" $1 + \log(4/2) = 1.69$. The ones keep every weight
+# finite and above 0. Last, scale each row to length 1, so that a long note does not outweigh a short one.
+# The result is called [TF-IDF](glossary.md#tf-idf), for term frequency times inverse document frequency.
+
+# %%
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+three = pd.Series(["nest on rock", "nest on ice", "egg on ice"])
+counts = three.str.get_dummies(" ").set_axis(three)
+weighted = counts * (1 + np.log((1 + len(three)) / (1 + counts.sum())))  # equation 19.5
+tf_idf = weighted.div(np.linalg.norm(weighted, axis=1), axis=0)
+
+assert np.allclose(tf_idf, TfidfVectorizer().fit_transform(three).toarray())
+tf_idf.round(2)
+
+# %% [markdown]
+# In each row the rarest word weighs most. `make_preprocessor` does this for a column of free text. It also
+# counts pairs of words, and fragments of four letters (*character n-grams*), so that "boulder" can stand in
+# for "boulders".
 #
 # The penguins come without notes, so we invent some. Each has three words of chatter, and usually one
-# that hints at the island. Marking the column as categorical shows what one-hot encoding would do.
+# that hints at the island. Marking the column as categorical shows what one-hot encoding
+# would do.
 
 # %% tags=["nbval-ignore-output"]
 rng = np.random.default_rng(0)
@@ -345,26 +294,34 @@ for name, table in tables.items():
 # Only as words do the notes help. A note holds few of all the words, so the preprocessor's result is
 # then a [sparse matrix](glossary.md#sparse-matrix), which stores only the entries that are not 0.
 #
-# Two more kinds of column need care. A **date** is not a category either, since tomorrow has never been
-# seen. And an **empty cell** can be news: perhaps the bird was too fierce to weigh. Filling it with the
-# median would erase that.
+# ## Dates and empty cells
+#
+# A date is not a category either, since tomorrow has never been seen. Nor is it just a number. As day 365
+# and day 1, 31 December and 1 January would lie far apart, though they are in the same season. The remedy
+# is *cyclic encoding*: turn the day of the year into an angle, and give the model its sine and its cosine.
+# Days that are close in the year are then close on the circle.
+#
+# An empty cell must be filled with some number, and the median is a safe one. But the gap itself may be
+# evidence: perhaps the bird was too fierce to weigh. So we add a column that is 1 where the value was
+# missing, called a *missing indicator*. Here are both, on a log of three rows.
 
 # %%
 log = pd.DataFrame({"seen": ["2007-12-31", "2008-07-01", "2009-01-01"], "mass": [3000, None, 5000]})
 make_preprocessor().fit_transform(log).set_axis(log["seen"]).T.round(2)
 
 # %% [markdown]
-# Each column here is one row of the log, with every feature scaled to lie between 0 and 1. The date has become
-# the time elapsed, and a point on a circle for the year and another for the week. So 31 December and 1 January
-# have almost the same place in the year, though they are the furthest apart in time. The missing mass is
-# filled in, and the last row remembers that it was.
+# Each column here is one row of the log, and every feature is scaled to lie between 0 and 1. The date has
+# become the time elapsed, and a point on a circle for the year and another for the week. The first and last
+# dates have almost the same place in the year, though they are the furthest apart in time. The missing mass
+# is filled in, and the last line records that it was.
 #
 # ## Where it fails: why is the label missing?
 #
 # Learning a target from the rows where it is known assumes that they are like the rows where it is not,
 # *among rows with the same features*. The usual name for this is
 # [missing at random](glossary.md#missing-at-random). It misleads a little, because the gaps may depend
-# on the features as much as they like. They must not depend on the hidden label itself.
+# on the features as much as they like. They must not depend on the hidden label itself, which is called
+# *missing not at random*.
 #
 # Take the Adelies' mass and sex again, and lose most of the labels of one half of the birds. First it is
 # the heavy half, who are mostly male. Then it is the males.
@@ -393,9 +350,8 @@ for name, lost in (("heavy birds", heavy), ("males", sex == "male")):
 # - Dropping rows with gaps wastes labels. `missing_targets="keep"` uses them all, and assumes that
 #   a label is not missing because of its own value.
 # - `sample_weight` makes a skewed sample stand for its population.
-# - When a subject has several rows, pass `groups`, to the model and to the cross-validation.
 # - `report` and `plot_confusion` show the classes that a score hides. `class_weight="balanced"` finds
-#   more of the rare ones, at the price of more mistakes.
+#   more of the rare ones, and makes more mistakes in all.
 # - `make_preprocessor` turns text into words and dates into cycles, and marks the gaps that it fills.
 #
 # ## Quick questions
@@ -421,23 +377,24 @@ for name, lost in (("heavy birds", heavy), ("males", sex == "male")):
 #
 # </details>
 #
-# **Q19.2** Each patient has five rows, and the model is meant for new patients. What do you hold out?
+# **Q19.2** A survey samples one town dweller in 1,000, and one villager in 200. Which weights restore the
+# population?
 #
-# <details class="choice"><summary>All the rows of some patients</summary>
+# <details class="choice"><summary>Five for each villager, and one for each town dweller</summary>
 #
-# **Right.** The held-out rows then stand to the training rows as new patients will.
-#
-# </details>
-#
-# <details class="choice"><summary>One row at a time, which leaves the most for training</summary>
-#
-# **Wrong.** Four rows of the same patient remain, and the model can recognise them.
+# **Wrong.** Villagers are already sampled five times as often. This would make it twenty-five.
 #
 # </details>
 #
-# <details class="choice"><summary>The last row of every patient</summary>
+# <details class="choice"><summary>Five for each town dweller, and one for each villager</summary>
 #
-# **Wrong.** That tests the next visit of a known patient, which is another question.
+# **Right.** Equation 19.1 gives 1,000 and 200, and only their ratio matters.
+#
+# </details>
+#
+# <details class="choice"><summary>Whichever make the two kinds equally common</summary>
+#
+# **Wrong.** That balances the two kinds, and the population need not be balanced.
 #
 # </details>
 #
@@ -463,22 +420,107 @@ for name, lost in (("heavy birds", heavy), ("males", sex == "male")):
 #
 # ## Exercises
 #
-# **19.1** A survey has 20 questions, and each answer is missing with probability 0.1, independently. What
-# share of the rows is complete? What share of the known labels does dropping the others throw away?
+# **19.1** A survey has $q$ questions, and each answer is missing with the same chance, independently. What
+# share of the *known* labels does listwise deletion throw away? Try 20 questions and a chance of 0.1.
+
+
+# %% tags=["exercise"]
+def share_lost(q, chance):
+    """Return the expected share of the known labels that are in a row with a gap."""
+    raise NotImplementedError
+
+
+check("19.1", share_lost)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
 #
-# <details><summary>Answer</summary>
-#
-# A share $0.9^{20}$ is complete. A known label survives if the other 19 in its row are known too.
-#
-# ```python
-# print(f"complete rows {0.9**20:.0%}, known labels lost {1 - 0.9**19:.0%}")
-# ```
-#
-# So 12% of the rows are complete, and 86% of the known labels are lost.
+# Pick one label that is known. What must be true of the other labels in its row, for it to be kept?
 #
 # </details>
 #
-# **19.2** Show that equation 19.4 gives the largest expected sum of the classes' recalls.
+# <details><summary>Answer</summary>
+#
+# A known label survives if the other $q - 1$ in its row are known too. So 86% are lost.
+#
+# ```python
+# def share_lost(q, chance):
+#     return 1 - (1 - chance) ** (q - 1)
+#
+#
+# print(f"{share_lost(20, 0.1):.0%}")
+# ```
+#
+# </details>
+#
+# **19.2** In "Where it fails", a male lost his label with a chance of 0.8, and a female never did. Suppose
+# that you know those chances. Use equation 19.1 to estimate the share of males from the labels that are left.
+
+
+# %% tags=["exercise"]
+def weighted_share(is_male, chance_known):
+    """Take, for each bird with a label, its sex and the chance that it kept its label."""
+    raise NotImplementedError
+
+
+check("19.2", weighted_share)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# It is a weighted mean, so divide by the sum of the weights. `np.average` takes them as an argument.
+#
+# </details>
+#
+# <details><summary>Answer</summary>
+#
+# ```python
+# def weighted_share(is_male, chance_known):
+#     return np.average(is_male, weights=1 / chance_known)
+#
+#
+# left = (holed.dropna() == "male").to_numpy()
+# print(f"plain {left.mean():.0%}, weighted {weighted_share(left, np.where(left, 0.2, 1)):.0%}")
+# ```
+#
+# The weights remove the bias. The estimate is still noisy, since it rests on the few males that are left.
+#
+# </details>
+#
+# **19.3** Write equation 19.4, and check that it changes the answer in the example beside it.
+
+
+# %% tags=["exercise"]
+def balanced_answer(P, shares):
+    """Take probabilities (n, K) and each class's share of all rows (K,). Return n class numbers."""
+    raise NotImplementedError
+
+
+check("19.3", balanced_answer)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Dividing an array (n, K) by one of shape (K,) divides each column by its own number.
+#
+# </details>
+#
+# <details><summary>Answer</summary>
+#
+# ```python
+# def balanced_answer(P, shares):
+#     return (P / shares).argmax(axis=1)
+#
+#
+# separated_divorced_other = np.array([[0.3, 0.4, 0.3]])
+# print(balanced_answer(separated_divorced_other, np.array([0.1, 0.2, 0.7])))
+# ```
+#
+# Class 0, separated, now wins.
+#
+# </details>
+#
+# **19.4** Show that equation 19.4 gives the largest expected sum of the classes' recalls.
 #
 # <details><summary>Answer</summary>
 #
@@ -493,8 +535,8 @@ for name, lost in (("heavy birds", heavy), ("males", sex == "male")):
 #
 # - D. B. Rubin, "Inference and missing data", *Biometrika* 63, 1976. When the reason for a gap may be
 #   ignored.
-# - D. R. Roberts and others, "Cross-validation strategies for data with temporal, spatial, hierarchical,
-#   or phylogenetic structure", *Ecography* 40, 2017. Repeated subjects, and the leaks that resemble them.
+# - C. D. Manning, P. Raghavan and H. Schütze, *Introduction to Information Retrieval*, Cambridge University
+#   Press, 2008. TF-IDF and its variants, and precision and recall.
 #
 # ## Next
 #

@@ -32,8 +32,7 @@
 # 1. Save this notebook as `my_table.ipynb`, and work in that copy. A notebook keeps whatever it shows,
 #    your rows included, and git ignores the names in this folder that begin with `my_`.
 # 2. Drag your file into JupyterLab's file list, as `my_table.csv`, or give its path. It may be CSV, TSV,
-#    ARFF or `.mat`; save a workbook as CSV first. Rows to be labelled go in the same file, with their
-#    targets empty.
+#    an Excel workbook, ARFF or `.mat`. Rows to be labelled go in the same file, with their targets empty.
 # 3. Change the three lines below, and run all cells. `IDENTIFIERS` lists the columns that name a row,
 #    spelt as in the file, and may be `[]`. The text will still describe our example.
 
@@ -48,6 +47,7 @@ IDENTIFIERS = ["Bird"]
 # Before any program interprets a file, look at what is in it.
 
 # %%
+from exercises import check
 from figures import own_data as draw
 
 draw.first_lines(PATH)
@@ -78,66 +78,99 @@ draw.first_lines(PATH)
 from slem.datasets import load
 
 table = load(PATH, targets=TARGETS, missing_targets="keep", categorical=IDENTIFIERS)
-identifiers = table.data[IDENTIFIERS]
 X_all, Y_all = table.data.drop(columns=IDENTIFIERS), table.target
+identifiers = table.data.drop(columns=X_all.columns)
 
-labelled = Y_all.notna().any(axis=1)
+labelled, to_fill = Y_all.notna().any(axis=1), Y_all.isna().any(axis=1)
 X, Y = X_all[labelled], Y_all[labelled]
-print(f"{len(X_all)} rows, {len(X)} with a label, {Y_all.isna().any(axis=1).sum()} with a gap")
+print(f"{len(X_all)} rows, {labelled.sum()} with a label, {to_fill.sum()} with a label to fill")
 
 # %% [markdown]
-# Now check the reading. Is each column of the kind that you expect? Are the ranges possible?
+# A model needs numbers, and `make_preprocessor` makes them. It decides once, from the training rows, whether
+# each column holds numbers, categories, dates or free text, and shows that in `kinds_`. Check its reading
+# now, before any slow step. Is each column of the kind that you expect? Are the ranges possible? And do the
+# rows to be filled have the same columns as the rows that the model will learn from?
 
 # %%
 import pandas as pd
 
-numbers = X.select_dtypes("number")
-pd.DataFrame(
-    {
-        "kind": ["number" if name in numbers else "text" for name in X],
-        "missing": X.isna().sum(),
-        "different values": X.nunique(),
-        "smallest": numbers.min().reindex(X.columns),
-        "largest": numbers.max().reindex(X.columns),
-    }
-).round(2)
+from figures.notices import printed_warnings
+from slem import make_preprocessor
+
+with printed_warnings():
+    prepare = make_preprocessor().fit(X)
+    prepare.transform(X_all)  # stops here if a row to be filled cannot be read in the same way
+
+numbers = X_all.select_dtypes("number")
+reading = {
+    "kind": prepare.kinds_,
+    "smallest": numbers.min(),
+    "largest": numbers.max(),
+    "empty, of labelled rows": X.isna().mean(),
+    "empty, of rows to fill": X_all[to_fill].isna().mean(),
+}
+pd.DataFrame(reading, X_all.columns).round(2)
 
 # %% [markdown]
 # The masses run from 2700 to 6300 grams, as a penguin's should. Look here for two things that no program
-# can judge for you. A code that looks like a number, such as a postcode, belongs in `categorical`. And
-# anything recorded after the targets were known must be dropped. Next, the targets.
+# can judge for you. A code that looks like a number, such as a postcode, should be a category: write
+# `make_preprocessor(kinds={"postcode": "category"})`. And anything that was recorded only after the targets
+# were known must go, with the kind `"ignore"`. The sign of such a column is that it is filled in the
+# labelled rows, and empty in the rows to fill. Next, the targets.
 
 # %%
 draw.class_counts(Y)
 
 # %% [markdown]
-# There are three islands, so the padded `Torgersen` has joined the others. A misspelt label would show
-# here as a very short bar. `load` warns of `Male` beside `male`, but leaves the choice to you: mend it in
-# the file, and run the cells again.
+# There are three islands, so the padded `Torgersen` has joined the others, as `Male` would join `male`. A
+# misspelt label would show here as a very short bar. Mend it in the file, and run the cells again.
 #
-# ## Cross-validate
-#
-# `make_preprocessor` turns every column into numbers. Its medians, ranges and words are learned from data,
-# just as the model is. Putting both steps in one [pipeline](glossary.md#pipeline) makes each fold of a
-# [cross-validation](glossary.md#cross-validation) learn them from its own training rows.
+# ## Fit the model
 #
 # The model is chapter 18's `SLEMClassifierCV`. We aim it at the [Hamming score](glossary.md#hamming-score),
-# because each label will be used by itself. If several rows belong to one subject, or the rows have weights,
-# chapter 19 shows what to add. Beside the model we put a [baseline](glossary.md#baseline) that ignores the
-# features, and always answers with each target's commonest class.
+# because each label will be used by itself. The preprocessor's medians, ranges and words are learned from
+# data, just as the model is. So both go in one [pipeline](glossary.md#pipeline), and each fold of a
+# [cross-validation](glossary.md#cross-validation) learns them from its own training rows.
+#
+# Around the pipeline goes chapter 20's `Triage`. Set `error` to the share of wrong labels that you can live
+# with. With `cv=5` it predicts every labelled row from the other folds, and finds how probable an answer
+# must be to keep within that error. Then it fits the pipeline to all the rows. Where no threshold will do,
+# it accepts nothing, and says why.
 
 # %% tags=["nbval-ignore-output"]
-from sklearn.model_selection import KFold, cross_validate
 from sklearn.pipeline import make_pipeline
 
-from slem import SCORERS, SLEMClassifierCV, make_preprocessor
+from slem import SLEMClassifierCV
+from slem.decisions import Triage
 
 classifier = SLEMClassifierCV(scoring="hamming_score", missing_targets="keep", random_state=0)
-model = make_pipeline(make_preprocessor(), classifier)
-folds = KFold(5, shuffle=True, random_state=0)  # a bare cv=5 fails on targets of mixed types
+model = make_pipeline(prepare, classifier)
+with printed_warnings():
+    triage = Triage(model, error=0.1, cv=5).fit(X, Y)
 
-keep = {"return_estimator": True, "return_indices": True, "error_score": "raise"}
-results = cross_validate(model, X, Y, cv=folds, scoring=SCORERS, **keep)
+print("Held out together:", triage.held_out_together_)
+outcome = {"threshold": triage.thresholds_, "share accepted": triage.accepted_}
+pd.DataFrame(outcome, Y.columns).round(2)
+
+# %% [markdown]
+# The easier the target, the more of it can go unchecked. The first line says whether any
+# [rows depend on each other](12_a_fair_comparison.ipynb#Rows-that-depend-on-each-other), such as copies, or
+# runs in time, and so were kept in one fold. If a column of yours names each row's subject, pass it to `fit`
+# as `groups`.
+#
+# ## How good is it?
+#
+# We cross-validate on the same folds. Beside the model we put a [baseline](glossary.md#baseline) that
+# ignores the features, and always answers with each target's commonest class.
+
+# %% tags=["nbval-ignore-output"]
+from sklearn.model_selection import cross_validate
+
+from slem import SCORERS
+
+keep = {"return_estimator": True, "error_score": "raise"}
+with printed_warnings():
+    results = cross_validate(model, X, Y, cv=triage.folds_, scoring=SCORERS, **keep)
 scores = pd.DataFrame({name: results[f"test_{name}"] for name in SCORERS})
 
 guess = pd.DataFrame({name: Y[name].value_counts().idxmax() for name in Y}, index=Y.index)
@@ -162,8 +195,9 @@ import matplotlib.pyplot as plt
 from figures.style import describe
 from slem.evaluation import plot_confusion
 
-held_out = zip(results["estimator"], results["indices"]["test"], strict=True)
-predicted = pd.concat(fitted.predict(X.iloc[rows]) for fitted, rows in held_out).loc[X.index]
+folds = zip(results["estimator"], triage.folds_, strict=True)
+held_out = [(fitted, X.iloc[rows], Y.iloc[rows]) for fitted, (_, rows) in folds]
+predicted = pd.concat(fitted.predict(X_test) for fitted, X_test, _ in held_out).loc[X.index]
 describe(plot_confusion(Y, predicted), "One confusion matrix for each target.")
 plt.show()
 
@@ -174,20 +208,14 @@ plt.show()
 #
 # ## Which features does it use?
 #
-# Cross-validation scored a recipe. Now we fit the model that we will use, on half of the rows, and keep the
-# other half to check it with. Of a large table, a few thousand checked rows are plenty.
-#
-# Shuffle one column among the checked rows, so that it tells nothing, and see how far each target's accuracy
-# falls. That fall is the column's [permutation importance](glossary.md#permutation-importance).
+# Shuffle one column among a fold's held-out rows, so that it tells nothing, and see how far each target's
+# accuracy falls. That fall is the column's [permutation importance](glossary.md#permutation-importance). We
+# take its mean over the folds.
 
 # %%
 from sklearn.inspection import permutation_importance
-from sklearn.model_selection import train_test_split
 
 from slem import hamming_score
-
-X_train, X_checked, Y_train, Y_checked = train_test_split(X, Y, test_size=0.5, random_state=0)
-model.fit(X_train, Y_train)
 
 
 def accuracies(fitted, X, Y):
@@ -195,113 +223,108 @@ def accuracies(fitted, X, Y):
     return {name: hamming_score(Y[name], answer[name]) for name in Y if Y[name].count()}
 
 
-found = permutation_importance(model, X_checked, Y_checked, scoring=accuracies, random_state=0)
-draw.importances(pd.DataFrame({name: found[name].importances_mean for name in found}, X.columns))
+falls = []
+for fold in held_out:
+    found = permutation_importance(*fold, scoring=accuracies, n_repeats=2, random_state=0)
+    falls.append(pd.DataFrame({name: found[name].importances_mean for name in found}, X.columns))
+draw.importances(pd.concat(falls).groupby(level=0).mean())
 
 # %% [markdown]
 # The targets lean on different measurements: species most on the length of the bill, and sex on its depth
-# and on the mass. This describes the model, and says nothing of causes. Two columns that carry the same news
-# can also cover for each other, so that both look idle.
-#
-# ## Which answers can go unchecked?
-#
-# Set `error` to the share of wrong labels that you can live with. From the checked rows, chapter 20's
-# `Triage` finds how probable an answer must be to keep within it. Where no threshold will do, it accepts
-# nothing, and says why.
-
-# %% tags=["nbval-ignore-output"]
-from figures.notices import printed_warnings
-from slem.decisions import Triage
-
-with printed_warnings():
-    triage = Triage(model, error=0.1).fit(X_checked, Y_checked)
-outcome = {"threshold": triage.thresholds_, "share accepted": triage.accepted_}
-pd.DataFrame(outcome, TARGETS).round(2)
-
-# %% [markdown]
-# The easier the target, the more of it can go unchecked. The thresholds belong to this fitted model, so do
-# not now fit it again on all the rows.
+# and on the mass. This describes the model, and says nothing of causes. Two columns that carry the same
+# information can also stand in for each other, so that both look unimportant.
 #
 # ## A file to work from
 #
 # We fill each gap with its likeliest class, *given* the labels that the row already has. A filled label is
 # to be checked unless `Triage`, which goes by the features alone, accepts that very label.
 #
-# Some birds were never measured. The preprocessor fills in the medians, and the model labels that imaginary
-# bird. Its probability may be high, and means nothing. So we also mark each row that lacks most of its
-# features.
+# Two birds were never measured. The preprocessor fills in the medians, and the model labels that imaginary
+# bird. Its probability may be high, and means nothing. `Triage` knows better: it accepts no row that lacks
+# a feature which the labelled rows nearly always have, or that is otherwise unlike them. So go by the
+# `check` columns, and not by the probabilities.
 
 # %% tags=["nbval-ignore-output"]
-classes = dict(zip(TARGETS, model.classes_, strict=True))
-given = Y_all.where(Y_all.isin(classes))  # a rare class may have missed the training half
-likeliest = model.predict(X_all, given=given)
-probabilities = model.predict_proba(X_all, given=given)
+likeliest = triage.model_.predict(X_all, given=Y_all)
+probabilities = triage.model_.predict_proba(X_all, given=Y_all)
 accepted = triage.predict(X_all).eq(likeliest).fillna(False)
-unmeasured = X_all.isna().mean(axis=1) > 0.5
 
 filled = identifiers.copy()
-for name, p in zip(TARGETS, probabilities, strict=True):
+for name, p in zip(Y_all, probabilities, strict=True):
     gap = Y_all[name].isna()
-    filled[name] = Y_all[name].fillna(likeliest[name])
+    filled[name] = likeliest[name]
     filled[f"{name} probability"] = pd.Series(p.max(axis=1), gap.index).where(gap).round(3)
-    filled[f"check {name}"] = gap & (unmeasured | ~accepted[name])
+    filled[f"check {name}"] = gap & ~accepted[name]
 
-print("Rows that lack most of their features:", X_all.index[unmeasured].to_numpy())
-filled[Y_all.isna().any(axis=1)].dropna(axis=1, how="all").head(12)
+filled[to_fill].dropna(axis=1, how="all").head(12)
 
 # %% [markdown]
 # These are the rows with a gap. A label that was recorded stays as it was, and has no probability. Do not
 # feed the filled ones back as training data or count them in a score: the model would only be agreeing with
-# itself. If you want to analyse the filled table, use chapter 20's draws instead.
+# itself. If you want statistics from the filled table, use chapter 20's `impute` instead.
+#
+# Last, we save the table and the model. Each run gets a new folder, so that it never overwrites a file that
+# you have worked on. A spreadsheet would run any text that begins with `=`, `+`, `-` or `@` as a formula, so
+# such text gets an apostrophe in front.
 
-# %%
+# %% tags=["nbval-ignore-output"]
+from datetime import datetime
 from pathlib import Path
 
 import joblib
 
-OUTPUT = Path("../build/your_own_data")
-OUTPUT.mkdir(parents=True, exist_ok=True)
-joblib.dump(triage, OUTPUT / "triage.joblib")
-filled.to_csv(OUTPUT / "filled.csv", index_label="row", encoding="utf-8-sig")  # for Excel
+
+def as_text(cell):
+    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if is_formula else cell
+
+
+folder = Path("../build/your_own_data", f"{Path(PATH).stem} {datetime.now():%Y-%m-%d %H.%M.%S}")
+folder.mkdir(parents=True)
+joblib.dump(triage, folder / "triage.joblib")
+sheet = filled.astype(object).map(as_text).rename(columns=as_text)
+sheet.to_csv(folder / "filled.csv", index_label="row", encoding="utf-8-sig")  # for Excel
 
 # %% [markdown]
-# The files are in `build/your_own_data`, beside the folder `notebooks`. On Binder, which keeps nothing,
-# right-click them in the file list and choose Download. *Import* `filled.csv` into a spreadsheet, with its
-# identifiers and labels as text: a double click would make `007` a number and `+ve` a formula. Then filter
-# on the `check` columns.
+# The new folder is in `build/your_own_data`, beside `notebooks`, and is named after your file. On Binder,
+# which keeps nothing, right-click the files and choose Download. *Import* `filled.csv` into a spreadsheet,
+# with its identifiers and labels as text, since a double click would make `007` a number. Then filter on the
+# `check` columns.
 #
 # `triage.joblib` holds the thresholds and the whole pipeline, for next season's birds. It may also hold
-# training rows, so guard it as you guard the table. The manual says how to read
+# training rows and their labels, so guard it as you guard the table. The manual says how to read
 # [a later file](../docs/data.md#a-later-file), and [how long a model lasts](../docs/data.md#keeping-a-model).
 #
 # ## Where it fails: a feature that gives the answer away
 #
-# Suppose that the clean penguins had a column of record numbers, and that we forgot to list it among the
-# identifiers. It says nothing about a bird. Predict what it does to the score before you run the cell.
+# Suppose that the clean penguins had one more column: the page of the field notebook on which each bird was
+# written down, ten to a page. It says nothing about a bird. Predict what it does to the score before you run
+# the cell.
 
 # %% tags=["nbval-ignore-output"]
-from sklearn.model_selection import cross_val_score
+import numpy as np
+from sklearn.model_selection import KFold, cross_val_score
 
 from slem.datasets import load_penguins
 
 birds, labels = load_penguins(return_X_y=True)
-numbered = birds.assign(record=range(len(birds)))
+paged = birds.assign(page=np.arange(len(birds)) // 10)
+quick = make_pipeline(make_preprocessor(), SLEMClassifierCV(learners=["trees"], random_state=0))
 halves = KFold(2, shuffle=True, random_state=0)
-with printed_warnings():
-    for name, features in (("without", birds), ("with", numbered)):
-        score = cross_val_score(model, features, labels, cv=halves).mean()
-        print(f"exact match {name} the record number: {score:.2f}")
+for name, features in (("without", birds), ("with", paged)):
+    score = cross_val_score(quick, features, labels, cv=halves).mean()
+    print(f"exact match {name} the page: {score:.2f}")
 
 # %% [markdown]
-# Exact match leaps. The birds were entered species by species and colony by colony, so a record
-# number points to both. This [leak](glossary.md#leakage) is plain enough to draw a warning, but a
-# date of entry could do the same in silence. Neither cross-validation nor `Triage` can see the trick,
-# because the held-out rows share it. Next season's birds will not, and the gain will vanish. Of every
-# feature, ask whether you would know it, with the same meaning, at the moment you need the prediction.
+# Exact match leaps. The birds were entered species by species and colony by colony, so a page points to
+# both. This is [leakage](glossary.md#leakage). The preprocessor leaves out a plain record number, which
+# differs in every row, but a page or a date of entry looks like any other feature. Shuffled folds cannot see
+# the trick, because the held-out rows share it. Next season's birds will not, and the gain will vanish. Of
+# every feature, ask whether you would know it, with the same meaning, at the moment you need the prediction.
 #
 # ## What you learned
 #
-# - `load` repairs what has one reading, and asks about the rest. You still check the kinds, the
+# - `load` reads what has one reading, and asks about the rest. You still check the kinds, the
 #   ranges and the class counts.
 # - Preprocessing belongs in the pipeline. A score needs a baseline, and confusion matrices show which
 #   classes it comes from.
@@ -326,7 +349,7 @@ with printed_warnings():
 #
 # <details class="choice"><summary>Nothing, because the reader repairs labels</summary>
 #
-# **Wrong.** It strips spaces, but it never guesses that two different words mean the same.
+# **Wrong.** It ignores case and outer spaces, but it never guesses that two different words mean the same.
 #
 # </details>
 #
@@ -334,7 +357,7 @@ with printed_warnings():
 #
 # <details class="choice"><summary>Flipper length is unrelated to the targets</summary>
 #
-# **Wrong.** Mass may carry the same news, and the model may have chosen to read it there.
+# **Wrong.** Mass may carry the same information, and the model may have chosen to read it there.
 #
 # </details>
 #
@@ -373,35 +396,88 @@ with printed_warnings():
 #
 # ## Exercises
 #
-# **21.1** The penguins are listed by species. What do you expect from `KFold(3)`, without
-# shuffling? Measure the exact match on `birds` and `labels`.
+# **21.1** A model can also audit the labels that you have. Write `doubted`, which marks the rows whose
+# recorded label differs from the held-out prediction. A gap is no disagreement. What would you do with the
+# list?
+
+
+# %% tags=["exercise"]
+def doubted(recorded, predicted):
+    """Take two Series, of which the first may have gaps. Return a Series of True and False."""
+    raise NotImplementedError
+
+
+check("21.1", doubted)
+
+# %% [markdown] tags=["nbval-ignore-output"]
+# <details><summary>Hint</summary>
 #
-# <details><summary>Answer</summary>
-#
-# ```python
-# print(cross_val_score(model, birds, labels, cv=KFold(3)).round(2))
-# ```
-#
-# The first and last folds score far below the middle one. Each holds out most or all of one
-# species, so the model is asked about birds unlike those that it has seen. Shuffle when new rows
-# will resemble the old ones. When rows come in families (one patient, one nest) and you will
-# predict for new families, use `GroupKFold`, which keeps a family on one side of the split.
+# A gap differs from everything, so `!=` is not enough. `notna` tells which labels are known.
 #
 # </details>
 #
-# **21.2** A model can also audit the labels that you have. List the birds whose held-out prediction gets
-# the species wrong. What would you do with the list?
-#
 # <details><summary>Answer</summary>
 #
 # ```python
-# first = TARGETS[0]
-# doubted = Y[first].notna() & predicted[first].ne(Y[first])
-# print(identifiers.join(Y[first], how="inner").assign(predicted=predicted[first])[doubted])
+# def doubted(recorded, predicted):
+#     return recorded.notna() & (recorded != predicted)
+#
+#
+# first = Y.columns[0]
+# audit = identifiers.join(Y[first], how="inner").assign(predicted=predicted[first])
+# print(audit[doubted(Y[first], predicted[first])])
 # ```
 #
 # Look them up in the field notes, since some may be slips of the pen. Do not overwrite or drop a label only
 # because the model disagrees. That removes the hard cases, and flatters every later score.
+#
+# </details>
+#
+# **21.2** This exercise joins the chapters of part two. A colleague will know each bird's island, and wants
+# its species and sex. She will take a row unread if the model gives that whole class vector a probability of
+# at least `least`, *given* the island (chapter 17). Write the function that tells her what to expect. It
+# must use out-of-fold predictions (chapter 15), and return the share of rows that she accepts, and the share
+# of those that are wrong (chapter 20).
+
+
+# %% tags=["exercise"]
+def accepted_and_wrong(classifier, X, Y, folds, least):
+    """Take an unfitted SLEMClassifierCV, two DataFrames, and a list of (train, test) positions."""
+    raise NotImplementedError
+
+
+check("21.2", accepted_and_wrong)
+
+# %% [markdown] tags=["nbval-ignore-output"]
+# <details><summary>Hint</summary>
+#
+# In each fold, fit to `X.iloc[train]`. Then `(best,), p = classifier.predict_top(X_test, k=1, given=...)`
+# gives each row's likeliest class vector, and `p[:, 0]` its probability. Pass `Y_test[["island"]]` as `given`.
+#
+# </details>
+#
+# <details><summary>Answer</summary>
+#
+# ```python
+# def accepted_and_wrong(classifier, X, Y, folds, least):
+#     accepted, wrong = [], []
+#     for train, test in folds:
+#         classifier.fit(X.iloc[train], Y.iloc[train])
+#         X_test, Y_test = X.iloc[test], Y.iloc[test]
+#         (best,), p = classifier.predict_top(X_test, k=1, given=Y_test[["island"]])
+#         accepted.extend(p[:, 0] >= least)
+#         wrong.extend((best != Y_test).any(axis=1))
+#     return np.mean(accepted), np.mean(wrong, where=accepted)
+#
+#
+# linear = SLEMClassifierCV(learners=["linear"], random_state=0)
+# outcome = accepted_and_wrong(linear, birds, labels, list(halves.split(birds)), 0.8)
+# print("accepted {:.0%}, of which {:.0%} are wrong".format(*outcome))
+# ```
+#
+# Far fewer than 20% of the accepted rows are wrong, because most of them are well above the threshold. This
+# figure is honest for a threshold that was fixed beforehand. If she tried many and kept the best, she would
+# need chapter 20's test.
 #
 # </details>
 #

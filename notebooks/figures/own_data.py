@@ -8,23 +8,23 @@ import numpy as np
 import pandas as pd
 
 from figures.style import BLUE, GREY, panels
-from slem._protocol.plots import legible
-from slem.datasets._files import decode, read_bytes
+from slem.datasets._files import read_bytes
 from slem.datasets._mat import is_mat
+from slem.datasets._workbook import is_workbook
+from slem.evaluation._plots import short_labels
 
 MOST_BARS = 12  # in one panel
 LINES_SHOWN, LETTERS_SHOWN = 8, 110
 
 
 def first_lines(path: str) -> None:
-    """Print the start of a file, unpacked and decoded as `load` would."""
+    """Print the start of a file as UTF-8. A letter in another encoding shows as a question mark."""
     content = read_bytes(Path(path).expanduser())
-    if is_mat(content):
-        print("This is a MATLAB file, which holds no text to look at.")
+    if is_mat(content) or is_workbook(content):
+        print("This is not a text file. Look at it in the program that wrote it.")
         return
-    text = decode(content, None)
-    for line in text.split("\n", LINES_SHOWN)[:LINES_SHOWN]:
-        print(line[:LETTERS_SHOWN])
+    for line in content.split(b"\n", LINES_SHOWN)[:LINES_SHOWN]:
+        print(line.decode("utf-8-sig", "replace").rstrip()[:LETTERS_SHOWN])
 
 
 def _bar_panels(bars: dict[str, pd.Series], xlabel: str, fmt: str, alt: str) -> None:
@@ -37,12 +37,10 @@ def _bar_panels(bars: dict[str, pd.Series], xlabel: str, fmt: str, alt: str) -> 
     for spare in axes.flat[len(bars) :]:
         spare.remove()
     longest = max(values.max() for values in bars.values()) or 1
-    titles, title_font = legible(bars)
-    for ax, title, values in zip(axes.flat, titles, bars.values(), strict=False):
+    for ax, title, values in zip(axes.flat, short_labels(bars), bars.values(), strict=False):
         ax.bar_label(ax.barh(range(len(values)), values, color=BLUE), fmt=fmt, padding=2)
-        labels, font = legible(values.index)
-        ax.set_yticks(range(len(values)), labels, **font)
-        ax.set_title(title, **title_font)
+        ax.set_yticks(range(len(values)), short_labels(values.index), parse_math=False)
+        ax.set_title(title, parse_math=False)
         ax.set(xlabel=xlabel, xticks=[], xlim=(0, 1.4 * longest), ylim=(tallest - 0.4, -0.6))
     plt.show()
 

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
-from figures.style import BLUE, GREY, INK, ORANGE, RED, SKY, panels
+from figures.style import BLUE, GREY, INK, RED, panels
 
 
 def cost_of_gaps(gaps: Any) -> None:
@@ -46,31 +46,6 @@ def chance_of_male(masses: Any, curves: Mapping[str, Any]) -> None:
         ax.plot(masses, curve, line, color=colour, lw=2, label=name)
     ax.set(xlabel="body mass of an Adelie penguin (g)", ylabel="probability of a male", ylim=(0, 1))
     ax.legend(loc="upper left")
-    plt.show()
-
-
-def two_ways_to_hold_out() -> None:
-    """Draw six birds' visits, held out row by row and bird by bird."""
-    figure, axes = panels(
-        2,
-        height=2.6,
-        sharey=True,
-        alt="Two grids of six birds by four visits. Holding out rows leaves other visits of the "
-        "same birds in training. Holding out birds takes all their visits.",
-    )
-    by_row, by_bird = np.zeros((2, 4, 6))
-    by_row[[0, 2, 3, 1, 2, 0, 3, 1], [0, 0, 1, 2, 3, 4, 4, 5]] = 1
-    by_bird[:, [1, 4]] = 1
-    for ax, held, title in zip(axes, (by_row, by_bird), ("by row", "by bird"), strict=True):
-        ax.pcolormesh(held, cmap=ListedColormap([SKY, ORANGE]), edgecolors="white", lw=3)
-        ax.set_xticks(np.arange(6) + 0.5, list("ABCDEF"))
-        ax.set_yticks(np.arange(4) + 0.5, list("1234"))
-        ax.set(title=f"Held out {title}", xlabel="bird")
-        ax.tick_params(length=0)
-        ax.spines[:].set_visible(False)
-    axes[0].set_ylabel("visit")
-    handles = [Patch(color=SKY, label="training"), Patch(color=ORANGE, label="held out")]
-    figure.legend(handles=handles, loc="outside right center")
     plt.show()
 
 
