@@ -9,4 +9,5 @@ def defer_no_row(triage: Triage) -> None:
     """It kept nothing of its checked rows, so only its thresholds decide, as they did."""
     triage.cv = None
     if hasattr(triage, "thresholds_"):
-        triage.model_, triage._checked = triage.model, None
+        triage.model_ = triage.model
+        triage.folds_ = triage._checked = None

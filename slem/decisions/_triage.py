@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
+from sklearn.model_selection import PredefinedSplit
 from sklearn.utils import _safe_indexing, indexable
 from sklearn.utils.validation import check_is_fitted
 
@@ -20,6 +21,8 @@ from slem._core.types import Codes, Features, Labels, Mask, Matrix
 from slem.decisions._models import FittedModel, fitted_clone
 from slem.decisions._novelty import CheckedRows
 from slem.decisions._thresholds import Candidates, fallback_procedure, shortfall
+
+_Folds = list[tuple[Codes, Codes]]
 
 _PROPER_FRACTION = Rule("a number above 0 and below 1", lambda v: FRACTION.accepts(v) and 0 < v < 1)
 _RULES = {
@@ -73,6 +76,8 @@ class Triage(Stamped, BaseEstimator):
         The share of the labelled rows in `fit` that passed each threshold.
     held_out_together_ : {"nothing", "copies", "near copies", "runs", "groups"}
         Which checked rows depend on each other. They share a fold, and count for fewer rows.
+    folds_ : list of (train, test) positions, or None without `cv`
+        The folds, in the form that scikit-learn's `cv` takes.
 
     References
     ----------
@@ -80,6 +85,7 @@ class Triage(Stamped, BaseEstimator):
     algorithms to achieve risk control. arXiv:2110.01052.
     """
 
+    folds_: _Folds | None
     _checked: CheckedRows | None
 
     def __init__(
@@ -103,6 +109,7 @@ class Triage(Stamped, BaseEstimator):
         y may have gaps. `groups` names each row's subject, as in `SLEMClassifierCV.fit`.
         """
         vars(self).pop("thresholds_", None)  # a fit that fails must leave no promise
+        self.folds_ = None
         check_options(self, _RULES)
         refuse_other_order(X=X, y=y, groups=groups)
         subjects = None if groups is None else check_groups(groups, len(as_table(y)[0]))
@@ -116,7 +123,12 @@ class Triage(Stamped, BaseEstimator):
         labelled = (Y != GAP).any(axis=1)
         self._checked = CheckedRows.of(X, labelled, model.preprocessor)
 
-        marks = self._out_of_fold_marks(X, y, Y, subjects) if self.cv else self._marks(model, X, y)
+        if self.cv:
+            fold_of_row = deal(subjects, Y, self.cv, np.random.default_rng(0))
+            self.folds_ = list(PredefinedSplit(fold_of_row).split())
+            marks = self._out_of_fold_marks(X, y, self.folds_, subjects)
+        else:
+            marks = self._marks(model, X, y)
         tried = [
             Candidates.of(scores[known], wrong[known], subjects[known])
             for scores, known, wrong in zip(*map(np.transpose, marks), strict=True)
@@ -155,19 +167,12 @@ class Triage(Stamped, BaseEstimator):
             known, wrong = known.all(axis=1, keepdims=True), wrong.any(axis=1, keepdims=True)
         return _Marks(scores, known, wrong)
 
-    def _out_of_fold_marks(self, X: Features, y: Labels, Y: Codes, subjects: Codes) -> _Marks:
-        X, y = indexable(X, y)
-        folds = deal(subjects, Y, self.cv or 0, np.random.default_rng(0))
+    def _out_of_fold_marks(self, X: Features, y: Labels, folds: _Folds, groups: Codes) -> _Marks:
         parts = []
-        for fold in range(folds.max() + 1):
-            train, test = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
-            model = fitted_clone(
-                self.model, _safe_indexing(X, train), _safe_indexing(y, train), subjects[train]
-            )
-            parts.append(
-                self._marks(FittedModel(model), _safe_indexing(X, test), _safe_indexing(y, test))
-            )
-        place = np.argsort(np.argsort(folds, kind="stable"))
+        for train, test in folds:
+            model = fitted_clone(self.model, *_take(train, X, y), groups[train])
+            parts.append(self._marks(FittedModel(model), *_take(test, X, y)))
+        place = np.argsort(np.concatenate([test for _, test in folds]))
         return _Marks(*(np.vstack(arrays)[place] for arrays in zip(*parts, strict=True)))
 
     def _warn_of_no_promise(self, tried: list[Candidates], targets: Targets) -> None:
@@ -194,6 +199,11 @@ class Triage(Stamped, BaseEstimator):
         if self.cv:
             return super().__sklearn_clone__()
         return type(self)(**self.get_params(deep=False))  # a clone of the model would be unfitted
+
+
+def _take(rows: Codes, X: Features, y: Labels) -> tuple[Features, Labels]:
+    X, y = indexable(X, y)
+    return _safe_indexing(X, rows), _safe_indexing(y, rows)
 
 
 def _refuse_seen_rows(model: FittedModel, X: Features, Y: Codes, groups: Codes | None) -> None:

@@ -222,8 +222,8 @@ class SLEMClassifierCV(MultiTargetClassifier):
     ) -> list[Labels]:
         """Return n random draws from the joint distribution, each shaped like `predict`'s answer.
 
-        `given` is as in `predict`. Gaps that are filled by draws keep the targets' correlations,
-        which the likeliest labels exaggerate. `random_state` seeds these draws alone.
+        `given` is as in `predict`. `random_state` seeds these draws alone. For statistics with
+        standard errors, fill gaps with `slem.decisions.impute`.
         """
         rows, known = self._read(X, given)
         check_answers("n", n, known.size)

@@ -88,6 +88,7 @@ def test_with_cv_a_pipeline_gets_the_groups_and_gaps_and_a_rare_class_are_fine()
     triage = clone(Triage(model, error=0.2, cv=2)).fit(X, Y, groups=np.arange(200) // 2)
     assert triage.model_[-1].held_out_together_ == triage.held_out_together_ == "groups"
     assert triage.model_[-1].classes_[0].tolist() == [0, 1, 7]
+    assert [set(train // 2) & set(test // 2) for train, test in triage.folds_] == [set(), set()]
     assert not hasattr(model[-1], "classes_")
     assert triage.predict(X).index.equals(X.index)
     assert triage.accepted_.min() > 0.3
