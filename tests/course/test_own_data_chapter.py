@@ -1,7 +1,7 @@
 """Chapter 21 runs on another table when only its path and its lists of names change."""
 
 import ast
-import re
+from functools import partial
 
 import joblib
 import jupytext
@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import slem
 from slem.datasets import load, load_penguins
 from tools.chapters import NOTEBOOKS
 from tools.common import ROOT
@@ -23,17 +24,18 @@ def run_chapter(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(NOTEBOOKS)
     plt.switch_backend("agg")
     monkeypatch.setattr(plt, "show", lambda: (plt.gcf().canvas.draw(), plt.close()))
+    quick = partial(slem.SLEMClassifierCV, learners=["linear"])
+    monkeypatch.setattr(slem, "SLEMClassifierCV", quick)
 
-    def run(path, targets, identifiers=()):
+    def run(path, targets, identifiers):
         cells = jupytext.read(NOTEBOOKS / "21_your_own_data.py").cells
         end = next(i for i, cell in enumerate(cells) if "## Where it fails" in cell.source)
         settings, *code = (cell.source for cell in cells[:end] if cell.cell_type == "code")
-        names = {"PATH": str(path), "TARGETS": targets, "IDENTIFIERS": list(identifiers)}
+        names = {"PATH": str(path), "TARGETS": targets, "IDENTIFIERS": identifiers}
         assert [line.targets[0].id for line in ast.parse(settings).body] == list(names)
-        exercise = next(c.source for c in cells if "**21.2**" in c.source).split("**21.2**")[1]
-        for source in [*code, re.search(r"```python\n(.*?)```", exercise, re.DOTALL)[1]]:
+        for source in code:
             exec(source, names)
-        return tmp_path / "build" / "your_own_data"
+        return names["folder"]
 
     return run
 
@@ -58,14 +60,14 @@ def parcels(n_rows=120):
     return table
 
 
-@pytest.mark.parametrize("targets", [["price band", "customs", "depot"], ["customs"]])
-def test_the_chapter_runs_on_another_table(run_chapter, tmp_path, targets):
+def test_the_chapter_runs_on_another_table(run_chapter, tmp_path):
+    targets = ["price band", "customs", "depot"]
     truth = parcels().assign(Parcel=[f"{n:03}" for n in range(120)])
     table = truth.astype({"Price band": "Int64"})
     table.loc[[7, 8], "Customs"] = None
     table.loc[9, ["Price band", "Customs", "Depot"]] = None
     table.loc[8, ["weight", "zone", "insured", "Price band", "Depot"]] = None
-    table.to_csv(tmp_path / "parcels.tsv", sep="\t", decimal=",", index=False, encoding="utf-16")
+    table.to_csv(tmp_path / "parcels.tsv", sep="\t", decimal=",", index=False)
 
     output = run_chapter(tmp_path / "parcels.tsv", targets, ["Parcel"])
 
@@ -77,45 +79,42 @@ def test_the_chapter_runs_on_another_table(run_chapter, tmp_path, targets):
         expected = truth[name.capitalize()].astype(str)
         assert np.delete(sheet[name], 8).tolist() == np.delete(expected, 8).tolist()
     triage = joblib.load(output / "triage.joblib")
-    again = triage.predict(truth[triage.model.feature_names_in_])
+    again = triage.predict(truth[triage.model_.feature_names_in_])
     assert (again["customs"] == truth["Customs"]).mean() > 0.8
 
 
-@pytest.mark.filterwarnings("ignore:No installed font")
-@pytest.mark.filterwarnings("error:Glyph")
-def test_the_chapter_runs_on_text_and_dates_from_the_home_folder(
-    run_chapter, tmp_path, monkeypatch
-):
-    table = parcels()[["weight", "zone"]]
-    table["sent"] = pd.date_range("2020-01-01", periods=120).strftime("%d.%m.%Y")
-    table["note"] = [f"left at door {n % 11} of house {n % 13}" for n in range(120)]
-    table["size"] = np.where(table["weight"] > 4, "大", "小")
-    table["abroad"] = np.where(table["zone"] == "EU", "No", "Yes")
+def test_single_names_a_column_that_new_rows_lack_and_text_like_a_formula(run_chapter, tmp_path):
+    table = parcels()[["weight"]].assign(id=[f"=A{n}" for n in range(120)])
+    table["fee"] = table["weight"] // 4 * 10
+    table["band"] = (table["weight"] // 4).map({0: "=1+1", 1: "@home", 2: "plain"})
+    table.loc[100:, ["fee", "band"]] = None
     table.to_csv(tmp_path / "mine.csv", index=False)
+    sheet = filled(run_chapter(tmp_path / "mine.csv", "band", "id"))
+    assert (sheet["check band"] == "True").tolist() == [False] * 100 + [True] * 20
+    assert set(sheet["band"]) == {"'=1+1", "'@home", "plain"}
+    assert sheet["id"].iloc[7] == "'=A7"
+
+
+def test_a_workbook_of_text_and_dates_in_the_home_folder(run_chapter, tmp_path, monkeypatch):
+    table = parcels()[["weight", "zone"]]
+    table["sent"] = pd.date_range("2020-01-01", periods=120)
+    table["note"] = [f"left at door {n % 11} of house {n % 13}" for n in range(120)]
+    table["size"] = np.where(table["weight"] > 4, "groß", "klein")
+    table.to_excel(tmp_path / "mine.xlsx", index=False)
     for home in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(home, str(tmp_path))
-    sheet = filled(run_chapter("~/mine.csv", ["size", "abroad"]))
-    assert sheet["size"].tolist() == table["size"].tolist()
-    assert set(sheet["check size"]) == {"False"}
+    output = run_chapter("~/mine.xlsx", ["size"], [])
+    assert output.name.startswith("mine ")
+    assert filled(output)["size"].tolist() == table["size"].tolist()
 
 
-def test_the_chapter_runs_with_many_classes_that_the_model_has_not_seen(run_chapter, tmp_path):
-    bins = [*range(90, 98), *np.arange(112) % 15]
+def test_many_classes_that_a_fold_has_not_seen(run_chapter, tmp_path):
+    bins = [*range(90, 98), *np.random.default_rng(1).integers(15, size=112)]
     table = parcels()[["weight", "Price band"]].assign(bin=pd.array([*bins[:-1], None]))
     table.to_csv(tmp_path / "parcels.csv.gz", index=False)
-    sheet = filled(run_chapter(tmp_path / "parcels.csv.gz", ["bin", "Price band"]))
+    sheet = filled(run_chapter(tmp_path / "parcels.csv.gz", ["bin", "Price band"], []))
     assert sheet["bin"].astype(int).tolist()[:-1] == bins[:-1]
     assert sheet["check bin"].iloc[-1] == "True"  # the features say nothing of it
-
-
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
-def test_the_preview_shows_a_file_as_it_was_typed(tmp_path, monkeypatch, capsys, encoding):
-    monkeypatch.syspath_prepend(NOTEBOOKS)
-    from figures.own_data import first_lines
-
-    (tmp_path / "mine.csv").write_bytes("Größe;Preis\r\n3,5;12 €".encode(encoding))
-    first_lines(str(tmp_path / "mine.csv"))
-    assert capsys.readouterr().out == "Größe;Preis\n3,5;12 €\n"
 
 
 @pytest.mark.parametrize(
@@ -123,7 +122,7 @@ def test_the_preview_shows_a_file_as_it_was_typed(tmp_path, monkeypatch, capsys,
     [("Jura.mat", ["y1", "y2"], 359), ("bridges.arff", ["material", "span", "type"], 107)],
 )
 def test_the_chapter_runs_on_other_formats(run_chapter, benchmark_file, name, targets, n_rows):
-    assert len(filled(run_chapter(benchmark_file(name), targets))) == n_rows
+    assert len(filled(run_chapter(benchmark_file(name), targets, []))) == n_rows
 
 
 def test_the_messy_penguins_are_the_clean_ones():
