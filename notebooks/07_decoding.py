@@ -35,8 +35,8 @@
 # checks that the round trip loses no training label.
 
 # %% tags=["export"]
-import warnings
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -45,10 +45,14 @@ from scipy import linalg
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from slem._core.codes import check_codes
-from slem._core.labels import Targets, refuse_identifiers
-from slem._core.memory import require_code_memory
+from slem._core.labels import Targets
 from slem._core.options import ENCODER_RULES, check_options, generator
+from slem._core.published import (
+    check_codes,
+    check_labels,
+    require_code_memory,
+    warn_of_lost_labels,
+)
 from slem._core.stamp import Stamped
 from slem._core.types import Codes, Groups, Labels, Matrix, Seed
 from slem.encoding import draw_matrix, encode
@@ -57,10 +61,10 @@ from slem.onehot import one_hot, split_groups
 from slem.pursuit import lomp
 
 # %%
-from textwrap import fill
-
 import pandas as pd
+from sklearn.preprocessing import OrdinalEncoder
 
+from exercises import check
 from figures import decoding as draw
 from figures.slider import slider
 from slem import exact_match, hamming_score, make_preprocessor
@@ -95,14 +99,16 @@ def from_groups(U: Codes, groups: Groups, tables: list[Codes]) -> Codes:
 # %%
 print(from_one_hot(np.array([[0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1]]), [4, 6, 3]))
 
-features, labels = load_penguins(return_X_y=True)
-Y = Targets(labels).encode(labels)
+labels = load_penguins().target
+Y = OrdinalEncoder(dtype=int).fit_transform(labels)
 groups = choose_groups("size", Y)
 tables = group_classes(Y, groups)
 sizes = [len(table) for table in tables]
 V = one_hot(to_groups(Y, groups, tables), sizes)
 assert np.array_equal(from_groups(from_one_hot(V, sizes), groups, tables), Y)
 
+# %% [markdown]
+# That completes the published method. The rest of the chapter asks what it has really computed.
 
 # %% [markdown]
 # ## What a predicted code means
@@ -133,12 +139,13 @@ def show_triangle(z_1):
     draw.triangle(corners, np.linalg.solve(with_sum, [z_1, 0.3, 1]))
 
 
+# %%
 show_triangle(0.3)
 
 # %% [markdown]
-# Every point of the triangle is one mixture of the classes, and each shaded part is where one class
-# has the largest share. A regression does not know about the triangle, though. What happens to the
-# shares when its prediction crosses an edge?
+# Every point of the triangle is one mixture, or *convex combination*, of the code words. Each
+# shaded part is where one class has the largest share. A regression does not know about the
+# triangle, though. What happens to the shares when its prediction crosses an edge?
 
 # %% tags=["slider", "nbval-ignore-output"]
 slider(show_triangle, "first entry", [-1, -0.7, -0.3, 0, 0.3, 0.7, 1], start=0.3)
@@ -147,44 +154,71 @@ slider(show_triangle, "first entry", [-1, -0.7, -0.3, 0, 0.3, 0.7, 1], start=0.3
 # The opposite corner's share turns negative. So we call these numbers
 # [**scores**](glossary.md#score): they estimate probabilities, but nothing keeps them between 0 and
 # 1.
+
+# %% [markdown]
+# ## Regression estimates probabilities
 #
 # What we found holds for any code. Fix the features $x$, and think of all the rows that have them.
-# The mean of their codes is the [*conditional expectation*](glossary.md#conditional-expectation)
-# $\mathrm{E}[z \mid x]$, or $\bar z$ for short. Write $h - z = (h - \bar z) + (\bar z - z)$,
-# square, and average over those rows. The cross term vanishes, because $\bar z - z$ averages to
-# zero:
+# The mean of their codes is the [**conditional expectation**](glossary.md#conditional-expectation)
+# $\mathrm{E}[z \mid x]$, or $\bar z$ for short. We claim that no prediction $h$ has a smaller mean
+# squared error on those rows.
+#
+# To see why, split an error in two, $h - z = (h - \bar z) + (\bar z - z)$, and square it:
+#
+# $$ \|h - z\|^2 = \|h - \bar z\|^2 + 2\, (h - \bar z)^\top (\bar z - z) + \|\bar z - z\|^2 . $$
+
+# %% [markdown]
+# Now average over the rows. Only $z$ differs among them, and $\bar z - z$ averages to zero, so the
+# middle term vanishes:
 #
 # $$ \mathrm{E}\, \|h - z\|^2 = \|h - \bar z\|^2 + \mathrm{E}\, \|\bar z - z\|^2 . \tag{7.1} $$
-#
-# The last term does not involve $h$. So squared loss drives $h(x)$ towards the mean code. Encoding
-# is linear, and by equation 3.4 a mean of one-hot vectors lists class probabilities:
+
+# %% [markdown]
+# The last term is the scatter of the codes themselves. It is called the *irreducible error*, since
+# no $h$ can change it. The first is zero at $h = \bar z$. So squared loss drives $h(x)$ towards the
+# mean code, as far as the model is flexible enough to get there.
+
+# %% [markdown]
+# And what is the mean code? Encoding is linear, so it is $A$ times the mean one-hot vector. An
+# entry of that vector averages ones and zeros, so it is the share of rows that have its class
+# (equation 3.4). With $o_j$ for the start of group $j$'s block,
 #
 # $$ \begin{gathered} h(x) \approx \mathrm{E}[z \mid x] = A\, \mathrm{E}[v \mid x] = A\, p(x) , \\ p(x)_{o_j + c} = P(u_j = c \mid x) . \end{gathered} \tag{7.2} $$
+
+# %% [markdown]
+# **A predicted code is the code of a vector of probabilities.** That is why SLEM works.
 #
-# **A predicted code is the code of a vector of probabilities.** That is why SLEM works. When the
-# model is sure, $p$ is nearly one-hot, and [LOMP](glossary.md#lomp) finds it. When it is unsure,
-# $p$ is not sparse, and LOMP is being asked a question that it was not made for.
-#
+# It also shows a mismatch. [LOMP](glossary.md#lomp) assumes that the code comes from a sparse
+# vector. When the model is sure, $p$ is nearly one-hot, and the assumption holds. Even then LOMP
+# may miss: at the penguins' sizes and the published length, chapter 6 lost nearly a third of the
+# exact codes. When the model is unsure, $p$ is not sparse at all. We deal with both troubles, the
+# second first.
+
+# %% [markdown]
 # ## Solving for the probabilities
 #
-# Our pencil solved three equations in three unknowns. With a longer code there are more equations
-# than unknowns, and a prediction may not satisfy them all. We then want the best fit to
-# $Ap = \hat z$, while the sums stay *exactly* 1. It takes three moves, which we make on the same
+# Why not solve $Ap = \hat z$ for $p$, as our pencil did? It had three equations in three unknowns.
+# With a longer code there are more equations than unknowns, and a prediction may not satisfy them
+# all. We then want the best fit to $Ap = \hat z$, while the sums stay *exactly* 1.
+#
+# This is *constrained least squares*. The standard trick is to describe $p$ in a way that cannot
+# break the constraint, and then forget about it. It takes three moves, which we make on the same
 # example.
 #
-# **Start from a point that has the right sum.** The simplest is the centre of the triangle,
+# **Start from a point that has the right sum.** The simplest gives every class an equal share,
 # $p_\text{mid} = (\frac13, \frac13, \frac13)$.
 #
-# **Move only in directions that keep the sum.** Their entries must add up to zero. With three
-# classes, two such directions reach everywhere: "from the second class to the first", $(1, -1, 0)$,
-# and "from the third to the other two", $(1, 1, -2)$. Scale them to length 1, and make them the
-# columns of a matrix $N$. SciPy lists such directions for any number of classes, as the rows of a
-# *Helmert matrix*. Now $p = p_\text{mid} + N \xi$ sums to 1 whatever the two distances in $\xi$
-# are.
+# **Move only in directions that keep the sum.** Their entries must add up to zero, so they are the
+# *null space* of the constraint. With three classes, two such directions reach everywhere: "from
+# the second class to the first", $(1, -1, 0)$, and "from the third to the other two", $(1, 1, -2)$.
+# Scale them to length 1, and make them the columns of a matrix $N$. Now $p = p_\text{mid} + N \xi$
+# sums to 1, whatever the two distances in $\xi$ are.
 #
 # **Let least squares choose the distances.** Put that $p$ into $Ap = \hat z$, and it becomes
-# $(AN)\, \xi = \hat z - A p_\text{mid}$. This is an ordinary least-squares problem, with no rule
-# left to obey.
+# $(AN)\, \xi = \hat z - A p_\text{mid}$. This is an ordinary least-squares problem, with no
+# constraint left to obey.
+#
+# SciPy lists such directions for any number of classes, as the rows of a *Helmert matrix*.
 
 # %%
 centre, N = np.full(3, 1 / 3), linalg.helmert(3).T
@@ -192,21 +226,29 @@ xi = np.linalg.lstsq(corners @ N, [0.3, 0.3] - corners @ centre)[0]
 print("directions:", *N.T.round(2))
 print("distances: ", xi.round(2))
 print("scores:    ", (centre + N @ xi).round(2))
+
+# %%
 draw.walk_from_centre(N, xi)
 
 
 # %% [markdown]
-# This triangle holds all the probability vectors of three classes, and $A$ maps it onto the
-# triangle of codes. From its centre we walk 0.14 along the first direction and 0.16 along the
-# second, and arrive at the pencil's answer.
+# The plane of this picture holds all the vectors that sum to 1. The triangle holds those with no
+# negative entry, the true probability vectors, and is called the
+# [**simplex**](glossary.md#simplex). $A$ maps it onto our first triangle, that of the codes. From
+# its centre we walk 0.14 along the first direction and 0.16 along the second, and arrive at the
+# pencil's answer.
 #
 # With $k$ groups, each block gets its own centre and its own directions, one fewer than its
-# classes. So $N$ has $s - k$ columns. The matrix that turns a right side into the least-squares
-# solution is the [**pseudo-inverse**](glossary.md#pseudo-inverse), written with a $^+$. The three
-# moves in one line are
+# classes. So $N$ has $s - k$ columns.
+
+# %% [markdown]
+# The matrix that turns a right side into the least-squares solution is the
+# [**pseudo-inverse**](glossary.md#pseudo-inverse), written with a $^+$. The three moves in one line
+# are
 #
 # $$ \hat p = p_\text{mid} + N (AN)^{+} (\hat z - A p_\text{mid}) . \tag{7.3} $$
-#
+
+# %% [markdown]
 # For a Gaussian $A$ the solution is unique as soon as there are as many equations as distances,
 # $s' \ge s - k$. The published length, $s - 1$, is always enough.
 
@@ -217,9 +259,9 @@ def group_scores(Z: Matrix, A: Matrix, group_sizes: Sequence[int]) -> Matrix:
 
     For predicted codes Z (n, s'), the result (n, s) estimates each group's class probabilities.
     """
-    uniform = np.repeat(1 / np.asarray(group_sizes), group_sizes)
+    p_mid = np.repeat(1 / np.asarray(group_sizes), group_sizes)
     N = linalg.block_diag(*(linalg.helmert(size).T for size in group_sizes))
-    return uniform + (Z - A @ uniform) @ (N @ np.linalg.pinv(A @ N, rcond=1e-12)).T
+    return p_mid + (Z - A @ p_mid) @ (N @ np.linalg.pinv(A @ N, rcond=1e-12)).T
 
 
 # %% [markdown]
@@ -232,8 +274,11 @@ planted = np.array([[0.5, 0.1, 0.0, 0.3, 0.1, 0.0, 0.2, 0.5, 0.3]])
 assert np.allclose(group_scores(encode(planted, A), A, sizes), planted)
 
 # %% [markdown]
-# Now the whole claim, from data. One feature decides the probabilities of three classes. We draw a
-# class for each row, and a flexible regression sees only the classes' *codes*, two numbers each.
+# ## The probabilities, from data
+#
+# Now for the whole claim. One feature decides the probabilities of three classes. We draw a class
+# for each row, and a flexible regression sees only the classes' *codes*, two numbers each. It is
+# never shown a probability.
 
 # %%
 from scipy.special import softmax
@@ -242,36 +287,49 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import SplineTransformer
 
 x = np.linspace(-2, 2, 3000)[:, None]
-truth = softmax(x * [-2, 0, 2] + [0, 1, 0], axis=1)
-drawn = rng.multinomial(1, truth)
+truth = softmax(x * [-2, 0, 2] + [0, 1, 0], axis=1)  # three smooth curves that sum to 1
+drawn = rng.multinomial(1, truth)  # a one-hot vector for each row
 A3 = draw_matrix("gaussian", 2, 3, rng)
 flexible = make_pipeline(SplineTransformer(5), Ridge(0.1))
 predicted = flexible.fit(x, encode(drawn, A3)).predict(x)
+
+# %%
 draw.probabilities(x[:, 0], predicted, group_scores(predicted, A3, [3]), truth)
 
 
 # %% [markdown]
 # The predicted code on the left looks like nothing in particular. Equation 7.3 turns it into the
 # curves on the right, which follow the true probabilities.
-#
+
+# %% [markdown]
 # ## Two more decoders
 #
-# With probabilities in hand, chapter 1 tells us what to predict. For
-# [exact match](glossary.md#exact-match), take each group's most probable class. We call this
-# [**joint** decoding](glossary.md#joint-decoding):
+# Chapter 1 showed that the best answer depends on the metric. Given the true probabilities, that
+# answer is called the [*Bayes-optimal prediction*](glossary.md#bayes-optimal-prediction). We have
+# only estimates, and we use them in the same way.
+
+# %% [markdown]
+# For [exact match](glossary.md#exact-match), take each group's most probable class, its
+# [*mode*](glossary.md#mode). We call this [**joint decoding**](glossary.md#joint-decoding), since
+# it judges the two targets of a pair together:
 #
 # $$ \hat u_j = \arg\max_c \; \hat p_{\, o_j + c} \tag{7.4} $$
-#
+
+# %% [markdown]
 # That is the most probable class vector if the groups are independent given $x$, and otherwise an
 # approximation to it.
-#
+
+# %% [markdown]
 # For the [Hamming score](glossary.md#hamming-score), take each *target's* most probable class. In a
-# pair of targets $a$ and $b$, the score of a class of $a$ is the sum over its partner's classes.
-# This is [**marginal** decoding](glossary.md#marginal-decoding):
+# pair of targets $a$ and $b$, the score of a class of $a$ is the sum over its partner's classes,
+# which estimates its [marginal distribution](glossary.md#marginal-distribution). So this is
+# [**marginal decoding**](glossary.md#marginal-decoding):
 #
 # $$ \hat y_a = \arg\max_c \; \sum_{c'} \hat p(y_a = c,\; y_b = c') \tag{7.5} $$
-#
-# Neither is part of the published method.
+
+# %% [markdown]
+# Neither is part of the published method. In the code, that sum is a product with a matrix of zeros
+# and ones, which says for each class of the pair which class of the target it holds.
 
 
 # %% tags=["export"]
@@ -281,8 +339,13 @@ def marginal_scores(scores: Matrix, groups: Groups, tables: list[Codes]) -> list
     blocks = split_groups(scores, [len(table) for table in tables])
     for block, group, table in zip(blocks, groups, tables, strict=True):
         for target, classes in zip(group, table.T, strict=True):
-            by_target[target] = block @ (classes[:, None] == np.arange(classes.max() + 1))
+            holds = classes[:, None] == np.arange(classes.max() + 1)
+            by_target[target] = block @ holds
     return [by_target[target] for target in sorted(by_target)]
+
+
+# %% [markdown]
+# One function offers all three decoders.
 
 
 # %% tags=["export"]
@@ -305,27 +368,28 @@ def decode(Z: Matrix, A: Matrix, groups: Groups, tables: list[Codes], decoding: 
 # %%
 ten = [["Chinstrap", "Dream"]] * 4
 ten += [["Adelie", "Biscoe"]] * 3 + [["Adelie", "Torgersen"]] * 3
-names, pair = Targets(ten), [(0, 1)]
-table = group_classes(names.encode(ten), pair)
+names = OrdinalEncoder(dtype=int)
+Y_ten, pair = names.fit_transform(ten), [(0, 1)]
+table = group_classes(Y_ten, pair)
 A3 = draw_matrix("orthogonal", 3, 3, rng)
-codes = encode(one_hot(to_groups(names.encode(ten), pair, table), [3]), A3)
+codes = encode(one_hot(to_groups(Y_ten, pair, table), [3]), A3)
 
 for decoding in ("lomp", "joint", "marginal"):
     answer = decode(codes.mean(axis=0, keepdims=True), A3, pair, table, decoding)
-    print(f"{decoding:9}", *names.decode(answer)[0])
+    print(f"{decoding:9}", *names.inverse_transform(answer)[0])
 
 
 # %% [markdown]
 # Joint and marginal decoding give the two answers that we found by hand. Note that marginal
 # decoding can name a pair that training never saw. With an orthogonal matrix LOMP agrees with joint
 # decoding here. With a random one it need not, as we will see.
+
+# %% [markdown]
+# ## A code that loses nothing
 #
-# ## An encoder that loses nothing
-#
-# Chapter 6 ended on a flaw: at the published length, LOMP can lose labels without any noise. But we
-# can *test* for that before training. Encode each distinct training class vector and decode it
-# again. If any comes back changed, draw another matrix, and after three failures make the code
-# longer. Cross-talk fades as the code grows, so this ends.
+# Now for the other trouble: LOMP can lose labels without any noise. But we can *test* a matrix for
+# that, before any training. Encode each distinct training class vector, decode it again, and count
+# those that come back changed.
 
 
 # %% tags=["export"]
@@ -333,6 +397,25 @@ def count_lost(Y: Codes, A: Matrix, groups: Groups, tables: list[Codes], decodin
     """Count the rows of Y (n, q) that come back changed from encoding and decoding."""
     V = one_hot(to_groups(Y, groups, tables), [len(table) for table in tables])
     return int((decode(encode(V, A), A, groups, tables, decoding) != Y).any(axis=1).sum())
+
+
+# %% [markdown]
+# How often does a Gaussian matrix pass this test on the penguins?
+
+# %%
+distinct = np.unique(Y, axis=0)
+for length in (8, 12, 16, 24):
+    matrices = [draw_matrix("gaussian", length, 9, rng) for _ in range(200)]
+    lost = np.array([count_lost(distinct, one, groups, tables, "lomp") for one in matrices])
+    print(f"length {length:2}: {np.mean(lost == 0):4.0%} of the matrices lose no label")
+
+# %% [markdown]
+# At the published length, 8, few do. But drawing is cheap, and the chance grows with the length,
+# because [cross-talk](glossary.md#cross-talk) fades. So we draw until one passes, and after every
+# three failures we make the code about a tenth longer. That is the option `n_components="auto"`.
+
+# %% tags=["export"]
+_DRAWS_A_LENGTH = 3
 
 
 def lengths_to_try(n_components: Any, encoding: str, s: int) -> Iterator[int]:
@@ -343,43 +426,75 @@ def lengths_to_try(n_components: Any, encoding: str, s: int) -> Iterator[int]:
         return
     length = s if encoding == "orthogonal" else published
     while True:
-        yield from [length] * 3
+        yield from [length] * _DRAWS_A_LENGTH
         length += 1 + length // 10
 
 
 # %% [markdown]
-# The class below only strings together functions that you have met. Its `_fit_numbered` runs
-# chapters 2, 3 and 4 and then the test. In the loop, Python runs the `else` branch only if no
-# `break` happened, that is, if the lengths ran out while labels were still being lost.
+# The search returns the first matrix that passes. If the length was fixed and its one draw fails,
+# it warns and returns that draw, as the published method would.
+
+# %% tags=["export"]
+_TESTED_AT_ONCE = 200  # class vectors; most bad matrices fail on the first few
+
+
+def choose_matrix(
+    Y: Codes,
+    groups: Groups,
+    tables: list[Codes],
+    encoding: str,
+    n_components: int | str,
+    decoding: str,
+    rng: np.random.Generator,
+) -> Matrix:
+    """Draw matrices A (s', s) until every class vector of Y (m, q) survives the round trip."""
+    s = sum(len(table) for table in tables)
+    distinct = np.unique(Y, axis=0)
+    parts = np.array_split(distinct, 1 + len(distinct) // _TESTED_AT_ONCE)
+    for length in lengths_to_try(n_components, encoding, s):
+        require_code_memory(len(Y), s, length)
+        A = draw_matrix(encoding, length, s, rng)
+        if not any(count_lost(part, A, groups, tables, decoding) for part in parts):
+            return A
+    warn_of_lost_labels(count_lost(distinct, A, groups, tables, decoding), len(distinct), length)
+    return A
+
+
+# %% [markdown]
+# ## The encoder
+#
+# Going there and back needs the same groups, tables and matrix, so we keep them together in an
+# object. It follows scikit-learn's `OneHotEncoder`: `fit` learns, `transform` encodes, and
+# `inverse_transform` decodes.
+#
+# There is no new idea in it. `@dataclass` writes a constructor that stores the five options.
+# `Targets` numbers the classes, as `OrdinalEncoder` did above, and remembers the table's column
+# names.
 
 
 # %% tags=["export"]
+@dataclass(kw_only=True, eq=False, repr=False)
 class SparseLabelEncoder(Stamped, BaseEstimator):
     """Turn class vectors into real-valued codes that any regressor can learn, and back.
 
     Parameters
     ----------
     grouping : {"size", "dependence", "none"} or list of lists, default="size"
-        How to pair the targets: fewest classes with most, as published; by mutual information; not
-        at all; or as listed, by name or position, with each target in one group.
+        Pair the targets as published, by mutual information, not at all, or as listed by name or
+        position.
     encoding : {"gaussian", "bernoulli", "orthogonal"}, default="gaussian"
         The kind of random matrix A.
     n_components : {"auto", "published"} or int, default="auto"
-        The code length s'. "auto" starts from s - 1 (s if orthogonal), then redraws and lengthens A
-        until every training label survives the round trip. "published" is one draw at s - 1.
-        That, and a number, warn if labels are lost.
+        The code length s'. "published" is s - 1. "auto" grows until no training label is lost.
     decoding : {"lomp", "joint", "marginal"}, default="lomp"
-        The paper's pursuit; each group's most probable class, which aims at exact match; or each
-        target's most probable class, which aims at the Hamming score.
+        The paper's pursuit, each group's most probable class, or each target's.
     random_state : int, random generator or None, default=None
         Seeds the draw of A.
 
     Attributes
     ----------
-    groups_ : list of k tuples
-        The positions of the targets in each group.
-    group_sizes_ : list of k integers
-        The number of classes of each group. They add up to s.
+    groups_, group_sizes_ : lists of length k
+        The positions of each group's targets, and its number of classes.
     matrix_ : array of shape (s', s)
         The encoding matrix A.
 
@@ -390,129 +505,107 @@ class SparseLabelEncoder(Stamped, BaseEstimator):
     [['b', 'y']]
     """
 
-    def __init__(
-        self,
-        *,
-        grouping: Any = "size",
-        encoding: str = "gaussian",
-        n_components: int | str = "auto",
-        decoding: str = "lomp",
-        random_state: Seed = None,
-    ) -> None:
-        self.grouping = grouping
-        self.encoding = encoding
-        self.n_components = n_components
-        self.decoding = decoding
-        self.random_state = random_state
+    grouping: Any = "size"
+    encoding: str = "gaussian"
+    n_components: int | str = "auto"
+    decoding: str = "lomp"
+    random_state: Seed = None
 
     def fit(self, Y: Labels) -> Self:
         """Group the targets of Y (m, q) and draw the encoding matrix."""
-        self.fit_transform(Y)
-        return self
+        return self._fit_numbered(*check_labels(Y))
 
     def fit_transform(self, Y: Labels) -> Matrix:
         """Fit to Y (m, q) and return its codes Z (m, s')."""
-        targets = Targets(Y)
-        Y = targets.encode(Y)
-        refuse_identifiers(targets, len(Y))
-        return self._fit_numbered(Y, targets)
-
-    def _fit_numbered(self, Y: Codes, targets: Targets) -> Matrix:
-        """Do the work of `fit_transform`, for classes that `targets` has already numbered."""
-        check_options(self, ENCODER_RULES)
-        groups = choose_groups(self.grouping, Y, targets.columns)
-        tables = group_classes(Y, groups)
-        sizes = [len(table) for table in tables]
-        distinct = np.unique(Y, axis=0)
-        parts = np.array_split(distinct, 1 + len(distinct) // 200)  # to reject a bad A early
-
-        rng = generator(self.random_state)
-        for length in lengths_to_try(self.n_components, self.encoding, sum(sizes)):
-            require_code_memory(len(Y), sum(sizes), length)
-            A = draw_matrix(self.encoding, length, sum(sizes), rng)
-            if not any(count_lost(part, A, groups, tables, self.decoding) for part in parts):
-                break
-        else:
-            lost = count_lost(distinct, A, groups, tables, self.decoding)
-            warnings.warn(
-                f"With a code of length {length}, {lost} of the {len(distinct)} training class "
-                "vectors are lost even without noise. n_components='auto' loses none.",
-                stacklevel=3,
-            )
-        self._targets, self._tables = targets, tables
-        self.groups_, self.group_sizes_, self.matrix_ = groups, sizes, A
-        return encode(one_hot(to_groups(Y, groups, tables), sizes), A)
+        return self.fit(Y).transform(Y)
 
     def transform(self, Y: Labels) -> Matrix:
         """Return the codes Z (n, s') of Y (n, q), whose pairs of classes `fit` must have seen."""
         check_is_fitted(self)
-        U = to_groups(self._targets.encode(Y), self.groups_, self._tables)
-        return encode(one_hot(U, self.group_sizes_), self.matrix_)
+        return self._encode(self._targets.encode(Y))
 
     def inverse_transform(self, Z: ArrayLike) -> Labels:
         """Return the labels (n, q) of exact or predicted codes Z (n, s'), in the form `fit` saw."""
         check_is_fitted(self)
-        Y = self._decode(check_codes(Z, len(self.matrix_)))
-        return self._targets.decode(Y, like=Z)
+        return self._targets.decode(self._decode(check_codes(Z, len(self.matrix_))), like=Z)
+
+    def _fit_numbered(self, Y: Codes, targets: Targets) -> Self:
+        check_options(self, ENCODER_RULES)
+        groups = choose_groups(self.grouping, Y, targets.columns)
+        tables = group_classes(Y, groups)
+        rng = generator(self.random_state)
+        A = choose_matrix(Y, groups, tables, self.encoding, self.n_components, self.decoding, rng)
+        self._targets, self._tables = targets, tables
+        self.groups_, self.group_sizes_, self.matrix_ = groups, [len(t) for t in tables], A
+        return self
+
+    def _encode(self, Y: Codes) -> Matrix:
+        U = to_groups(Y, self.groups_, self._tables)
+        return encode(one_hot(U, self.group_sizes_), self.matrix_)
 
     def _decode(self, Z: Matrix) -> Codes:
         return decode(Z, self.matrix_, self.groups_, self._tables, self.decoding)
 
-    def _marginal_scores(self, Z: Matrix) -> list[Matrix]:
-        scores = group_scores(Z, self.matrix_, self.group_sizes_)
-        return marginal_scores(scores, self.groups_, self._tables)
 
+# %% [markdown]
+# The penguins must come back unchanged, names and all.
 
 # %%
 encoder = SparseLabelEncoder(random_state=0).fit(labels)
 print(f"group sizes {encoder.group_sizes_}, code length {len(encoder.matrix_)}")
 assert encoder.inverse_transform(encoder.transform(labels)).equals(labels)
 
+# %% [markdown]
+# This default is our first safeguard on the published method. `n_components="published"` turns it
+# off, and warns you of what is lost.
+
+# %%
+import warnings
+from textwrap import fill
+
 with warnings.catch_warnings(record=True) as caught:
-    warnings.simplefilter("always")
     SparseLabelEncoder(n_components="published", random_state=0).fit(labels)
-print(fill(f"published: {caught[0].message}", 80))
+print(fill(str(caught[0].message), 80))
 
 # %% [markdown]
-# The default is our first safeguard on the published method. `n_components="published"` turns it
-# off, and warns you of what that costs.
-#
 # ## Comparing the decoders
 #
-# With the encoder, any regressor becomes a multi-dimensional classifier in three lines. We use
-# ridge regression on Adult, and try each decoder with 20 draws of the Gaussian matrix.
+# With the encoder, any regressor becomes a multi-dimensional classifier in three steps: encode the
+# labels, regress, decode. We use ridge regression on Adult, a census table with four targets, and
+# try each decoder with 20 draws of the Gaussian matrix.
 
 # %%
 from sklearn.model_selection import train_test_split
 
-adult = load_adult(return_X_y=True)
-raw, raw_test, Y_train, Y_test = train_test_split(*adult, random_state=0)
-prepare = make_preprocessor().fit(raw)
-X_train, X_test = (prepare.transform(part).to_numpy() for part in (raw, raw_test))
+raw, raw_test, Y_train, Y_test = train_test_split(*load_adult(return_X_y=True), random_state=0)
+prepare = make_preprocessor().fit(raw)  # scales the numbers, and one-hot encodes the categories
+X_train, X_test = prepare.transform(raw).to_numpy(), prepare.transform(raw_test).to_numpy()
 
 rows = []
 for seed in range(20):
     encoder = SparseLabelEncoder(random_state=seed)
-    ridge = Ridge(alpha=0.25).fit(X_train, encoder.fit_transform(Y_train))
+    Z_test = Ridge(alpha=0.25).fit(X_train, encoder.fit_transform(Y_train)).predict(X_test)
     for decoding in ("lomp", "joint", "marginal"):
-        encoder.set_params(decoding=decoding)
-        guess = encoder.inverse_transform(ridge.predict(X_test))
-        metrics = hamming_score(Y_test, guess), exact_match(Y_test, guess)
-        rows.append((decoding, *metrics))
+        guess = encoder.set_params(decoding=decoding).inverse_transform(Z_test)
+        rows.append((decoding, hamming_score(Y_test, guess), exact_match(Y_test, guess)))
 results = pd.DataFrame(rows, columns=["decoding", "Hamming score", "exact match"])
-draw.decoders(results)
 results.groupby("decoding", sort=False).mean().round(3)
+
+# %%
+draw.decoders(results)
 
 # %% [markdown]
 # Marginal decoding wins on the Hamming score and joint decoding on exact match, as intended. LOMP
 # aims at much the same answer as joint decoding, and falls short of it by an amount that changes
 # with the draw.
 #
-# The other two decoders do not scatter at all: each is 20 dots in one place. Ridge regression is
-# linear in what it fits, so regressing on $VA^\top$ gives $A$ times the regression on $V$, and
-# equation 7.3 then removes $A$ exactly. Read this way, *the random matrix has no effect whatever*.
-# (The $\hat V$ term is not linear, so with it a small effect returns.)
-#
+# The other two decoders do not scatter at all: each is 20 dots in one place. Equation 5.4 explains
+# it. The weights are a fixed matrix times whatever is being fitted. So regressing on the codes
+# $VA^\top$ gives the same as regressing on $V$, and encoding the predictions afterwards. Equation
+# 7.3 then undoes that encoding exactly. Read this way, *the random matrix has no effect whatever*.
+# (The lasso step is not linear, so with the $\hat V$ term a small effect returns.)
+
+# %% [markdown]
 # ## Where it fails: doubt, and scores that are not probabilities
 #
 # Our round-trip test covers exact code words only. Give LOMP the code of an honest 60% to 40%
@@ -531,8 +624,9 @@ for decoding, outcomes in sides_with_first.items():
     print(f"{decoding:5} sides with the likelier label {np.mean(outcomes):4.0%}")
 
 # %% [markdown]
-# There is no noise here and no regression, yet cross-talk often outweighs the margin in one group
-# or the other.
+# There is no noise here and no regression. The likelier label leads by only 0.2 in each group, and
+# cross-talk often outweighs that margin in one group or the other. So passing the round trip makes
+# LOMP right on exact codes, and promises nothing about predicted ones.
 #
 # The scores have a weakness of their own. Equation 7.2 says what the regression *aims* at, and a
 # linear one cannot stay between 0 and 1.
@@ -546,15 +640,18 @@ print(f"{np.mean(scores < 0):.0%} of them are negative")
 
 # %% [markdown]
 # Use them to rank classes, but do not report them as probabilities. Chapter 15 calibrates them.
-#
+
+# %% [markdown]
 # ## What you learned
 #
-# - Regression on codes estimates $A\,p(x)$, the code of the class probabilities.
-# - The probabilities can be solved for. Joint decoding then aims at exact match, and marginal
-#   decoding at the Hamming score.
+# - Squared loss aims at the conditional expectation. For codes that is $A\,p(x)$, the code of the
+#   class probabilities.
+# - Constrained least squares solves for the probabilities. Joint decoding then aims at exact match,
+#   and marginal decoding at the Hamming score.
 # - LOMP depends on the draw of $A$. With ridge regression the other two do not.
-# - `SparseLabelEncoder` lengthens the code until no training label is lost.
-#
+# - `SparseLabelEncoder` redraws and lengthens the code until no training label is lost.
+
+# %% [markdown]
 # ## Quick questions
 #
 # **Q7.1** A predicted code lies exactly halfway between two code words. What is the best reading?
@@ -578,8 +675,8 @@ print(f"{np.mean(scores < 0):.0%} of them are negative")
 #
 # </details>
 #
-# **Q7.2** Nine probabilities in two groups are recovered from a code of length seven. Where do
-# the other two equations come from?
+# **Q7.2** Nine probabilities in two groups are recovered from a code of length seven. Where do the
+# other two equations come from?
 #
 # <details class="choice"><summary>Each group's probabilities sum to 1</summary>
 #
@@ -619,21 +716,38 @@ print(f"{np.mean(scores < 0):.0%} of them are negative")
 # joint decoding.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Exercises
 #
 # **7.1** A pair of binary targets has the scores 0.35, 0.05, 0.30 and 0.30 for the classes (0, 0),
 # (0, 1), (1, 0) and (1, 1). Decode it jointly and marginally, on paper.
+
+# %% tags=["exercise"]
+jointly = ...  # a class vector, such as [0, 1]
+marginally = ...
+
+check("7.1", jointly, marginally)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Write the four scores as a table, with a row for each class of the first target. Then add up its
+# rows, and its columns.
+#
+# </details>
 #
 # <details><summary>Answer</summary>
 #
-# Joint decoding gives (0, 0). The first target has 0.6 for class 1 and the second has 0.65 for
-# class 0, so marginal decoding gives (1, 0).
+# The largest single score belongs to (0, 0). But the first target has 0.6 for class 1, and the
+# second has 0.65 for class 0, so marginal decoding gives (1, 0).
 #
 # ```python
 # both = [np.array([[0, 0], [0, 1], [1, 0], [1, 1]])]
-# for decoding in ("joint", "marginal"):
-#     print(decode(np.array([[0.35, 0.05, 0.3, 0.3]]), np.eye(4), [(0, 1)], both, decoding))
+# code = np.array([[0.35, 0.05, 0.3, 0.3]])  # with A = I, the code is the scores
+# (jointly,) = decode(code, np.eye(4), [(0, 1)], both, "joint")
+# (marginally,) = decode(code, np.eye(4), [(0, 1)], both, "marginal")
+# print(jointly, marginally)
 # ```
 #
 # </details>
@@ -643,47 +757,95 @@ print(f"{np.mean(scores < 0):.0%} of them are negative")
 #
 # <details><summary>Answer</summary>
 #
-# No. Summing a pair's one-hot columns over the partner gives the target's own one-hot columns, and
-# ridge regression commutes with that sum. The result is one ridge classifier for each target,
-# however they were paired. Pairing can only pay through joint decoding or LOMP.
-#
-# ```python
-# guesses = []
-# for grouping in ("size", "none"):
-#     coder = SparseLabelEncoder(grouping=grouping, decoding="marginal", random_state=0)
-#     fitted = Ridge(alpha=0.25).fit(X_train, coder.fit_transform(Y_train))
-#     guesses.append(coder.inverse_transform(fitted.predict(X_test)))
-# print(guesses[0].equals(guesses[1]))
-# ```
+# No. Summing a pair's one-hot columns over the partner gives the target's own one-hot columns.
+# Ridge regression is linear in what it fits, so it does not matter whether we sum before fitting or
+# after. The result is one ridge classifier for each target, however they were paired. Pairing can
+# only help through joint decoding or LOMP.
 #
 # </details>
 #
-# **7.3** What is the shortest Gaussian code from which equation 7.3 recovers the `planted`
-# probabilities? Predict, then try.
+# **7.3** Three groups have 4, 6 and 3 classes. What is the shortest Gaussian code from which
+# equation 7.3 recovers any probabilities?
+
+# %% tags=["exercise"]
+shortest = ...
+
+check("7.3", shortest)
+
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Each entry of the code is one equation. Count the distances in $\xi$.
+#
+# </details>
 #
 # <details><summary>Answer</summary>
 #
-# There are $s - k = 9 - 2 = 7$ unknowns, so seven entries are needed and enough.
+# There are $s - k = 13 - 3 = 10$ unknowns, so ten entries are needed, and enough.
 #
 # ```python
-# for length in (6, 7):
-#     A = draw_matrix("gaussian", length, 9, rng)
-#     print(length, np.allclose(group_scores(encode(planted, A), A, sizes), planted))
+# shortest = 10
+# p = np.concatenate([rng.dirichlet(np.ones(size)) for size in (4, 6, 3)])[None]
+# for length in (shortest - 1, shortest):
+#     A = draw_matrix("gaussian", length, 13, rng)
+#     print(length, np.allclose(group_scores(encode(p, A), A, [4, 6, 3]), p))
 # ```
 #
 # </details>
 #
-# [Assignment 4](00_start_here.ipynb#Assignments), *Pursuit and decoding*, follows this chapter.
+# **7.4** The quickest way to bring scores onto the simplex is to set the negative ones to zero, and
+# scale each group to sum to 1 again. Write it. Can it change a joint decoding?
+
+
+# %% tags=["exercise"]
+def onto_simplex(scores, group_sizes):
+    """Turn scores (n, s) into probabilities (n, s)."""
+    raise NotImplementedError
+
+
+check("7.4", onto_simplex)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
 #
+# `split_groups` cuts the scores into blocks, and `np.hstack` joins them again. Sum with
+# `keepdims=True`.
+#
+# </details>
+#
+# <details><summary>Answer</summary>
+#
+# ```python
+# def onto_simplex(scores, group_sizes):
+#     blocks = split_groups(scores.clip(min=0), group_sizes)
+#     return np.hstack([block / block.sum(axis=1, keepdims=True) for block in blocks])
+#
+#
+# adult_sizes = encoder.group_sizes_
+# P = onto_simplex(scores, adult_sizes)
+# print(np.array_equal(from_one_hot(P, adult_sizes), from_one_hot(scores, adult_sizes)))
+# ```
+#
+# It cannot. A group's largest score is positive, since they sum to 1, and it stays the largest. But
+# a probability of exactly zero calls a class impossible, which is rash. Chapter 15 does better.
+#
+# </details>
+#
+# [Assignment 4](my_assignments/4_pursuit_and_decoding.ipynb), *Pursuit and decoding*, follows this
+# chapter.
+
+# %% [markdown]
 # ## Further reading
 #
 # - K. Dembczyński, W. Waegeman, W. Cheng and E. Hüllermeier, "On Label Dependence and Loss
 #   Minimization in Multi-Label Classification", *Machine Learning* 88, 2012. Why the two metrics
 #   want different decoders.
 # - T. Hastie, R. Tibshirani and J. Friedman, *The Elements of Statistical Learning*, second
-#   edition, Springer, 2009. It derives the conditional expectation as the best answer under
-#   squared loss.
-#
+#   edition, Springer, 2009. It derives the conditional expectation as the best answer under squared
+#   loss.
+
+# %% [markdown]
 # ## Next
 #
 # The decoder can be no better than the regression's estimate of $p(x)$, and probabilities are not

@@ -22,10 +22,12 @@
 #
 # **After this chapter you can**
 #
-# - build a curve from bumps, and say what a kernel is;
-# - derive kernel ridge regression with an intercept, and use it in the joint objective;
+# - write ridge regression in its dual form, with one weight for each training row;
+# - use the kernel trick to make it non-linear, inside the joint objective;
 # - choose a kernel and a bandwidth, and recognise a bad one;
 # - handle many rows with landmarks, in memory that grows linearly.
+#
+# A first reading may run the cells of the two sections headed *Optional* without reading them.
 #
 # We build `slem.kernels`:
 
@@ -48,6 +50,7 @@ from slem._core.types import Features, Matrix
 from slem.objective import RidgeFit, RidgeSolver, linear_ridge
 
 # %%
+from exercises import check
 from figures import kernels as draw
 from figures.slider import slider
 from slem import exact_match, make_preprocessor
@@ -76,15 +79,16 @@ from slem.onehot import one_hot
 nine, in_class = np.linspace(0, 1, 9), np.repeat([0, 1, 0], 3)
 
 
-def show_bumps(width):
+def show_bumps(width, alpha=0):  # alpha comes later
     def bumps(at):  # one column for each training row
         return np.exp(-((at[:, None] - nine) ** 2) / (2 * width**2))
 
-    heights = np.linalg.solve(bumps(nine), in_class)
+    heights = np.linalg.solve(bumps(nine) + alpha * np.eye(9), in_class)
     grid = np.linspace(-0.1, 1.1, 400)
     draw.sum_of_bumps(grid, bumps(grid) * heights, nine, in_class)
 
 
+# %%
 show_bumps(width=0.1)
 
 # %% [markdown]
@@ -94,51 +98,197 @@ show_bumps(width=0.1)
 # %% tags=["slider", "nbval-ignore-output"]
 slider(show_bumps, "width", [0.01, 0.03, 0.06, 0.1, 0.15, 0.2, 0.3], start=0.1)
 
-
 # %% [markdown]
 # Narrow bumps say nothing about the space between the rows. Wide ones are so alike that they need
 # huge heights of opposite signs, and the sum swings wildly at the ends. You saw that in chapter 5:
-# it is [overfitting](glossary.md#overfitting), and it calls for a ridge penalty. To see where the
-# penalty goes, we will find that ridge regression has been a sum over the training rows all along.
+# it is [overfitting](glossary.md#overfitting), and it calls for
+# [regularisation](glossary.md#regularisation).
 #
-# ## Ridge regression from inner products
+# But ridge regression has a weight for each *feature*, and this model has a height for each *row*.
+# They seem to have nothing in common. The next two sections show that they are one method. Put the
+# bumps aside until then.
+
+# %% [markdown]
+# ## The weights are made of training rows
 #
-# Return to the ridge problem of equation 5.2, with predictions $H$ for the training rows. Its
-# gradient in $W$ is zero when $X^\top (H - T) + \alpha W = 0$. Solve that for $W$:
+# Take the smallest ridge regression that has two weights: no intercept, and a single training row,
+# $x_1 = (2, 1)$. Its prediction for that row is $2 W_1 + W_2$.
+#
+# Many weights give the same prediction. $(2, 1)$, $(1, 3)$ and $(3, -1)$ all give 5, so the squared
+# error cannot choose among them. The penalty can: their squared lengths are 5, 10 and 10. Of all
+# the weights that predict 5, which are the shortest?
+
+# %%
+draw.shortest_weights(row=np.array([2, 1]), others=np.array([[1, 3], [3, -1]]))
+
+# %% [markdown]
+# The weights that predict 5 lie on a line, at right angles to $x_1$. The circles join weights of
+# equal penalty, and the smallest circle that reaches the line touches it in the direction of $x_1$.
+# So whichever prediction ridge regression settles on, its weights will be a multiple of the
+# training row.
+#
+# The reason carries over to any number of rows. Split the weights into a combination of the
+# training rows, and a remainder at right angles to all of them. The remainder changes no training
+# prediction, since its inner product with each row is zero. By Pythagoras it does add to the
+# penalty. So the best weights have no remainder:
+#
+# $$ W = \beta_1 x_1 + \beta_2 x_2 + \dots + \beta_m x_m . $$
+#
+# This is the [**representer theorem**](glossary.md#representer-theorem). The numbers $\beta_i$, one
+# for each training row, are the [**dual weights**](glossary.md#dual-weight). (scikit-learn calls
+# them `dual_coef_`.)
+
+# %% [markdown]
+# ## The dual form
+#
+# So we may look for the $\beta_i$ in place of $W$. We go in three steps, with one value $t_i$ to
+# predict for each row, and still no intercept.
+#
+# **What are the dual weights?** At the minimum of $\sum_i (W^\top x_i - t_i)^2 + \alpha \|W\|^2$,
+# the gradient in $W$ is zero. Write $h_i$ for the prediction $W^\top x_i$, and solve for the $W$
+# that came from the penalty:
+#
+# $$ 2 \sum_i (h_i - t_i)\, x_i + 2 \alpha W = 0 \quad \Longrightarrow \quad W = \sum_i \frac{t_i - h_i}{\alpha}\, x_i . $$
+#
+# That is a combination of the rows, as promised, with $\beta_i = (t_i - h_i) / \alpha$. A row's
+# dual weight is its residual, over $\alpha$. We cannot compute it yet, because $h_i$ depends on
+# $W$.
+#
+# **What is a prediction?** Put the combination into $h(x) = W^\top x$:
+#
+# $$ h(x) = \sum_{i=1}^{m} \beta_i \, (x_i^\top x) . $$
+#
+# $W$ has gone. Each training row adds its dual weight, times its inner product with the new row.
+# Collect the inner products of the training rows with each other in the $m \times m$ matrix
+# $\mathbf K = XX^\top$. Their own predictions are then $h = \mathbf K \beta$.
+#
+# **Put the two together.** The first step says $\alpha \beta = t - h$, and the second
+# $h = \mathbf K \beta$. So $\alpha \beta = t - \mathbf K \beta$, or
+#
+# $$ (\mathbf K + \alpha I)\, \beta = t . $$
+#
+# Everything here is known but $\beta$. This is the [**dual form**](glossary.md#duality) of ridge
+# regression, and chapter 5's is the *primal form*.
+
+# %% [markdown]
+# ## Both forms, with a pencil
+#
+# Take two rows, $x_1 = (1, 0)$ and $x_2 = (1, 1)$, with the values 4 and 7, and let $\alpha = 1$.
+# The primal form has an equation for each feature:
+#
+# $$ (X^\top X + I)\, W = X^\top t : \qquad \begin{pmatrix} 3 & 1 \\ 1 & 2 \end{pmatrix} W = \begin{pmatrix} 11 \\ 7 \end{pmatrix} , \qquad W = \begin{pmatrix} 3 \\ 2 \end{pmatrix} . $$
+#
+# The dual form has an equation for each row. The inner products are $x_1^\top x_1 = 1$,
+# $x_1^\top x_2 = 1$ and $x_2^\top x_2 = 2$, so
+#
+# $$ (\mathbf K + I)\, \beta = t : \qquad \begin{pmatrix} 2 & 1 \\ 1 & 3 \end{pmatrix} \beta = \begin{pmatrix} 4 \\ 7 \end{pmatrix} , \qquad \beta = \begin{pmatrix} 1 \\ 2 \end{pmatrix} . $$
+#
+# They agree: $1 \cdot x_1 + 2 \cdot x_2 = (3, 2)$. The predictions are 3 and 5, so the residuals
+# are 1 and 2, which are the dual weights. Now predict the new row $(0, 2)$ both ways, before you
+# run the cell.
+
+# %%
+rows, t, new = np.array([[1, 0], [1, 1]]), np.array([4, 7]), np.array([0, 2])
+W = np.linalg.solve(rows.T @ rows + np.eye(2), rows.T @ t)
+beta = np.linalg.solve(rows @ rows.T + np.eye(2), t)
+print(f"primal: W = {W}, and the prediction is {W @ new:.1f}")
+print(f"dual:   β = {beta}, and the prediction is {beta @ (rows @ new):.1f}")
+
+# %% [markdown]
+# | | Primal form | Dual form |
+# |---|---|---|
+# | One unknown for each | feature | training row |
+# | Matrix to solve with | $X^\top X + \alpha I$, of size $d \times d$ | $XX^\top + \alpha I$, of size $m \times m$ |
+# | To predict, it needs | the new row's features | the new row's inner products with the training rows |
+
+# %% [markdown]
+# A code has $s'$ entries, and each is a regression of its own. So a row has $s'$ dual weights, and
+# together they make a matrix $B$ of size $m \times s'$. With $H$ for the training predictions, our
+# first step reads
 #
 # $$ W = X^\top B , \qquad B = (T - H) / \alpha . \tag{8.1} $$
+
+# %% [markdown]
+# ## The kernel trick
 #
-# So the weights are a combination of the training rows, and a row counts for more the larger its
-# error. Row $i$ of $B$, written $\beta_i$, holds that example's
-# [**dual weights**](glossary.md#dual-weight). A prediction is then
+# So far this is the same straight line by another route, and with more rows than features a slower
+# one. But look at the table's last column. The dual form never needs a row's features. It needs
+# only inner products between rows.
 #
-# $$ h(x) = W^\top x + b = \sum_{i=1}^{m} (x_i^\top x)\, \beta_i + b . $$
+# We can bend a linear model by giving it expanded features $\phi(x)$, as chapter 5 did with powers
+# of $x$. The dual form would then ask only for $\phi(x)^\top \phi(x')$. And that can be far cheaper
+# than the features themselves. For $\phi(x) = (1, \sqrt2\, x, x^2)$,
 #
-# There is our sum. The dual weights are the heights, and the inner product $x_i^\top x$ stands
-# where the bump stood. It remains to find $B$ without knowing $H$ first.
+# $$ \phi(x)^\top \phi(x') = 1 + 2xx' + x^2 x'^2 = (1 + xx')^2 . $$
 #
-# **The equations for the heights.** Collect the training rows' inner products in the $m \times m$
-# matrix $\mathbf K = XX^\top$. Then $H = \mathbf K B + \mathbf{1} b^\top$, where $\mathbf{1}$ is a
-# column of ones. Put that into $\alpha B = T - H$, and gather the terms in $B$. The gradient in $b$
-# gives one more equation: the errors sum to zero, and therefore so do the dual weights.
+# The right side never forms $\phi$. With 100 features and all their products up to the fifth power,
+# $\phi$ would have tens of millions of entries, and the inner product would still be just
+# $(1 + x^\top x')^5$.
+#
+# A function $\kappa(x, x')$ that is the inner product of some expanded features is a
+# [**kernel**](glossary.md#kernel). Putting a kernel wherever a method has an inner product is the
+# [**kernel trick**](glossary.md#kernel-trick). Applied to our dual form, it gives
+# [**kernel ridge regression**](glossary.md#kernel-ridge-regression):
+#
+# $$ h(x) = \sum_{i=1}^{m} \beta_i \, \kappa(x_i, x) , \qquad (\mathbf K + \alpha I)\, \beta = t , \qquad \mathbf K_{ij} = \kappa(x_i, x_j) . $$
+#
+# Now bring back the bumps. A bump is a kernel too: its $\phi$ has infinitely many entries, a fact
+# that we quote. So this $h$ is a sum of bumps, the dual weights are their heights, and the *kernel
+# matrix* $\mathbf K$ says how much each bump reaches each row. Leave out $\alpha$, and these are
+# the equations that opened the chapter. **To regularise the bumps, add $\alpha$ along the
+# diagonal.**
+
+# %% [markdown]
+# ## The bumps, regularised
+#
+# Here are some of the slider's wide bumps again, first as they were, and then with $\alpha = 0.3$.
+
+# %%
+show_bumps(width=0.2)
+
+# %%
+show_bumps(width=0.2, alpha=0.3)
+
+
+# %% [markdown]
+# The huge heights are gone, and so are the swings. In return the curve no longer passes through
+# every row: as in chapter 5, we accept some training error for a steadier fit.
+
+# %% [markdown]
+# ## Optional: the intercept
+#
+# SLEM's regression also has an intercept, which is not penalised. Its training predictions are
+# $H = \mathbf K B + \mathbf{1} b^\top$, where $\mathbf{1}$ is a column of ones. Equation 8.1 still
+# holds, so $\alpha B = T - H$ gives our dual form again, with $b$ taken off every row of $T$.
+
+# %% [markdown]
+# One more unknown needs one more equation. As in chapter 5, the gradient in $b$ is zero when the
+# residuals sum to zero. The dual weights are the residuals over $\alpha$, so they sum to zero too:
 #
 # $$ (\mathbf K + \alpha I)\, B = T - \mathbf{1} b^\top , \qquad \mathbf{1}^\top B = 0 . \tag{8.2} $$
+
+# %% [markdown]
+# For any $b$, the first equation gives $B$. We need the $b$ for which those dual weights sum to
+# zero. Their sum is
 #
-# Leave out $\alpha$ and $b$, and these are the pencil's equations. The whole ridge penalty is an
-# $\alpha$ added along the diagonal.
-#
-# **The intercept.** For any $b$, the first equation gives $B$. We need the $b$ for which those dual
-# weights sum to zero. Their sum is
-# $\mathbf{1}^\top (\mathbf K + \alpha I)^{-1} (T - \mathbf{1} b^\top)$. With the short name
-# $g = (\mathbf K + \alpha I)^{-1} \mathbf{1}$, that is $g^\top T - (g^\top \mathbf{1})\, b^\top$.
-# Set it to zero:
+# $$ \mathbf{1}^\top B = \mathbf{1}^\top (\mathbf K + \alpha I)^{-1} (T - \mathbf{1} b^\top) = g^\top T - (g^\top \mathbf{1})\, b^\top , $$
+
+# %% [markdown]
+# where $g$ is short for $(\mathbf K + \alpha I)^{-1} \mathbf{1}$, and we used that the matrix is
+# symmetric. Set the sum to zero, and solve for $b$:
 #
 # $$ b = \frac{T^\top g}{\mathbf{1}^\top g} , \qquad B = (\mathbf K + \alpha I)^{-1} (T - \mathbf{1} b^\top) . \tag{8.3} $$
+
+# %% [markdown]
+# So the intercept is a mean of the rows of $T$, weighted by $g$.
 #
-# So the intercept is a mean of the rows of $T$, weighted by $g$. The objective also needs
-# $\|W\|_F^2$, which is the *trace*, or sum of the diagonal, of $W^\top W$. By equation 8.1 that
-# matrix is $B^\top X X^\top B = B^\top \mathbf K B$. Here is a solver with the same form as
-# chapter 5's.
+# The joint objective also needs the penalty $\|W\|_F^2$, and with a kernel we have no $W$. For one
+# entry of the code, $\|W\|^2 = \beta^\top X X^\top \beta = \beta^\top \mathbf K \beta$, which needs
+# only inner products again. The sum over the entries is the *trace* of $B^\top \mathbf K B$, the
+# sum of its diagonal.
+#
+# The function has the form of chapter 5's `linear_ridge`. It factors the matrix once, and returns a
+# *solver* that fits any $T$.
 
 
 # %% tags=["export"]
@@ -160,7 +310,8 @@ def kernel_ridge(K: Matrix, alpha: float) -> RidgeSolver:
 
 
 # %% [markdown]
-# On the penguins, the new solver must agree with the old one.
+# With plain inner products for $\mathbf K$, it must agree with the primal form. We check that on
+# the penguins.
 
 # %%
 features, labels = load_penguins(return_X_y=True)
@@ -173,31 +324,20 @@ assert np.isclose(dual.squared_norm, primal.squared_norm)
 
 
 # %% [markdown]
-# ## Kernels
+# ## Three kernels
 #
-# So far this is the same straight line by another route. But the features now appear only in inner
-# products, and that is an opening.
-#
-# We could bend a linear model by giving it expanded features $\phi(x)$, as chapter 5 did with
-# powers of $x$. The new solver would only ask for the inner products
-# $\kappa(x, x') = \phi(x)^\top \phi(x')$. A function of that form is a
-# [**kernel**](glossary.md#kernel), and it is often far cheaper than the features themselves. For
-# $\phi(x) = (1, \sqrt2\, x, x^2)$ it is $1 + 2xx' + x^2 x'^2$, which is just $(1 + xx')^2$.
-#
-# Our bump is a kernel too. Its $\phi$ has infinitely many entries, a fact that we quote, and we
-# never need to compute one. So fill the *kernel matrix* $\mathbf K$ with bumps, and equation 8.3
-# gives a sum of bumps with a ridge penalty. This is
-# [**kernel ridge regression**](glossary.md#kernel-ridge-regression).
-#
-# The **RBF** kernel (for *radial basis function*) is the bump that we drew. Its width
-# $\sigma$ is called the [*bandwidth*](glossary.md#bandwidth):
+# The [**RBF kernel**](glossary.md#rbf-kernel) (for *radial basis function*), or Gaussian kernel, is
+# the bump that we drew. Its width $\sigma$ is a [hyperparameter](glossary.md#hyperparameter),
+# called the [**bandwidth**](glossary.md#bandwidth). scikit-learn's `gamma` is $1 / 2\sigma^2$.
 #
 # $$ \kappa_{\text{rbf}}(x, x') = \exp\!\big( -\|x - x'\|^2 / 2\sigma^2 \big) \tag{8.4} $$
-#
+
+# %% [markdown]
 # The authors' program averages it with the linear kernel, which gives a trend with bumps on it:
 #
 # $$ \kappa_{\text{linear+rbf}}(x, x') = \tfrac12 \big( x^\top x' + \kappa_{\text{rbf}}(x, x') \big) \tag{8.5} $$
-#
+
+# %% [markdown]
 # We add the **Laplacian** kernel, which uses the L1 distance. It has a sharp peak and long tails,
 # so it can follow an abrupt change and still draw on distant rows.
 #
@@ -225,19 +365,22 @@ class Kernel:
 
 # %% [markdown]
 # A bandwidth must suit the distances in the data. The authors' program takes the standard deviation
-# of the distances among the first 2,000 rows. For the Laplacian kernel we take their median.
-
+# of the distances among the first 2,000 rows. For the Laplacian kernel we take their median, a
+# common rule that is known as the *median heuristic*.
 
 # %% tags=["export"]
+_BANDWIDTH_ROWS = 2000
+
+
 def default_bandwidth(name: str, X: Features) -> float:
     """Measure a bandwidth from the distances between the first 2,000 rows of X.
 
     It is the median L1 distance between unequal rows for the Laplacian kernel, else the standard
     deviation of the Euclidean distances. Where the rows give no such scale it is 1.
     """
-    sample = X[:2000]
+    sample = X[:_BANDWIDTH_ROWS]
     distances = (manhattan_distances if name == "laplacian" else euclidean_distances)(sample)
-    distances = distances[np.tri(len(distances), k=-1, dtype=bool)]
+    distances = distances[np.tri(len(distances), k=-1, dtype=bool)]  # each pair once
     if not distances.any():
         return 1.0
     scale = np.median(distances[distances > 0]) if name == "laplacian" else distances.std()
@@ -266,24 +409,32 @@ def kernel_product(kernel: Kernel, X: Features, landmarks: Features, weights: Ma
 
 
 # %% [markdown]
-# Chapter 5's [masked](glossary.md#masking) class is the first test.
+# ## The middle class returns
+#
+# Chapter 5's [masked](glossary.md#masking) class is the first test. `kernel_ridge(K, alpha)`
+# prepares equation 8.3, and calling the result on $T$ solves it.
 
 # %%
 x, u = np.linspace(0, 1, 90)[:, None], np.repeat([0, 1, 2], 30)
 curves = {}
 for name in ("linear+rbf", "laplacian"):
-    kernel = Kernel(name, default_bandwidth(name, x))
-    curves[name] = kernel_ridge(kernel(x, x), 0.25)(one_hot(u[:, None], [3])).fitted
+    kernel = kernel_for(x, name, bandwidth=None)
+    solve = kernel_ridge(kernel(x, x), alpha=0.25)
+    curves[name] = solve(one_hot(u[:, None], [3])).fitted
+
+# %%
 draw.unmasked(x[:, 0], u, curves)
 
 
 # %% [markdown]
-# The middle class is back. The second test has two targets on a plane: a ring inside a ring, and a
-# chessboard of four squares. No straight line is any use for either.
+# With either kernel the middle class's score rises and falls, and we did not have to say which
+# curve to use.
+
+# %% [markdown]
+# ## SLEM with a kernel
 #
-# This time we run the whole method. `alternate` neither knows nor cares which ridge solver it is
-# given. We decode jointly, so that the pictures show the regression and not LOMP's
-# [cross-talk](glossary.md#cross-talk).
+# The second test has two targets on a plane: a ring inside a ring, and a chessboard of four
+# squares. No straight line is any use for either.
 
 
 # %%
@@ -294,37 +445,53 @@ def rings_and_squares(n, rng):
     return points, np.column_stack([ring, blurred.prod(axis=1) > 0])
 
 
-def fit_slem(kernel, ridge, landmarks, Y):
-    encoder = SparseLabelEncoder(decoding="joint", random_state=0)
-    Z = encoder.fit_transform(Y)
-    prices = {"lam": 1, "gamma1": 1, "gamma2": 2 / sum(encoder.group_sizes_)}
-    fit, _ = alternate(ridge, Z, encoder.matrix_, **prices, max_iter=50, tol=1e-3)
-    return lambda X: encoder.inverse_transform(
-        kernel_product(kernel, X, landmarks, fit.weights) + fit.intercept
-    )
+rng = np.random.default_rng(0)
+X, Y = rings_and_squares(600, rng)
+X_test, Y_test = rings_and_squares(2000, rng)
 
-
-def fit_exact(kernel, X, Y):
-    return fit_slem(kernel, kernel_ridge(kernel(X, X), alpha), X, Y)
-
+# %% [markdown]
+# This time we run the whole method. Chapter 5's training loop, `alternate`, takes turns between a
+# ridge step and a lasso step. The lasso sees only the regression's errors, and never the features.
+# So to put a kernel into the joint objective, we just hand the loop our new ridge solver.
+#
+# We decode jointly, so that the pictures show the regression and not LOMP's
+# [cross-talk](glossary.md#cross-talk).
 
 # %%
 alpha = ridge_weight(lam=1, gamma1=1)
-rng = np.random.default_rng(0)
-(X, Y), (X_test, Y_test) = rings_and_squares(600, rng), rings_and_squares(2000, rng)
+encoder = SparseLabelEncoder(decoding="joint", random_state=0)
+Z, A = encoder.fit_transform(Y), encoder.matrix_
+
+
+def fit_slem(kernel, ridge, landmarks):
+    """Train on the plane, and return the function that predicts."""
+    fit, _ = alternate(ridge, Z, A, lam=1, gamma1=1, gamma2=2 / A.shape[1], max_iter=50, tol=1e-3)
+
+    def predict(X_new):
+        codes = kernel_product(kernel, X_new, landmarks, fit.weights) + fit.intercept
+        return encoder.inverse_transform(codes)
+
+    return predict
+
+
+def fit_exact(kernel):
+    return fit_slem(kernel, kernel_ridge(kernel(X, X), alpha), landmarks=X)
+
 
 models = {}
 for name in ("linear", "linear+rbf", "laplacian"):
-    predict = fit_exact(Kernel(name, default_bandwidth(name, X)), X, Y)
-    score = exact_match(Y_test, predict(X_test))
-    models[f"{name}\nexact match {score:.2f}"] = predict
+    predict = fit_exact(kernel_for(X, name, bandwidth=None))
+    models[f"{name}\nexact match {exact_match(Y_test, predict(X_test)):.2f}"] = predict
+
+# %%
 draw.regions(X, Y, models)
 
 # %% [markdown]
 # Colour shows the ring and shade the square. The labels, the code and the decoder are the same in
 # all three fits. Only the kernel differs. The smooth kernel draws clean rings but blurs the fine
 # pattern in the middle; the Laplacian one finds that pattern, with more ragged edges.
-#
+
+# %% [markdown]
 # ## Why the authors' results need the kernel
 #
 # That example was built to defeat straight lines. What about the paper's data? Those files cannot
@@ -346,53 +513,68 @@ means.loc[["Jura", "Rf1", "Adult"], list(columns)].rename(columns=columns).round
 # slides describe it is behind that baseline on all three. On Jura and Rf1 the kernel lifts it well
 # above; on Adult it adds little. On these three, then, any lead comes from the kernel, and a fair
 # comparison must give the baselines a kernel too. Chapter 13 does.
-#
+
+# %% [markdown]
 # ## Landmarks
 #
-# $\mathbf K$ has $m^2$ entries, and factoring it takes time proportional to $m^3$.
+# The dual form has a drawback. $\mathbf K$ has $m^2$ entries, and factoring it takes time
+# proportional to $m^3$.
 
 # %%
 for m in (2_000, 18_419, 200_000):
     whole, part = 8 * m * m / 1e9, 8 * m * 2000 / 1e9
     print(f"{m:7,} rows: K takes {whole:6.2f} GB, and 2,000 columns {part:.2f} GB")
 
-
 # %% [markdown]
 # Adult, with its 18,419 rows, is already too much for Binder, the free notebook service that gives
 # a reader 2 GB at most. But neighbouring bumps are nearly alike, so we hardly need them all. The
-# [**Nyström**](glossary.md#nystrom-method) method puts bumps on a random subset $L$ of the rows
-# only, and still fits every row.
-#
-# Write $\mathbf K_{XL}$ for the kernel between all rows and these landmarks, and $\mathbf K_{LL}$
-# for that among the landmarks. $B$ now has one row for each landmark, and the penalty is the same
-# trace as before:
+# [**Nyström method**](glossary.md#nystrom-method) puts bumps on a random subset $L$ of the rows
+# only, and still fits every row. Other books call these landmarks *centres* or *inducing points*.
+
+# %% [markdown]
+# Write $\mathbf K_{XL}$ for the kernel between all rows and the landmarks, and $\mathbf K_{LL}$ for
+# that among the landmarks. $B$ now has one row for each landmark, and the penalty $\|W\|_F^2$ is
+# the trace of $B^\top \mathbf K_{LL} B$:
 #
 # $$ \min_{B, b} \; \|\mathbf K_{XL} B + \mathbf{1} b^\top - T\|_F^2 + \alpha \operatorname{tr}(B^\top \mathbf K_{LL} B) \tag{8.7} $$
-#
+
+# %% [markdown]
 # This is nearly chapter 5's ridge regression, with one feature for each bump. Only the penalty
-# differs. To see how, take the pencil's two bumps as the landmarks. Each is $\frac12$ at the other,
-# so the heights $(\beta_1, \beta_2)$ cost $\beta_1^2 + \beta_1 \beta_2 + \beta_2^2$. The heights
-# $(1, 1)$ cost 3, and $(1, -1)$ cost only 1, where plain ridge would charge 2 for both.
+# differs. The next section mixes those features so that it *is* ridge regression, which is what
+# scikit-learn's `Nystroem` does.
+
+# %% [markdown]
+# ## Optional: from landmarks to linear ridge
+#
+# To see how the penalty differs, take the opening's two bumps as the landmarks. Each is $\frac12$
+# at the other, so the heights $(\beta_1, \beta_2)$ have the penalty
+# $\beta_1^2 + \beta_1 \beta_2 + \beta_2^2$. That is 3 for the heights $(1, 1)$, and only 1 for
+# $(1, -1)$. A plain sum of squares would be 2 for both.
 
 # %%
 draw.two_bumps(overlap=0.5)
 
 
 # %% [markdown]
-# The picture shows why: bumps that pile up make a large curve, and bumps that cancel a small one.
+# The picture shows why. The penalty measures the size of the curve, and not of the heights. Bumps
+# that pile up make a large curve, and bumps that cancel a small one.
 #
-# It also shows the way out. Use the sum and the difference as the features, each scaled to cost 1.
-# The heights are then $W_1 (1, 1) / \sqrt3 + W_2 (1, -1)$. Put that into the cost, and the cross
-# terms cancel, which leaves $W_1^2 + W_2^2$: the plain ridge penalty.
+# It also shows the way out. Use the sum and the difference as the features, each scaled to have the
+# penalty 1. The heights are then $W_1 (1, 1) / \sqrt3 + W_2 (1, -1)$. Put that into the penalty,
+# and the cross terms cancel, which leaves $W_1^2 + W_2^2$: the plain ridge penalty.
 #
 # You met $(1, 1)$ and $(1, -1)$ in chapter 4. They are the [eigenvectors](glossary.md#eigenvector)
 # of $\mathbf K_{LL}$, and the same recipe works for any landmarks. Take the eigenvectors of length
 # 1, divide each by the root of its eigenvalue, and make them the columns of a matrix $R$. This is
-# called *whitening*, and gives $R^\top \mathbf K_{LL} R = I$. With $B = RW$ and the features
-# $F = \mathbf K_{XL} R$, the problem is
+# called *whitening*, and gives $R^\top \mathbf K_{LL} R = I$.
+
+# %% [markdown]
+# Put $B = RW$ into equation 8.7, and the penalty becomes $\operatorname{tr}(W^\top W)$. With the
+# *Nyström features* $F = \mathbf K_{XL} R$, the problem is
 #
 # $$ \min_{W, b} \; \|F W + \mathbf{1} b^\top - T\|_F^2 + \alpha \|W\|_F^2 . \tag{8.8} $$
-#
+
+# %% [markdown]
 # An eigenvalue near zero belongs to bumps that cancel entirely, so we drop its column.
 
 
@@ -429,7 +611,6 @@ from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import Ridge
 
 kernel = Kernel("laplacian", 0.5)
-Z = SparseLabelEncoder(random_state=0).fit_transform(Y)
 exact = kernel_ridge(kernel(X, X), alpha)(Z)
 assert np.allclose(landmark_ridge(kernel, X, X, alpha)(Z).fitted, exact.fitted)
 
@@ -440,9 +621,10 @@ assert np.allclose(ours.fitted, Ridge(alpha).fit(F, Z).predict(F))
 
 
 # %% [markdown]
-# We now have three ridge solvers, and one function to choose among them. The linear kernel goes
-# through $\mathbf K$ only when there are more features than rows, since $\mathbf K$ is then the
-# smaller matrix. A request that cannot fit in memory is refused before anything is allocated.
+# We now have three ridge solvers: primal, dual, and through landmarks. One function chooses among
+# them. The linear kernel takes the dual form only when there are more features than rows, since
+# $\mathbf K$ is then the smaller matrix. A request that cannot fit in memory is refused before
+# anything is allocated.
 
 
 # %% tags=["export"]
@@ -467,17 +649,19 @@ def choose_ridge(
 
 
 # %% [markdown]
+# ## How many landmarks?
+#
 # Here is the plane again, with only 20 of its 600 rows as landmarks.
 
 
 # %%
 def show_landmarks(count):
     kernel, landmarks = Kernel("laplacian", 0.5), X[:count]  # X is in random order
-    ridge = landmark_ridge(kernel, X, landmarks, alpha)
-    predict = fit_slem(kernel, ridge, landmarks, Y)
+    predict = fit_slem(kernel, landmark_ridge(kernel, X, landmarks, alpha), landmarks)
     draw.landmarks(landmarks, predict, exact_match(Y_test, predict(X_test)))
 
 
+# %%
 show_landmarks(20)
 
 # %% [markdown]
@@ -487,13 +671,14 @@ show_landmarks(20)
 slider(show_landmarks, "landmarks", [3, 5, 10, 20, 50, 100, 200, 600], start=20)
 
 # %% [markdown]
-# About 200 score as well as all 600, which give the exact solution. Every row still takes part
-# in the fit; the landmarks only limit the shapes that $h$ can take. Data with more features need
-# more of them than this plane does.
+# About 200 score as well as all 600, which give the exact solution. Every row still takes part in
+# the fit; the landmarks only limit the shapes that $h$ can take. Data with more features need more
+# of them than this plane does.
 #
 # Landmarks are our second safeguard on the published method: the estimator is exact up to 2,000
 # rows and uses 2,000 landmarks above that.
-#
+
+# %% [markdown]
 # ## Where it fails: the wrong bandwidth
 #
 # Sweep the bandwidth of the RBF kernel on the plane, and score both the training rows and the test
@@ -503,16 +688,23 @@ slider(show_landmarks, "landmarks", [3, 5, 10, 20, 50, 100, 200, 600], start=20)
 bandwidths = np.geomspace(0.002, 5, 16)
 by_bandwidth = {"training rows": [], "test rows": []}
 for bandwidth in bandwidths:
-    predict = fit_exact(Kernel("rbf", bandwidth), X, Y)
+    predict = fit_exact(Kernel("rbf", bandwidth))
     by_bandwidth["training rows"].append(exact_match(Y, predict(X)))
     by_bandwidth["test rows"].append(exact_match(Y_test, predict(X_test)))
+
+# %%
 draw.bandwidth_curves(bandwidths, by_bandwidth, default=default_bandwidth("rbf", X))
 
 # %% [markdown]
-# Too narrow, and each bump covers only its own row: the model recites the training labels and knows
-# nothing between them. Too wide, and all rows look alike. The authors' rule is a little wide here,
-# but usable. With many features it does worse. Their distances are all much the same, so their
-# *standard deviation* stays put while the distances themselves grow.
+# Too narrow, and the model overfits. Each bump covers only its own row, so it recites the training
+# labels and knows nothing between them. Too wide, and it underfits, since all rows look alike. The
+# authors' rule is a little wide here, but usable.
+#
+# With many features the rule does worse. A squared distance is a sum over the features, so
+# distances grow as features are added. But the terms' ups and downs average out, so all the
+# distances become much the same. This *concentration of distances* is one face of the *curse of
+# dimensionality*. The rule takes their standard deviation, which stays put while the rows move
+# apart.
 
 # %%
 for d in (2, 10, 50):
@@ -526,16 +718,19 @@ for d in (2, 10, 50):
 # With 50 independent features no row sees any other, and only the linear half of `"linear+rbf"` is
 # still learning. Real features are correlated, which softens the effect. Still, a bandwidth is
 # better chosen by how well it predicts, as chapter 9 chooses its options.
-#
+
+# %% [markdown]
 # ## What you learned
 #
-# - A kernel model is a sum of bumps, one on each training row. The dual weights are their heights.
-# - Ridge regression needs only inner products, so a kernel can replace them. The alternation is
-#   unchanged.
+# - The weights of ridge regression are a combination of the training rows. Its dual form solves for
+#   that combination, from inner products alone.
+# - The kernel trick puts a kernel in place of the inner product. The model is then a sum of bumps,
+#   and the training loop is unchanged.
 # - The authors' program uses a linear plus RBF kernel, and its accuracy depends on that.
 # - Landmarks turn kernel ridge back into linear ridge, in memory proportional to $m$.
 # - The bandwidth matters, and the published rule for it fails with many independent features.
-#
+
+# %% [markdown]
 # ## Quick questions
 #
 # **Q8.1** Exact kernel ridge is fitted to 500 rows of 4 features. How many dual weights has each
@@ -599,24 +794,85 @@ for d in (2, 10, 50):
 # **Right.** Every row has its error in equation 8.7.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Exercises
 #
-# **8.1** Could the kernel $(1 + x x')^2$ unmask the middle class? Decide from its features, then
-# try.
+# **8.1** One training row, $x_1 = (2, 1)$, has the value $t = 12$. With $\alpha = 1$ and no
+# intercept, find its dual weight, and then the weights $W$. Work on paper.
+
+# %% tags=["exercise"]
+dual_weight = ...
+weights = ...  # a list of two numbers
+
+check("8.1", dual_weight, weights)
+
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# With one row, $\mathbf K$ is a single number.
+#
+# </details>
 #
 # <details><summary>Answer</summary>
 #
-# Its features are $(1, \sqrt2\, x, x^2)$. So $h$ can be a parabola, which can rise and fall.
+# $\mathbf K = 2^2 + 1^2 = 5$, so $(5 + 1)\, \beta = 12$ and $\beta = 2$. Then $W = 2 x_1 = (4, 2)$.
+# The prediction is 10, which leaves a residual equal to $\beta$, as it should. The primal form
+# agrees.
 #
 # ```python
-# parabolas = kernel_ridge((1 + x @ x.T) ** 2, 0.01)(one_hot(u[:, None], [3])).fitted
-# print(np.bincount(parabolas.argmax(axis=1)))
+# dual_weight, weights = 2, [4, 2]
+# print(Ridge(alpha=1, fit_intercept=False).fit([[2, 1]], [12]).coef_.round(2))
 # ```
 #
 # </details>
 #
-# **8.2** What does an RBF model predict far from every training row? What would it predict without
+# **8.2** Write kernel ridge regression without an intercept, in two lines of NumPy. Then try the
+# kernel $(1 + x x')^2$ on the masked class. Can you tell beforehand whether it will work?
+
+
+# %% tags=["exercise"]
+def dual_predict(kernel, X, T, X_new, alpha):
+    """Fit to X (m, d) and T (m, s'), and predict for X_new (n, d).
+
+    kernel(X1, X2) gives a matrix with a row for each row of X1, and a column for each of X2.
+    """
+    raise NotImplementedError
+
+
+check("8.2", dual_predict)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# The first line solves for the dual weights, with `np.linalg.solve`. The second needs the kernel
+# between the new rows and the training rows.
+#
+# </details>
+#
+# <details><summary>Answer</summary>
+#
+# That kernel's features are $(1, \sqrt2\, x, x^2)$. So $h$ can be a parabola, which can rise and
+# fall.
+#
+# ```python
+# def dual_predict(kernel, X, T, X_new, alpha):
+#     B = np.linalg.solve(kernel(X, X) + alpha * np.eye(len(X)), T)
+#     return kernel(X_new, X) @ B
+#
+#
+# def quadratic(X1, X2):
+#     return (1 + X1 @ X2.T) ** 2
+#
+#
+# parabolas = dual_predict(quadratic, x, one_hot(u[:, None], [3]), x, alpha=0.01)
+# print("times each class is predicted:", np.bincount(parabolas.argmax(axis=1)))
+# ```
+#
+# </details>
+#
+# **8.3** What does an RBF model predict far from every training row? What would it predict without
 # the intercept?
 #
 # <details><summary>Answer</summary>
@@ -627,31 +883,29 @@ for d in (2, 10, 50):
 #
 # </details>
 #
-# **8.3** Solve equation 8.3 for a bandwidth so narrow that $\mathbf K = I$. What are the
-# predictions on the training rows?
+# **8.4** Take a bandwidth so narrow that $\mathbf K = I$, and no intercept. What are the
+# predictions for the training rows? Can a larger $\alpha$ stop SLEM from reciting their labels?
 #
 # <details><summary>Answer</summary>
 #
-# $g$ is constant, so $b = \bar t$ and $\beta_i = (t_i - \bar t) / (1 + \alpha)$. Each prediction is
-# $(t_i + \alpha \bar t) / (1 + \alpha)$: its own $t_i$, pulled a little towards the mean. That is
-# the left end of the last figure.
-#
-# ```python
-# fitted = kernel_ridge(np.eye(len(Z)), alpha)(Z).fitted
-# print(np.allclose(fitted, (Z + alpha * Z.mean(axis=0)) / (1 + alpha)))
-# ```
+# The dual form gives $\beta_i = t_i / (1 + \alpha)$, and only a row's own bump reaches it. So each
+# prediction is the row's own code, shrunk. LOMP ignores a code's size (exercise 6.3), so it finds
+# the row's own label whatever $\alpha$ is. Regularisation cannot make up for bumps that do not
+# overlap: the bandwidth needs tuning too.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Further reading
 #
 # - B. Schölkopf and A. Smola, *Learning with Kernels*, MIT Press, 2002. Which functions are
 #   kernels, and why.
-# - C. Williams and M. Seeger, "Using the Nyström Method to Speed Up Kernel Machines", *Advances
-#   in Neural Information Processing Systems* 13, 2001.
+# - C. Williams and M. Seeger, "Using the Nyström Method to Speed Up Kernel Machines", *Advances in
+#   Neural Information Processing Systems* 13, 2001.
 # - A. Rudi, R. Camoriano and L. Rosasco, "Less is More: Nyström Computational Regularization",
 #   *Advances in Neural Information Processing Systems* 28, 2015. How few landmarks are enough.
-#
+
+# %% [markdown]
 # ## Next
 #
 # Every stage is built. [Chapter 9](09_estimator.ipynb) puts them in one estimator.

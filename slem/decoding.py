@@ -4,8 +4,8 @@ probabilities that a predicted code holds. `SparseLabelEncoder` joins encoding a
 checks that the round trip loses no training label.
 """
 
-import warnings
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -14,10 +14,9 @@ from scipy import linalg
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from slem._core.codes import check_codes
-from slem._core.labels import Targets, refuse_identifiers
-from slem._core.memory import require_code_memory
+from slem._core.labels import Targets
 from slem._core.options import ENCODER_RULES, check_options, generator
+from slem._core.published import check_codes, check_labels, require_code_memory, warn_of_lost_labels
 from slem._core.stamp import Stamped
 from slem._core.types import Codes, Groups, Labels, Matrix, Seed
 from slem.encoding import draw_matrix, encode
@@ -27,6 +26,7 @@ from slem.pursuit import lomp
 
 __all__ = [
     "SparseLabelEncoder",
+    "choose_matrix",
     "count_lost",
     "decode",
     "from_groups",
@@ -55,9 +55,9 @@ def group_scores(Z: Matrix, A: Matrix, group_sizes: Sequence[int]) -> Matrix:
 
     For predicted codes Z (n, s'), the result (n, s) estimates each group's class probabilities.
     """
-    uniform = np.repeat(1 / np.asarray(group_sizes), group_sizes)
+    p_mid = np.repeat(1 / np.asarray(group_sizes), group_sizes)
     N = linalg.block_diag(*(linalg.helmert(size).T for size in group_sizes))
-    return uniform + (Z - A @ uniform) @ (N @ np.linalg.pinv(A @ N, rcond=1e-12)).T
+    return p_mid + (Z - A @ p_mid) @ (N @ np.linalg.pinv(A @ N, rcond=1e-12)).T
 
 
 def marginal_scores(scores: Matrix, groups: Groups, tables: list[Codes]) -> list[Matrix]:
@@ -66,7 +66,8 @@ def marginal_scores(scores: Matrix, groups: Groups, tables: list[Codes]) -> list
     blocks = split_groups(scores, [len(table) for table in tables])
     for block, group, table in zip(blocks, groups, tables, strict=True):
         for target, classes in zip(group, table.T, strict=True):
-            by_target[target] = block @ (classes[:, None] == np.arange(classes.max() + 1))
+            holds = classes[:, None] == np.arange(classes.max() + 1)
+            by_target[target] = block @ holds
     return [by_target[target] for target in sorted(by_target)]
 
 
@@ -87,6 +88,9 @@ def count_lost(Y: Codes, A: Matrix, groups: Groups, tables: list[Codes], decodin
     return int((decode(encode(V, A), A, groups, tables, decoding) != Y).any(axis=1).sum())
 
 
+_DRAWS_A_LENGTH = 3
+
+
 def lengths_to_try(n_components: Any, encoding: str, s: int) -> Iterator[int]:
     """Yield the code length of each draw of A: one draw, or for "auto" ever longer ones."""
     published = max(1, s - 1)
@@ -95,36 +99,57 @@ def lengths_to_try(n_components: Any, encoding: str, s: int) -> Iterator[int]:
         return
     length = s if encoding == "orthogonal" else published
     while True:
-        yield from [length] * 3
+        yield from [length] * _DRAWS_A_LENGTH
         length += 1 + length // 10
 
 
+_TESTED_AT_ONCE = 200  # class vectors; most bad matrices fail on the first few
+
+
+def choose_matrix(
+    Y: Codes,
+    groups: Groups,
+    tables: list[Codes],
+    encoding: str,
+    n_components: int | str,
+    decoding: str,
+    rng: np.random.Generator,
+) -> Matrix:
+    """Draw matrices A (s', s) until every class vector of Y (m, q) survives the round trip."""
+    s = sum(len(table) for table in tables)
+    distinct = np.unique(Y, axis=0)
+    parts = np.array_split(distinct, 1 + len(distinct) // _TESTED_AT_ONCE)
+    for length in lengths_to_try(n_components, encoding, s):
+        require_code_memory(len(Y), s, length)
+        A = draw_matrix(encoding, length, s, rng)
+        if not any(count_lost(part, A, groups, tables, decoding) for part in parts):
+            return A
+    warn_of_lost_labels(count_lost(distinct, A, groups, tables, decoding), len(distinct), length)
+    return A
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
 class SparseLabelEncoder(Stamped, BaseEstimator):
     """Turn class vectors into real-valued codes that any regressor can learn, and back.
 
     Parameters
     ----------
     grouping : {"size", "dependence", "none"} or list of lists, default="size"
-        How to pair the targets: fewest classes with most, as published; by mutual information; not
-        at all; or as listed, by name or position, with each target in one group.
+        Pair the targets as published, by mutual information, not at all, or as listed by name or
+        position.
     encoding : {"gaussian", "bernoulli", "orthogonal"}, default="gaussian"
         The kind of random matrix A.
     n_components : {"auto", "published"} or int, default="auto"
-        The code length s'. "auto" starts from s - 1 (s if orthogonal), then redraws and lengthens A
-        until every training label survives the round trip. "published" is one draw at s - 1.
-        That, and a number, warn if labels are lost.
+        The code length s'. "published" is s - 1. "auto" grows until no training label is lost.
     decoding : {"lomp", "joint", "marginal"}, default="lomp"
-        The paper's pursuit; each group's most probable class, which aims at exact match; or each
-        target's most probable class, which aims at the Hamming score.
+        The paper's pursuit, each group's most probable class, or each target's.
     random_state : int, random generator or None, default=None
         Seeds the draw of A.
 
     Attributes
     ----------
-    groups_ : list of k tuples
-        The positions of the targets in each group.
-    group_sizes_ : list of k integers
-        The number of classes of each group. They add up to s.
+    groups_, group_sizes_ : lists of length k
+        The positions of each group's targets, and its number of classes.
     matrix_ : array of shape (s', s)
         The encoding matrix A.
 
@@ -135,74 +160,43 @@ class SparseLabelEncoder(Stamped, BaseEstimator):
     [['b', 'y']]
     """
 
-    def __init__(
-        self,
-        *,
-        grouping: Any = "size",
-        encoding: str = "gaussian",
-        n_components: int | str = "auto",
-        decoding: str = "lomp",
-        random_state: Seed = None,
-    ) -> None:
-        self.grouping = grouping
-        self.encoding = encoding
-        self.n_components = n_components
-        self.decoding = decoding
-        self.random_state = random_state
+    grouping: Any = "size"
+    encoding: str = "gaussian"
+    n_components: int | str = "auto"
+    decoding: str = "lomp"
+    random_state: Seed = None
 
     def fit(self, Y: Labels) -> Self:
         """Group the targets of Y (m, q) and draw the encoding matrix."""
-        self.fit_transform(Y)
-        return self
+        return self._fit_numbered(*check_labels(Y))
 
     def fit_transform(self, Y: Labels) -> Matrix:
         """Fit to Y (m, q) and return its codes Z (m, s')."""
-        targets = Targets(Y)
-        Y = targets.encode(Y)
-        refuse_identifiers(targets, len(Y))
-        return self._fit_numbered(Y, targets)
-
-    def _fit_numbered(self, Y: Codes, targets: Targets) -> Matrix:
-        """Do the work of `fit_transform`, for classes that `targets` has already numbered."""
-        check_options(self, ENCODER_RULES)
-        groups = choose_groups(self.grouping, Y, targets.columns)
-        tables = group_classes(Y, groups)
-        sizes = [len(table) for table in tables]
-        distinct = np.unique(Y, axis=0)
-        parts = np.array_split(distinct, 1 + len(distinct) // 200)  # to reject a bad A early
-
-        rng = generator(self.random_state)
-        for length in lengths_to_try(self.n_components, self.encoding, sum(sizes)):
-            require_code_memory(len(Y), sum(sizes), length)
-            A = draw_matrix(self.encoding, length, sum(sizes), rng)
-            if not any(count_lost(part, A, groups, tables, self.decoding) for part in parts):
-                break
-        else:
-            lost = count_lost(distinct, A, groups, tables, self.decoding)
-            warnings.warn(
-                f"With a code of length {length}, {lost} of the {len(distinct)} training class "
-                "vectors are lost even without noise. n_components='auto' loses none.",
-                stacklevel=3,
-            )
-        self._targets, self._tables = targets, tables
-        self.groups_, self.group_sizes_, self.matrix_ = groups, sizes, A
-        return encode(one_hot(to_groups(Y, groups, tables), sizes), A)
+        return self.fit(Y).transform(Y)
 
     def transform(self, Y: Labels) -> Matrix:
         """Return the codes Z (n, s') of Y (n, q), whose pairs of classes `fit` must have seen."""
         check_is_fitted(self)
-        U = to_groups(self._targets.encode(Y), self.groups_, self._tables)
-        return encode(one_hot(U, self.group_sizes_), self.matrix_)
+        return self._encode(self._targets.encode(Y))
 
     def inverse_transform(self, Z: ArrayLike) -> Labels:
         """Return the labels (n, q) of exact or predicted codes Z (n, s'), in the form `fit` saw."""
         check_is_fitted(self)
-        Y = self._decode(check_codes(Z, len(self.matrix_)))
-        return self._targets.decode(Y, like=Z)
+        return self._targets.decode(self._decode(check_codes(Z, len(self.matrix_))), like=Z)
+
+    def _fit_numbered(self, Y: Codes, targets: Targets) -> Self:
+        check_options(self, ENCODER_RULES)
+        groups = choose_groups(self.grouping, Y, targets.columns)
+        tables = group_classes(Y, groups)
+        rng = generator(self.random_state)
+        A = choose_matrix(Y, groups, tables, self.encoding, self.n_components, self.decoding, rng)
+        self._targets, self._tables = targets, tables
+        self.groups_, self.group_sizes_, self.matrix_ = groups, [len(t) for t in tables], A
+        return self
+
+    def _encode(self, Y: Codes) -> Matrix:
+        U = to_groups(Y, self.groups_, self._tables)
+        return encode(one_hot(U, self.group_sizes_), self.matrix_)
 
     def _decode(self, Z: Matrix) -> Codes:
         return decode(Z, self.matrix_, self.groups_, self._tables, self.decoding)
-
-    def _marginal_scores(self, Z: Matrix) -> list[Matrix]:
-        scores = group_scores(Z, self.matrix_, self.group_sizes_)
-        return marginal_scores(scores, self.groups_, self._tables)

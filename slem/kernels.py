@@ -63,15 +63,18 @@ class Kernel:
         return rbf if self.name == "rbf" else (Kernel("linear")(X1, X2) + rbf) / 2
 
 
+_BANDWIDTH_ROWS = 2000
+
+
 def default_bandwidth(name: str, X: Features) -> float:
     """Measure a bandwidth from the distances between the first 2,000 rows of X.
 
     It is the median L1 distance between unequal rows for the Laplacian kernel, else the standard
     deviation of the Euclidean distances. Where the rows give no such scale it is 1.
     """
-    sample = X[:2000]
+    sample = X[:_BANDWIDTH_ROWS]
     distances = (manhattan_distances if name == "laplacian" else euclidean_distances)(sample)
-    distances = distances[np.tri(len(distances), k=-1, dtype=bool)]
+    distances = distances[np.tri(len(distances), k=-1, dtype=bool)]  # each pair once
     if not distances.any():
         return 1.0
     scale = np.median(distances[distances > 0]) if name == "laplacian" else distances.std()

@@ -27,8 +27,38 @@ __all__ = [
 
 
 def ridge_weight(lam: float, gamma1: float) -> float:
-    """Return the alpha of the ridge step (equation 5.2)."""
+    """Return alpha, the regularisation strength of the ridge step (equation 5.2)."""
     return 1 / (2 * lam * (1 + gamma1))
+
+
+def soft_threshold(values: Matrix, threshold: float) -> Matrix:
+    """Move each value towards 0 by `threshold`, stopping at 0 (equation 5.6)."""
+    return values - np.clip(values, -threshold, threshold)
+
+
+_CACHED_ENTRIES = 2**14  # a block of rows with this many numbers stays in the processor's cache
+
+
+def lasso_steps(E: Matrix, A: Matrix, gamma2: float, start: Matrix, n_steps: int = 10) -> Matrix:
+    """Lower ‖e - AΔ‖² + gamma2 ‖Δ‖₁ for each row e of E, by accelerated proximal gradient.
+
+    `start` (m, s) holds the first Δ of each row. The result is never worse than it.
+    """
+    gram = A.T @ A
+    eta = 1 / (2 * linalg.eigvalsh(gram)[-1])
+    keep = np.eye(len(gram)) - 2 * eta * gram
+    Delta = np.empty_like(start)
+    for rows in row_blocks(len(E), len(gram), entries=_CACHED_ENTRIES):
+        pull = E[rows] @ A * (2 * eta)
+        current = ahead = start[rows]
+        theta = 1.0
+        for _ in range(n_steps):
+            new = soft_threshold(ahead @ keep + pull, eta * gamma2)  # equation 5.8
+            theta, old_theta = (1 + np.sqrt(1 + 4 * theta**2)) / 2, theta
+            ahead = new + (old_theta - 1) / theta * (new - current)  # equation 5.9
+            current = new
+        Delta[rows] = current
+    return Delta
 
 
 class RidgeFit(NamedTuple):
@@ -60,33 +90,6 @@ def linear_ridge(X: Features, alpha: float) -> RidgeSolver:
         return RidgeFit(W, b, X @ W + b, float(np.vdot(W, W)))
 
     return solve
-
-
-def soft_threshold(values: Matrix, threshold: float) -> Matrix:
-    """Move each value towards 0 by `threshold`, stopping at 0 (equation 5.7)."""
-    return values - np.clip(values, -threshold, threshold)
-
-
-def lasso_steps(E: Matrix, A: Matrix, gamma2: float, start: Matrix, n_steps: int = 10) -> Matrix:
-    """Lower ‖e - AΔ‖² + gamma2 ‖Δ‖₁ for each row e of E, by accelerated proximal gradient.
-
-    `start` (m, s) holds the first Δ of each row. The result is never worse than it.
-    """
-    gram = A.T @ A
-    step = 1 / (2 * linalg.eigvalsh(gram)[-1])
-    keep = np.eye(len(gram)) - 2 * step * gram
-    Delta = np.empty_like(start)
-    for rows in row_blocks(len(E), len(gram), entries=2**14):  # blocks that fit the CPU cache
-        pull = E[rows] @ A * (2 * step)
-        current = ahead = start[rows]
-        theta = 1.0
-        for _ in range(n_steps):
-            new = soft_threshold(ahead @ keep + pull, step * gamma2)  # equation 5.8
-            theta, old_theta = (1 + np.sqrt(1 + 4 * theta**2)) / 2, theta
-            ahead = new + (old_theta - 1) / theta * (new - current)  # equation 5.9
-            current = new
-        Delta[rows] = current
-    return Delta
 
 
 def alternate(

@@ -8,11 +8,38 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from slem._core.codes import check_pursuit
 from slem._core.matrices import row_blocks
+from slem._core.published import check_pursuit
 from slem._core.types import Codes, Matrix
 
-__all__ = ["lomp", "pursue"]
+__all__ = ["algorithm_2", "lomp", "pursue", "residual"]
+
+
+def residual(z: Matrix, A: Matrix, picks: list[int]) -> Matrix:
+    """Return what is left of z (s',) after least squares on some columns of A (equation 6.2)."""
+    coefficients = np.linalg.lstsq(A[:, picks], z, rcond=None)[0]
+    return z - A[:, picks] @ coefficients
+
+
+def algorithm_2(z: Matrix, A: Matrix, group_sizes: Sequence[int]) -> tuple[Matrix, list[int]]:
+    """Run LOMP on one code z (s',), line by line as the paper does. `lomp` is the fast form.
+
+    Returns the one-hot vector v (s,), and the columns J in the order of their picking. The paper
+    retires a column by setting it to zero, which fails for a zero residual, so we mark it instead.
+    """
+    v = np.zeros(A.shape[1])  # 1: start from the zero vector
+    r, J, retired = z, [], np.zeros(len(v), dtype=bool)  # 2: nothing is explained or picked yet
+    for _ in group_sizes:  # 3: one step for each group
+        j = int(np.where(retired, -1, np.abs(A.T @ r)).argmax())  # 4: equation 6.1
+        v[j] = 1  # 5: a 1, whatever the coefficient
+        J.append(j)  # 6
+        r = residual(z, A, J)  # 7: equation 6.2
+        for group, size in enumerate(group_sizes):  # 8: look for j's group
+            end = sum(group_sizes[: group + 1])  # 9
+            if j < end:  # 10
+                retired[end - size : end] = True  # 11 to 13
+                break  # 14
+    return v, J  # 18
 
 
 def pursue(C: Matrix, gram: Matrix, group_sizes: Sequence[int]) -> Codes:

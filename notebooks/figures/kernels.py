@@ -11,20 +11,49 @@ from figures.objective import class_curves
 from figures.style import BLUE, GREY, GROUP_COLOURS, INK, MARKERS, panels
 from slem._core.types import Codes, Matrix
 
+ON_WHITE = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+
 
 def sum_of_bumps(grid: Matrix, bumps: Matrix, x: Matrix, values: Matrix) -> None:
     """Draw each column of `bumps` along the grid, their sum, and the rows that it is fitted to."""
     _, ax = panels(
         width=7,
         height=2.9,
-        alt="Nine bell-shaped bumps, one on each training row, and their sum, which is 1 at the"
-        " three middle rows and 0 at the others.",
+        alt="Nine bell-shaped bumps, one on each training row, and their sum, which is near 1 at"
+        " the three middle rows and near 0 at the others.",
     )
     ax.plot(grid, bumps, color=GREY, lw=0.8, label=["bumps"] + [None] * (len(x) - 1))
     ax.plot(grid, bumps.sum(axis=1), color=BLUE, lw=2.5, label="their sum")
     ax.plot(x, values, "o", color=INK, label="training rows")
     ax.set(xlabel="feature $x$", ylabel="score of the middle class", ylim=(-1.2, 1.8))
     ax.set_title(f"Tallest bump: {np.abs(bumps).max():,.1f}")
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    plt.show()
+
+
+def shortest_weights(row: Matrix, others: Matrix) -> None:
+    """Draw the weights that predict for `row` what `row` itself does, and their penalties."""
+    _, ax = panels(
+        width=7,
+        height=3.8,
+        alt="The plane of two weights. Those with equal predictions lie on a line, which circles "
+        "of equal penalty first touch in the direction of the training row.",
+    )
+    angles = np.linspace(0, 2 * np.pi, 200)
+    circle = np.array([np.cos(angles), np.sin(angles)])
+    ax.plot(*np.linalg.norm(row) * circle, color=GREY, lw=1, label="equal penalty")
+    ax.plot(*np.linalg.norm(others[0]) * circle, color=GREY, lw=1)
+    ax.axline(row, others[0], color=INK, label=f"weights that predict {row @ row}")
+    ax.axline((0, 0), row, color=BLUE, ls="--", label="multiples of the row $x_1$")
+    ax.plot(*others.T, "o", color=INK, mfc="white")
+    ax.plot(*row, "*", color=BLUE, ms=15, label=f"the shortest that predict {row @ row}")
+    for weights in (row, *others):
+        offset = (12, -9) if weights is row else (8, 2)
+        label = f"penalty {weights @ weights}"
+        ax.annotate(label, weights, offset, textcoords="offset points", bbox=ON_WHITE)
+    ax.plot(0, 0, "+", color=INK)
+    ax.set(xlabel="$W_1$", ylabel="$W_2$", xlim=(-1, 4.8), ylim=(-1.6, 3.7), aspect="equal")
+    ax.set_title("The shortest weights lie along the row")
     ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     plt.show()
 
@@ -81,17 +110,17 @@ def two_bumps(overlap: float) -> None:
         2,
         height=2.7,
         sharey=True,
-        alt="Two overlapping bumps. With the heights 1 and 1 they add up to one tall curve, which "
-        "costs 3. With 1 and -1 they partly cancel, in a small wave that costs 1.",
+        alt="Two overlapping bumps. With the heights 1 and 1 they add up to one tall curve, whose "
+        "penalty is 3. With 1 and -1 they partly cancel, in a small wave whose penalty is 1.",
     )
     grid = np.linspace(-2.5, 3.5, 300)
     bumps = overlap ** ((grid[:, None] - [0, 1]) ** 2)
     for ax, second in zip(axes, (1, -1), strict=True):
         heights = np.array([1, second])
-        cost = heights @ [[1, overlap], [overlap, 1]] @ heights
+        penalty = heights @ [[1, overlap], [overlap, 1]] @ heights
         ax.plot(grid, bumps * heights, color=GREY, lw=0.8, label=["bumps", None])
         ax.plot(grid, bumps @ heights, color=BLUE, lw=2.5, label="their sum")
-        ax.set(title=f"Heights 1 and ${second}$ cost {cost:g}", xlabel="feature $x$")
+        ax.set(title=f"Heights 1 and ${second}$: penalty {penalty:g}", xlabel="feature $x$")
     axes[0].set_ylabel("score")
     axes[0].legend(loc="lower left")
     plt.show()

@@ -140,7 +140,7 @@ def lasso_race(plain: Matrix, momentum: Matrix, minimum: float) -> None:
     plt.show()
 
 
-def convergence(history: Sequence[float], stop: int) -> None:
+def convergence(history: Sequence[float]) -> None:
     """Plot the objective from before the first lasso step, and again from the first round on."""
     _, (left, right) = panels(
         2,
@@ -151,9 +151,7 @@ def convergence(history: Sequence[float], stop: int) -> None:
     left.annotate("ridge step alone", (0, history[0]), (8, -3), textcoords="offset points")
     left.set_title("The whole fall")
     right.plot(range(1, len(history)), history[1:], "o-", ms=4)
-    right.axvline(stop, color=GREY, ls=":", label="default stop")
     right.set_title("From round 1 on, magnified")
-    right.legend()
     for ax in (left, right):
         ax.set(xlabel="rounds completed", ylabel=r"objective $\mathcal{L}$")
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))

@@ -1,7 +1,7 @@
 """Figures of chapter 06."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -10,23 +10,18 @@ from figures.style import GREY, INK, SEQUENTIAL, group_bars, panels
 from slem._core.types import Matrix
 
 
-class Step(NamedTuple):
-    """What LOMP sees at one step, and the column that it picks."""
-
-    residual: Matrix
-    correlations: Matrix
-    retired: Any
-    pick: int
-
-
 def pursuit_steps(
-    steps: Sequence[Step], sizes: Sequence[int], truth: Matrix, shown: Sequence[int]
+    A: Matrix,
+    residuals: Sequence[Matrix],
+    picks: Sequence[int],
+    sizes: Sequence[int],
+    truth: Matrix,
 ) -> None:
-    """Draw the residual and the correlations at the `shown` steps, counted from 1."""
+    """Draw the residual that each step of LOMP begins with, its correlations, and the pick."""
     figure, axes = panels(
         2,
-        len(shown),
-        height=0.8 + 1.7 * len(shown),
+        len(picks),
+        height=0.8 + 1.7 * len(picks),
         squeeze=False,
         width_ratios=[1, 2],
         sharex="col",
@@ -34,25 +29,23 @@ def pursuit_steps(
         "correlation with every column. The pick is the longest bar outside the retired "
         "groups.",
     )
-    reach = 1.1 * max(np.abs(step.residual).max() for step in steps)
-    top = max(np.abs(step.correlations).max() for step in steps)
-    for (left, right), number in zip(axes, shown, strict=True):
-        step = steps[number - 1]
-        left.bar(range(len(step.residual)), step.residual, color=GREY)
-        left.set(
-            ylim=(-reach, reach), ylabel="residual $r$", xticks=range(0, len(step.residual), 2)
-        )
-        left.set_title(f"Step {number}: ‖r‖ = {np.linalg.norm(step.residual):.2f}")
-        strength = np.abs(step.correlations)
-        for bar, retired in zip(group_bars(right, strength, sizes), step.retired, strict=True):
-            bar.set_alpha(0.25 if retired else 1)
-        true = np.flatnonzero(truth)
+    strengths, true = np.abs(np.array(residuals) @ A), np.flatnonzero(truth)
+    reach, top = 1.1 * np.abs(residuals).max(), strengths.max()
+    group_of = np.repeat(range(len(sizes)), sizes)
+    for step, (left, right) in enumerate(axes):
+        r, strength, pick = residuals[step], strengths[step], picks[step]
+        left.bar(range(len(r)), r, color=GREY)
+        left.set(ylim=(-reach, reach), ylabel="residual $r$", xticks=range(0, len(r), 2))
+        left.set_title(f"Step {step + 1}: ‖r‖ = {np.linalg.norm(r):.2f}")
+        retired = group_of[list(picks[:step])]
+        for bar, group in zip(group_bars(right, strength, sizes), group_of, strict=True):
+            bar.set_alpha(0.25 if group in retired else 1)
         marks = [
-            *right.plot(step.pick, strength[step.pick] + 0.1 * top, "v", color=INK, label="picked"),
+            *right.plot(pick, strength[pick] + 0.1 * top, "v", color=INK, label="picked"),
             *right.plot(true, np.full(len(true), -0.1 * top), "*", color=INK, label="true column"),
         ]
         right.set(ylim=(-0.2 * top, 1.2 * top), ylabel=r"$|a_j^\top r|$", xticks=range(len(truth)))
-        right.set_title(f"Pick column {step.pick}")
+        right.set_title(f"Pick column {pick}")
     left.set_xlabel("entry of the code")
     right.set_xlabel("column $j$")
     figure.legend(handles=marks, loc="outside lower right", ncols=2)

@@ -17,6 +17,10 @@ class DependenceWarning(SLEMWarning):
     """How the rows were held out rests on an assumption that only the user can check."""
 
 
+class LostLabelsWarning(SLEMWarning):
+    """A code of the length that was asked for cannot give back some of the training labels."""
+
+
 class ExtrapolationWarning(SLEMWarning):
     """Rows to predict lie beyond the range of the training rows."""
 

@@ -24,13 +24,3 @@ def require_memory(n_floats: float, what: str, way_out: str) -> None:
             f"{what} needs about {needed / 1e9:,.1f} GB of memory, and the limit here is "
             f"{limit / 1e9:,.1f} GB. {way_out}"
         )
-
-
-def require_code_memory(n_rows: int, n_classes: int, code_length: int) -> None:
-    """Refuse a label code whose one-hot vectors, matrix and working copies would not fit."""
-    width = max(n_classes, code_length)
-    require_memory(
-        8 * n_rows * width + 5 * n_classes * width,
-        f"A code of length {code_length:,} for {n_classes:,} group classes and {n_rows:,} rows",
-        "Use grouping='none', merge rare classes, or drop the target with the most classes.",
-    )

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone, is_classifier
 
-from slem._core.types import Features, Groups, Matrix, Seed
+from slem._core.types import Groups, Seed
 
 
 @dataclass(frozen=True)
@@ -111,34 +111,6 @@ def seeded_clone(estimator: Any, rng: np.random.Generator) -> Any:
     for name in unset_seeds(copy):
         copy.set_params(**{name: int(rng.integers(2**31 - 1))})
     return copy
-
-
-def check_regressor(estimator: Any) -> None:
-    """Refuse a `regressor` beside options that it would override."""
-    defaults = type(estimator)().get_params()
-    if clash := [name for name in TRAINING_RULES if getattr(estimator, name) != defaults[name]]:
-        raise ValueError(
-            f"regressor takes the place of the joint objective, so {', '.join(clash)} would have "
-            "no effect. Set one or the other."
-        )
-
-
-def fit_regressor(regressor: Any, X: Features, Z: Matrix, rng: np.random.Generator) -> Any:
-    """Fit a seeded copy of a regressor to codes; explain a failure that their width caused.
-
-    Only trying can tell: many regressors that predict several outputs do not declare it.
-    """
-    try:
-        return seeded_clone(regressor, rng).fit(X.copy(), Z)
-    except ValueError as error:
-        try:
-            clone(regressor).fit(X[:200].copy(), Z[:200, 0])
-        except ValueError:
-            raise error from None
-        raise ValueError(
-            f"regressor must predict several outputs, and {type(regressor).__name__} predicts one. "
-            "Wrap it in sklearn.multioutput.MultiOutputRegressor."
-        ) from error
 
 
 def resolve_groups(groups: Sequence[Sequence[Any]], names: Sequence[Hashable]) -> Groups:

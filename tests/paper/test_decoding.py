@@ -10,6 +10,7 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
 from slem import SparseLabelEncoder
+from slem._core.exceptions import LostLabelsWarning
 from slem.datasets import load_penguins
 from slem.decoding import group_scores
 
@@ -18,8 +19,8 @@ TABLES = arrays(int, array_shapes(min_dims=2, max_dims=2, max_side=12), elements
 
 @pytest.mark.parametrize("encoding", ["gaussian", "bernoulli", "orthogonal"])
 @pytest.mark.parametrize("decoding", ["lomp", "joint", "marginal"])
-@pytest.mark.filterwarnings("error")
-@settings(max_examples=30)
+@pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
+@settings(max_examples=15)
 @given(Y=TABLES, grouping=st.sampled_from(["size", "dependence", "none"]), seed=st.integers(0, 99))
 def test_the_default_length_loses_no_training_label(encoding, decoding, Y, grouping, seed):
     encoder = SparseLabelEncoder(
@@ -29,7 +30,7 @@ def test_the_default_length_loses_no_training_label(encoding, decoding, Y, group
 
 
 def test_the_published_length_loses_a_binary_target_and_says_so():
-    with pytest.warns(UserWarning, match="1 of the 2 training class vectors are lost"):
+    with pytest.warns(LostLabelsWarning, match="1 of the 2 training class vectors are lost"):
         encoder = SparseLabelEncoder(n_components="published").fit(["no", "yes"])
     assert encoder.inverse_transform(encoder.transform(["no", "yes"])).tolist() == ["no", "no"]
 

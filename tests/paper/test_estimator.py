@@ -108,17 +108,17 @@ def test_features_too_large_to_factor_point_to_scaling():
 @pytest.mark.parametrize(
     ("fit", "message"),
     [
-        (lambda x, y: SLEMClassifier(n_landmarks=None).fit(x, y % 2), r"exact kernel.*1,280.0 GB"),
-        (lambda x, y: SLEMClassifier(n_landmarks=50_000).fit(x, y % 2), "GB.*Lower n_landmarks"),
-        (lambda x, y: SLEMClassifier().fit(x, y), "200,000 classes.*ID.*320.00 GB.*Drop it"),
+        (lambda x, y: SLEMClassifier(n_landmarks=None).fit(x, y % 2), r"exact kernel.*12.8 GB"),
+        (lambda x, y: SLEMClassifier(n_landmarks=10_000).fit(x, y % 2), "GB.*Lower n_landmarks"),
+        (lambda x, y: SLEMClassifier().fit(x, y), "20,000 classes.*ID.*3.20 GB.*Drop it"),
         (lambda x, y: SparseLabelEncoder().fit(y), "looks like an ID"),
         (lambda x, y: SLEMClassifier().fit(x, np.c_[y % 301, y % 300]), "GB.*grouping='none'"),
     ],
 )
 @pytest.mark.filterwarnings("ignore:This fit may take minutes")
 def test_what_cannot_fit_is_refused_before_allocating(fit, message, monkeypatch):
-    monkeypatch.setenv("SLEM_MEMORY_GB", "16")
-    x, y = np.random.default_rng(0).random((200_000, 2)), np.arange(200_000)
+    monkeypatch.setenv("SLEM_MEMORY_GB", "2")
+    x, y = np.random.default_rng(0).random((20_000, 2)), np.arange(20_000)
     tracemalloc.start()
     try:
         with pytest.raises(ValueError, match=message):
@@ -172,7 +172,7 @@ def test_a_regressor_fails_for_its_real_reason(regressor, message):
         SLEMClassifier(regressor=regressor).fit(X, Y)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 @pytest.mark.parametrize(
     ("shape", "n_classes", "advice", "way_out"),
     [
