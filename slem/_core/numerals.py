@@ -44,14 +44,11 @@ _NOT_A_UNIT = re.compile(
 )
 # Without a space only these are units, for 12A, 3f2 and 5k are more often codes.
 _ATTACHED_UNIT = re.compile(r"[gmshlLVW]|m[23]|[^\x00-\x7f]|[%‰°/][^\d]*|[^\W\d_][^\d+-]+[23]?")
-# Units that multiply the number, so that a bare number is on another scale.
-_SCALE = re.compile(
-    rf"[%‰k]|k[$£€]|(?:{_CURRENCY.pattern})(?:[kKmMB]|mn|bn)|.*(?:thousand|illion).*"
-)
 
 _PADDED_OR_LONG = re.compile(r"0\d+|\d{16,}")  # a float would lose the zeros, or the last digits
 _MONTH_AND_YEAR = re.compile(r"(?:0?[1-9]|1[0-2])\.(?:19|20)\d\d")
-_BOUND = re.compile(r"[<>≤≥]=? ?\d+\D*|\d+ ?(?:\+|or |-\d+)\D*")  # < 1 year, 3+, 5 or more, 6-10
+# A number that is worded as an answer: < 1 year, 3+, 5 or more, 6-10, 1 - Poor.
+_WORDED = re.compile(r"[<>≤≥]=? ?\d+\D*|\d+ ?(?:\+|or |-\d+|[-=(.:] ?[^\W\d])\D*")
 _OPTION = re.compile(r"0|[1-9]\d{0,3}")
 _NO_ANSWER = re.compile(r"-\d+|99+\d")  # as surveys code it: -1, -99, 998, 9999
 _NOTATION = "slem.notation"  # the key in a table's attrs
@@ -72,9 +69,9 @@ class Notation(NamedTuple):
 
     def conflict(self, later: "Notation") -> str | None:
         """Say why the numbers of a later table cannot be set beside these, if they cannot."""
-        units = {self.unit, later.unit}
-        if len(units) > 1 and ("" not in units or any(map(_SCALE.fullmatch, units))):
-            return f"had the unit {self.unit!r} in fit, and now has {later.unit!r}. Convert it."
+        units = self.unit + later.unit  # a sum of money may go without its sign
+        if self.unit != later.unit and not _CURRENCY.fullmatch(units):
+            return f"had the unit {self.unit!r} in fit, and now {later.unit!r}. Write both alike."
         if later.unclear and self.mark not in ("", later.mark) and (self.assumed or later.assumed):
             return (
                 f"was read with decimal={self.mark!r} in fit, and now with {later.mark!r}, so a "
@@ -197,7 +194,7 @@ class Numerals:
             return True
         # A few whole numbers may be worded as answers: 1, 2, 3+, or 1 year, 2 years, never.
         has_plurals = len({cell.endswith("s") for cell in self._units}) == 2
-        are_answers = has_plurals or all(map(_BOUND.fullmatch, self._words))
+        are_answers = has_plurals or all(map(_WORDED.fullmatch, self._words))
         if (are_whole and len(numbers) <= MANY and are_answers) or len(self.ticks()) > 1:
             return False
         # A few units measure one thing. With many, they are words: 12 Elm, 3 Oak, 2.1 Clerks.
@@ -207,7 +204,7 @@ class Numerals:
         of_words, of_numbers = self.cells.counts[is_word], self.cells.counts[~is_word]
         # One word such as "unknown" may fill most of a column whose other cells are measurements.
         odds = len(of_numbers) / max(len(of_words), 1), of_numbers.sum() / max(of_words.sum(), 1)
-        return bool(min(odds) >= 1 or max(odds) > _OUTNUMBER)
+        return bool((min(odds) >= 1 and len(of_words) <= MANY) or max(odds) > _OUTNUMBER)
 
     def ticks(self, comma_is_decimal: bool = False) -> list[str]:
         """Return the cells such as 1,3 that list options, if every cell could be ticked options.

@@ -41,9 +41,15 @@ def is_code(text: str) -> bool:
     return bool(_GENOTYPE.fullmatch(text.lower())) or (is_key and not is_usual)
 
 
+def trim(text: str) -> str:
+    """Remove spare spaces, and a closing full stop or the .0 of a whole number."""
+    text = " ".join(unicodedata.normalize("NFC", text).split())
+    return re.sub(r"^(-?\d+)\.0+$|(?<=\w)\.$", r"\1", text)
+
+
 def look_alikes(texts: Iterable[str]) -> list[list[str]]:
-    """Return each set of distinct texts that differ only in outer spaces, or in a word's case."""
-    trimmed = {text: unicodedata.normalize("NFC", text.strip()) for text in texts}
+    """Return each set of texts that differ only in what `trim` removes, or in a word's case."""
+    trimmed = {text: trim(text) for text in texts}
     codes = {fold(text) for text in trimmed.values() if is_code(text)}
     alike = defaultdict(list)
     for text, key in trimmed.items():

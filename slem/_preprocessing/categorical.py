@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from slem._core.numerals import Notation, notation_of, readings
-from slem._core.spelling import fold, is_blank, is_code, look_alikes, means_no_number
+from slem._core.spelling import fold, is_blank, is_code, look_alikes, means_no_number, trim
 from slem._preprocessing.encoder import MISSING, Encoder
 
 _UNSEEN = -1
@@ -74,7 +74,7 @@ class Categories(Encoder):
         if isinstance(value, Real | np.bool_) and value in self._by_number:
             return self._only(self._by_number[value], f"number {value}")
         name = _spell(value)
-        return name if name in self._exact else self._by_case.get(fold(name), name)
+        return name if name in self._exact else self._by_case.get(fold(trim(name)), name)
 
     def _name_of_nan(self, notation: Notation | None) -> str:
         """Among numbers a reader takes "None" for a gap, though it was a category in training."""
@@ -100,10 +100,11 @@ class Categories(Encoder):
     @cached_property
     def _by_case(self) -> dict[str, str]:
         """Where case tells two categories apart, it counts for every code in the column."""
-        spellings = Counter(map(fold, self.names))
-        case_counts = len(spellings) < len(self.names)
-        loose = (name for name in self.names if not (case_counts and is_code(name)))
-        return {fold(name): name for name in loose if spellings[fold(name)] == 1}
+        keys = {name: fold(trim(name)) for name in self.names}
+        counts = Counter(keys.values())
+        case_counts = len(counts) < len(keys)
+        loose = (name for name in keys if not (case_counts and is_code(name)))
+        return {keys[name]: name for name in loose if counts[keys[name]] == 1}
 
     @cached_property
     def _by_number(self) -> dict[Any, list[str]]:

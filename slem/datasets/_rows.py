@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
@@ -21,9 +20,10 @@ RARE = 0.1  # the share of a column's rows with a value of their own, if it hold
 STRONG, WEAK = 2, 1
 
 TOTAL = re.compile(
-    r"((grand |sub-?)?tota(ls?|le|al)|sum(me|ma)?|mean|average|(ins)?gesamt|итого|合計|合计):?",
+    r"((grand )?tota(ls?|le|al)|sum(me|ma)?|mean|average|(ins)?gesamt|итого|合計|合计):?",
     re.IGNORECASE,
 )
+SUBTOTALS = {"Subtotal", "subtotal", "SUBTOTAL", "Sub-total", "Sub Total"}
 LAST_ROWS = 3  # in which a summary may stand, besides the first
 FEWEST_SUMMED = 5  # rows, below which one may be the sum of the others by chance
 LARGEST_SHARE = 0.9  # of a sum, that one of its terms may have
@@ -77,16 +77,15 @@ def _sort_of(cell: str) -> str:
     return "code" if cell.startswith("{") else "words"
 
 
-def refuse_named_total(table: Table, categorical: Collection[str]) -> None:
-    """Refuse a first or last row that is the only one to say "Total"."""
+def refuse_named_total(table: Table, categorical: list[str]) -> None:
+    """Refuse a subtotal, and a first or last row that is the only one to say "Total"."""
     cells = table.cells
-    for line, row in pd.concat([cells.head(1), cells.tail(LAST_ROWS)]).iterrows():
-        for name, cell in row.dropna().items():
-            if (
-                TOTAL.fullmatch(cell)
-                and name not in categorical
-                and (cells[name] == cell).sum() == 1
-            ):
+    is_subtotal = cells.isin(SUBTOTALS).any(axis=1)
+    for line, row in pd.concat(
+        [cells.head(1), cells.tail(LAST_ROWS), cells[is_subtotal]]
+    ).iterrows():
+        for name, cell in row.drop(categorical).dropna().items():
+            if cell in SUBTOTALS or (TOTAL.fullmatch(cell) and (cells[name] == cell).sum() == 1):
                 raise ValueError(
                     f"{table.unit} {line} has {cell!r} in column {name!r}, so it looks like a row "
                     f"of totals. Remove it, or pass categorical=[{name!r}] if it is data."

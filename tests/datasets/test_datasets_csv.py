@@ -138,6 +138,7 @@ REFUSED = {
     "workbook": (zipped(), "damaged.*workbook"),
     "cut in the last cell": (CLEAN[:-3], "'fema', which looks truncated"),
     "summary row": (CLEAN + "1,2,Total,all,all\n", "line 5 has 'Total' in column 'site'"),
+    "subtotal": (CLEAN + "1,2,Subtotal,a,b\n" + BODY * 2, "line 5 has 'Subtotal'"),
     "sums": (CLEAN + BODY + "170.2,18560,all,all,all\n", "line 8 holds the totals"),
     "ditto marks": (CLEAN + '1,2,",Gentoo,male\n1,2,",Gentoo,male\n', "quote on line 5 swallows"),
     "inches": (CLEAN + '1,2,"big,Gentoo,male\n1,2,5",Gentoo,male\n', "quote on line 5 swallows"),
@@ -183,7 +184,7 @@ def test_a_class_may_be_called_total(read):
 
 
 def test_a_word_in_several_cases_is_one_class_in_its_commonest_spelling(read):
-    written = ["Male", "male", "male ", "NO", "no", "no", "Non-smoker", "non-smoker"]
+    written = ["Male", "male", "male.", "NO", "no", "no", "Non-smoker", "non-smoker"]
     found = read(labels(written), "y").target["y"]
     assert found.tolist() == ["male"] * 3 + ["no"] * 3 + ["Non-smoker"] * 2
     kept = read(labels(written), "y", categorical="y").target["y"]
@@ -267,6 +268,8 @@ def test_near_numbers_become_categories_only_on_request(read, values):
         ["1 time", "2 times", "never"],
         ["0-30", "30-60"],
         ["1", "2", "3+"],
+        ["1 - Poor", "2", "3", "4", "5 (best)"],
+        [str(n) if n % 4 else f"PC {n}" for n in range(100)],
         ["1 month", "6 months", "1 year"],
         ["1. White", "2. Black"],
         ["1.1 Managers", "1.2 Clerks", "2.1 Cooks"],
@@ -406,7 +409,7 @@ def test_a_text_feature_keeps_na_and_loses_only_blanks(read):
         (["01", "1", "2"], ["01", "1", "2"]),
         (["1.1", "1.10"], ["1.1", "1.10"]),
         (["-1", "0", "12"], [-1, 0, 12]),
-        (["1.0", "2.0"], [1, 2]),
+        (["1.0", "2.0", "1"], [1, 2, 1]),
         (["AA", "Aa", "aa"], ["AA", "Aa", "aa"]),
         (["AABB", "aabb"], ["AABB", "aabb"]),
         (["+", "-"], ["+", "-"]),

@@ -96,7 +96,7 @@ def test_a_nan_that_stands_for_two_categories_needs_categorical(read):
     [
         ([["6%", "50%", "90%"], ["6", "50", "90"]], "'plan'.*'%'"),
         ([["$5k", "$12k"], ["$5000", "$12000"]], "'plan'.*unit"),
-        ([["5 million", "12 million"], ["5", "12"]], "'plan'.*unit"),
+        ([["39 mm", "45 mm"], ["3.9", "4.5"]], "'plan'.*unit"),
         ([["1.200", "3,5", "900"], ["1.200", "900"]], "'plan'.*decimal="),
     ],
 )
@@ -113,6 +113,11 @@ def test_a_number_with_one_reading_is_read(read, later, decimal):
     assert model[0].transform(read([later], decimal=decimal).data)["plan"].item() == pytest.approx(
         1
     )
+
+
+def test_money_may_lose_its_sign(read):
+    model = fit(read(["$0", "$50"] * 8, ["y"]))
+    assert model[0].transform(read(["25"]).data)["plan"].item() == 0.5
 
 
 def test_a_table_made_by_hand_may_hold_percentages_as_fractions(read):
