@@ -78,5 +78,5 @@ def migrate(estimator: Any, stamp: int) -> None:
 
 # These register the migrations, and put back the classes that are gone from modules that remain.
 # That is in time, since a fitted model's pickle names the moved module of its `Targets` first.
-for _module in ("preprocessor", "triage", "tuned_1", "tuned_2"):
+for _module in ("preprocessor", "triage", "tuned_1", "tuned_2", "tuned_3"):
     import_module(f"{__name__}.{_module}")

@@ -1,6 +1,7 @@
 """Stacking: weigh the learners' evidence on the validation rows, target by target.
 
-A target's log probabilities are its log prior plus the weighted evidence, through a softmax.
+A target's log probabilities are its log prior plus the weighted evidence, through a softmax. They
+are then calibrated.
 """
 
 from collections.abc import Sequence
@@ -10,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from slem._core.types import Features, Matrix
-from slem.tuning._calibration import best_softness, evidence
-from slem.tuning._descent import minimise
+from slem.tuning._calibration import best_softness, beta_calibrated, evidence, fit_beta, fit_pushes
 from slem.tuning._layout import Layout
 from slem.tuning._learners.base import Learner, Model
 from slem.tuning._rows import Rows
@@ -20,7 +20,6 @@ from slem.tuning._scales import Scale
 _PULL_TOGETHER = 10  # ridge that draws a learner's weights for the targets towards their mean
 _PULL_TO_EVEN = 20  # ridge that draws those means together: a few rows cannot pick a winner
 _PULL_TO_ZERO = 2  # ridge on those means: a few rows should not make a learner certain
-_TOLERANCE = 1e-6
 _NEGLIGIBLE = 0.003  # a learner that saves less of the log loss than this is not worth its time
 _CALIBRATION_SCORES = 30_000  # suffice to choose one number
 _FEWEST_CALIBRATION_ROWS = 200
@@ -42,6 +41,7 @@ class Blend:
     terms: list[Term]
     prior: Matrix
     layout: Layout
+    beta: Matrix | None = None  # the weights of `beta_calibrated`
 
     def __call__(self, X: Features) -> Matrix:
         scaled = {scale: scale(X) for scale in {term.scale for term in self.terms}}
@@ -50,7 +50,8 @@ class Blend:
             scores = term.model(scaled[term.scale])
             push = evidence(scores, self.prior, term.softness, self.layout)
             total += self.layout.spread(term.weights) * push
-        return self.layout.log_softmax(total)
+        log_p = self.layout.log_softmax(total)
+        return log_p if self.beta is None else beta_calibrated(log_p, self.beta, self.layout)
 
 
 class Stack(NamedTuple):
@@ -58,6 +59,7 @@ class Stack(NamedTuple):
 
     softness: list[float]  # (L,)
     weights: Matrix  # (L, q)
+    beta: Matrix  # (2, q)
     log_p: Matrix  # (n, s) the blend's out-of-fold log probabilities
 
 
@@ -68,7 +70,9 @@ def stack(scores: Sequence[Matrix], prior: Matrix, rows: Rows, rng: np.random.Ge
     softness = [best_softness(own[sample], prior, rows[sample]) for own in scores]
     pairs = zip(scores, softness, strict=True)
     pushes = np.array([evidence(own, prior, soft, rows.layout) for own, soft in pairs])
-    return Stack(softness, *weigh_without_idle(pushes, prior, rows, n_errors=1))
+    weights, log_p = weigh_without_idle(pushes, prior, rows, n_errors=1)
+    beta = fit_beta(log_p, rows)
+    return Stack(softness, weights, beta, beta_calibrated(log_p, beta, rows.layout))
 
 
 def weigh_without_idle(
@@ -78,12 +82,13 @@ def weigh_without_idle(
 
     A learner is idle if what it saves is negligible even with `n_errors` standard errors added.
     """
-    weights, log_p = fit_weights(pushes, prior, rows)
+    even = np.full((len(pushes), len(rows.layout.sizes)), 1 / max(1, len(pushes)))
+    weights, log_p = fit_weights(pushes, prior, rows, even)
     full_losses = rows.losses(log_p).sum(axis=1)
     kept = np.ones(len(pushes), dtype=bool)
     for learner in np.argsort(weights.sum(axis=1), kind="stable"):
         others = kept & (np.arange(len(kept)) != learner)
-        other_weights, other_log_p = fit_weights(pushes[others], prior, rows)
+        other_weights, other_log_p = fit_weights(pushes[others], prior, rows, weights[others])
         rise, error = rows.total_and_error(rows.losses(other_log_p).sum(axis=1) - full_losses)
         if rise + n_errors * error < _NEGLIGIBLE * full_losses.sum():
             kept = others
@@ -93,39 +98,17 @@ def weigh_without_idle(
     return weights, log_p
 
 
-def fit_weights(pushes: Matrix, prior: Matrix, rows: Rows) -> tuple[Matrix, Matrix]:
-    """Weigh L learners' evidence (L, n, s) for the least log loss, with no weight below 0.
-
-    Return the weights (L, q) and the log probabilities (n, s).
-    """
-    layout = rows.layout
-    log_prior = np.log(prior, dtype=np.float32)
-    # Single precision, with the rows along the fast axis as `log_softmax` likes them.
-    pushes = np.ascontiguousarray(pushes.mT, log_prior.dtype).mT
-
-    def log_p(weights: Matrix) -> Matrix:
-        push = np.einsum("ls,lns->ns", layout.spread(weights).astype(np.float32), pushes)
-        return layout.log_softmax(log_prior + push)
-
-    def objective(weights: Matrix) -> tuple[float, Matrix]:
-        now = log_p(weights)
-        pull = _pull(weights)
-        gradient = layout.sums(np.einsum("ns,lns->ls", rows.loss_gradient(now), pushes))
-        return rows.losses(now).sum() + np.vdot(pull, weights) / 2, gradient + pull
-
-    even = np.full((len(pushes), len(layout.sizes)), 1 / max(1, len(pushes)))
-    start = log_p(even)
-    variance = np.exp(start) * -np.expm1(start) * rows.weights[:, None]
-    curvature = layout.sums(np.einsum("ns,lns->ls", variance, pushes**2)) / 2 + _PULL_TOGETHER
-    weights = minimise(objective, even, curvature, lowest=0, tol=_TOLERANCE)
-    return weights, log_p(weights).astype(float)
+def fit_weights(pushes: Matrix, prior: Matrix, rows: Rows, start: Matrix) -> tuple[Matrix, Matrix]:
+    """Weigh L learners' evidence (L, n, s). Return the weights (L, q), and log p (n, s)."""
+    return fit_pushes(pushes, np.log(prior), rows, start, _ridges)
 
 
-def _pull(weights: Matrix) -> Matrix:
-    """Return the gradient of the ridges on the weights (L, q)."""
+def _ridges(weights: Matrix) -> tuple[float, Matrix]:
+    """Return the penalty on the weights (L, q), and its gradient."""
     means = weights.mean(axis=1, keepdims=True)
     on_means = _PULL_TO_EVEN * (means - means.sum() / max(1, len(means))) + _PULL_TO_ZERO * means
-    return np.asarray(_PULL_TOGETHER * (weights - means) + on_means / weights.shape[1])
+    gradient = _PULL_TOGETHER * (weights - means) + on_means / weights.shape[1]
+    return float(np.vdot(gradient, weights)) / 2, gradient
 
 
 def fit_blend(learners: Sequence[Learner], stacked: Stack, rows: Rows) -> Blend:
@@ -136,4 +119,4 @@ def fit_blend(learners: Sequence[Learner], stacked: Stack, rows: Rows) -> Blend:
         learner.weight = weights.mean()
         if len(learner.targets):
             terms.append(Term(learner.scale, learner.fit_all(), softness, weights))
-    return Blend(terms, rows.prior, rows.layout)
+    return Blend(terms, rows.prior, rows.layout, stacked.beta)

@@ -1,17 +1,22 @@
-"""Turn a learner's scores, which need not be probabilities, into evidence for each class."""
+"""Turn scores, which need not be probabilities, into evidence, and evidence into probabilities."""
+
+from collections.abc import Callable
 
 import numpy as np
-from scipy import optimize
 
 from slem._core.types import Matrix
+from slem.tuning._descent import minimise
 from slem.tuning._folds import Fold
 from slem.tuning._layout import Layout
 from slem.tuning._rows import Rows
 
 _SOFTNESSES = (1e-4, 0.003, 0.02, 0.08, 0.3)  # from true probabilities to very noisy scores
 USUAL_SOFTNESS = 0.02
-_SHARPNESS_RANGE = (0, 8)
-_SHARPNESS_TOLERANCE = 0.05  # the blend fits it again
+_TOLERANCE = 1e-5
+_SOFTNESS_TOLERANCE = 1e-4
+_USUAL_RIDGE = 10  # about the curvature that a penalty on the weights adds
+_BETA_RIDGE = 20  # draws beta calibration towards changing nothing
+_LEAST_DOUBT = 1e-6  # 1 - p, below which single precision says nothing
 
 
 def with_shares_of_all_rows(scores: Matrix, rows: Rows, fold: Fold) -> Matrix:
@@ -40,13 +45,73 @@ def best_softness(scores: Matrix, prior: Matrix, rows: Rows) -> float:
     """Find the softness with which out-of-fold scores (n, s) can reach the least log loss."""
 
     def least_loss(softness: float) -> float:
-        log_prior = np.log(prior)
-        push = evidence(scores, prior, softness, rows.layout)
+        log_prior = np.log(prior, dtype=np.float32)
+        push = np.asfortranarray(evidence(scores, prior, softness, rows.layout), np.float32)
 
-        def loss(sharpness: float) -> float:
-            return rows.losses(rows.layout.log_softmax(log_prior + sharpness * push)).sum()
+        def objective(sharpness: Matrix) -> tuple[float, Matrix]:
+            log_p = rows.layout.log_softmax(log_prior + float(sharpness[0]) * push)
+            return rows.losses(log_p).sum(), np.array([np.sum(rows.loss_gradient(log_p) * push)])
 
-        options = {"xatol": _SHARPNESS_TOLERANCE}
-        return float(optimize.minimize_scalar(loss, bounds=_SHARPNESS_RANGE, options=options).fun)
+        curvature = np.array([rows.weights @ push**2 @ prior + 1])
+        best = minimise(objective, np.ones(1), curvature, lowest=0, tol=_SOFTNESS_TOLERANCE)
+        return objective(best)[0]
 
     return min(_SOFTNESSES, key=least_loss)
+
+
+def fit_pushes(
+    pushes: Matrix,
+    offset: Matrix,
+    rows: Rows,
+    start: Matrix,
+    penalty: Callable[[Matrix], tuple[float, Matrix]],
+) -> tuple[Matrix, Matrix]:
+    """Fit softmax(offset + Σ weight × push) to the labels, for L pushes (L, n, s).
+
+    Each push has a weight for each target, which may not be negative. `penalty` gives its value
+    and gradient. Return the weights (L, q) and the log probabilities (n, s).
+    """
+    layout = rows.layout
+    offset = offset.astype(np.float32)
+    # Single precision, with the rows along the fast axis as `log_softmax` likes them.
+    pushes = np.ascontiguousarray(pushes.mT, offset.dtype).mT
+
+    def log_p(weights: Matrix) -> Matrix:
+        push = np.einsum("ls,lns->ns", layout.spread(weights).astype(np.float32), pushes)
+        return layout.log_softmax(offset + push)
+
+    def objective(weights: Matrix) -> tuple[float, Matrix]:
+        now = log_p(weights)
+        value, gradient = penalty(weights)
+        by_weight = layout.sums(np.einsum("ns,lns->ls", rows.loss_gradient(now), pushes))
+        return value + rows.losses(now).sum(), gradient + by_weight
+
+    p = np.exp(log_p(start))
+    variance = p * (1 - p) * rows.weights[:, None].astype(np.float32)
+    curvature = layout.sums(np.einsum("ns,lns->ls", variance, pushes**2)) / 2 + _USUAL_RIDGE
+    weights = minimise(objective, start, curvature, lowest=0, tol=_TOLERANCE)
+    return weights, log_p(weights).astype(float)
+
+
+def fit_beta(log_p: Matrix, rows: Rows) -> Matrix:
+    """Find the weights (2, q) of `beta_calibrated` that suit out-of-fold log_p (n, s)."""
+    neutral = np.outer([1.0, 0.0], np.ones(len(rows.layout.sizes)))
+
+    def ridge(weights: Matrix) -> tuple[float, Matrix]:
+        return _BETA_RIDGE * np.sum((weights - neutral) ** 2) / 2, _BETA_RIDGE * (weights - neutral)
+
+    return fit_pushes(_beta_terms(log_p), np.zeros(1), rows, neutral, ridge)[0]
+
+
+def beta_calibrated(log_p: Matrix, weights: Matrix, layout: Layout) -> Matrix:
+    """Make each class's probability proportional to pᵃ (p (1 - p))ᵇ, for weights a and b.
+
+    This is beta calibration (Kull, Silva Filho and Flach, 2017), for several classes. It keeps
+    their order. With many classes a softmax tends to be too sure of its favourite and too unsure
+    among the rest, which no single temperature can mend.
+    """
+    return layout.log_softmax(np.einsum("ls,lns->ns", layout.spread(weights), _beta_terms(log_p)))
+
+
+def _beta_terms(log_p: Matrix) -> Matrix:
+    return np.array([log_p, log_p + np.log(_LEAST_DOUBT - np.expm1(log_p))])

@@ -1,14 +1,30 @@
-"""Minimise a smooth function of an array with SciPy's L-BFGS."""
+"""Minimise a smooth function of an array by L-BFGS (Nocedal and Wright, 2006, algorithm 7.5).
 
-from collections.abc import Callable
+SciPy's L-BFGS-B works in double precision. On the millions of coefficients that words have, its
+bookkeeping takes longer than the function does. This one keeps the precision of its start.
+"""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize
 
 from slem._core.types import Matrix
 
-_MEMORY = 5  # past steps that L-BFGS keeps; in well-chosen units more would save nothing
+_MEMORY = 5  # past steps that are kept; with a good `curvature`, more would save nothing
 _MOST_STEPS = 100
+_MOST_BACKTRACKS = 12
+_BACKTRACK = 0.3  # a step that gains too little is shortened to this share
+_ARMIJO = 1e-4  # the share of its predicted gain that a step must achieve
+
+
+class _Step(NamedTuple):
+    """A move, how it changed the gradient, and the inner product of the two."""
+
+    move: Matrix
+    change: Matrix
+    product: float
 
 
 def minimise(
@@ -17,27 +33,53 @@ def minimise(
     curvature: Matrix,
     *,
     lowest: Matrix | float | None = None,
-    tol: float = 1e-5,
+    tol: float,
+    most_steps: int = _MOST_STEPS,
 ) -> Matrix:
     """Return the array at which `objective`, which gives a value and its gradient, is least.
 
-    `curvature` is a rough second derivative for each entry. It only sets the units of the search,
-    and saves most of its steps. The search ends when a step gains less than `tol` of the value.
+    `curvature` is a rough second derivative for each entry, which preconditions the search. No
+    entry falls below `lowest`. The search ends when a step gains less than `tol` of the value.
     """
-    if start.size == 0:
-        return start
-    unit = np.broadcast_to(curvature**-0.5, start.shape)
+    point = start
+    value, gradient = objective(point)
+    steps: deque[_Step] = deque(maxlen=_MEMORY)
+    for _ in range(most_steps):
+        if lowest is None:
+            direction = _direction(gradient, steps, curvature)
+        else:
+            is_free = (point > lowest) | (gradient < 0)
+            direction = is_free * _direction(is_free * gradient, steps, curvature)
 
-    def in_units(point: Matrix) -> tuple[float, Matrix]:
-        value, gradient = objective(point.reshape(start.shape) * unit)
-        return value, np.asarray(gradient * unit, dtype=float).ravel()
+        for _ in range(_MOST_BACKTRACKS):
+            new_point = point + direction if lowest is None else (point + direction).clip(lowest)
+            move = new_point - point
+            new_value, new_gradient = objective(new_point)
+            if new_value <= value + _ARMIJO * min(0, np.vdot(gradient, move)):
+                break
+            direction *= _BACKTRACK
+        else:
+            return point
 
-    found = optimize.minimize(
-        in_units,
-        (start / unit).ravel(),
-        jac=True,
-        method="L-BFGS-B",
-        bounds=None if lowest is None else optimize.Bounds((lowest / unit).ravel(), np.inf),
-        options={"maxcor": _MEMORY, "maxiter": _MOST_STEPS, "ftol": tol},
-    )
-    return np.asarray(found.x.reshape(start.shape) * unit)
+        if value - new_value <= tol * abs(value):
+            return new_point
+        change = new_gradient - gradient
+        if (product := float(np.vdot(move, change))) > 0:
+            steps.append(_Step(move, change, product))
+        point, value, gradient = new_point, new_value, new_gradient
+    return point
+
+
+def _direction(gradient: Matrix, steps: Sequence[_Step], curvature: Matrix) -> Matrix:
+    """Estimate Newton's step from the past steps, by the two-loop recursion."""
+    direction = -gradient
+    shares = []
+    for step in reversed(steps):
+        shares.append(float(np.vdot(step.move, direction)) / step.product)
+        direction -= shares[-1] * step.change
+    direction /= curvature
+    if steps:
+        direction *= steps[-1].product / np.vdot(steps[-1].change, steps[-1].change / curvature)
+    for step, share in zip(steps, reversed(shares), strict=True):
+        direction += (share - float(np.vdot(step.change, direction)) / step.product) * step.move
+    return direction

@@ -13,6 +13,7 @@ from slem.tuning._learners.base import Learner, Task
 # A learner that moves a target's scores by less than this share of what the leader does has lost.
 # On few rows the blend's ridge spreads the weights, so it takes evidence to fall this far behind.
 _LEAST_INFLUENCE = 0.1
+_RACED_FOLDS = 2  # a learner that leaves later saves less time than it takes to judge them all
 _N_ERRORS = 2  # the benefit of the doubt for an idle learner, which is looked at after every fold
 
 
@@ -25,7 +26,7 @@ def race(
     """
     scores: dict[Learner, list[Matrix]] = {learner: [] for learner in learners}
     for fold in folds:
-        if fold.number > 0:
+        if 0 < fold.number <= _RACED_FOLDS:
             _drop_losers(scores, task, task.folds[: fold.number])
         scores = {learner: own for learner, own in scores.items() if len(learner.targets)}
         for learner, own in scores.items():

@@ -1,9 +1,11 @@
 """Put features of any units and any tails on one scale."""
 
 from collections.abc import Callable
+from copy import copy
 
 import numpy as np
 from scipy import sparse
+from sklearn.preprocessing import normalize
 
 from slem._core.types import Codes, Features, Matrix, Sparse
 
@@ -13,6 +15,7 @@ Scale = Callable[[Features], Features]
 _WIDE = 1000
 _HUGE = 2**25
 _THIN = 0.1
+_FEWEST_FULL_COLUMNS = 32  # that trees and kernels get from a sparse table
 _REACH = 1  # ranges past either end, up to which the linear learner extrapolates
 _KNOTS = 256  # points of the line through a column's ranks; more would only enlarge the model
 _LINEAR_UNIT = 2  # standard deviations, which leaves an even 0/1 column as it is
@@ -25,7 +28,8 @@ class Columns:
     """Keep the columns that vary, as an array or, if they are many and mostly zero, as CSR.
 
     The choice rests on the training values and not on their container, so that an array and its
-    sparse copy give one model. Each column is divided by its largest size, to lie in [-1, 1].
+    sparse copy give one model. Each column is divided by its largest size, to lie in [-1, 1]. A
+    sparse table is not scaled up, since its small values, such as TF-IDF weights, are meant so.
     """
 
     def __init__(self, X: Features) -> None:
@@ -41,6 +45,20 @@ class Columns:
         self.share_filled = _flat((X != 0).sum(axis=0))[self.kept] / X.shape[0]
         is_big = len(self.kept) > _WIDE or X.shape[0] * len(self.kept) > _HUGE
         self.sparse = is_big and self.share_filled.mean() < _THIN
+        if self.sparse:
+            self.size = self.size.clip(min=min(1, self.size.max()))
+
+    def fullest(self) -> "Columns":
+        """Keep those columns of a sparse table that are full enough to be worth an array."""
+        if not self.sparse:
+            return self
+        n_full = max(_FEWEST_FULL_COLUMNS, np.count_nonzero(self.share_filled >= _THIN))
+        chosen = np.sort(np.argsort(-self.share_filled, kind="stable")[:n_full])
+        fullest = copy(self)
+        fullest.sparse = False
+        for field in ("kept", "low", "high", "size", "share_filled"):
+            setattr(fullest, field, getattr(self, field)[chosen])
+        return fullest
 
     def __call__(self, X: Features) -> Features:
         """Return a copy of the kept columns, with values far beyond the training range drawn in."""
@@ -54,7 +72,9 @@ class Columns:
         X.eliminate_zeros()
         X.sort_indices()
         at = X.indices
-        return _refilled(X, X.data.clip(low[at], high[at]) / self.size[at])
+        values = X.data.clip(low[at], high[at]) / self.size[at]
+        parts = values.astype(np.float32), at.astype(np.int32), X.indptr.astype(np.int32)
+        return sparse.csr_matrix(parts, shape=X.shape)
 
     def widened(self, values: Matrix) -> Matrix:
         """Return a value for every feature, from one for each kept column: 0 for the others."""
@@ -72,28 +92,20 @@ def _flat(values: Features) -> Matrix:
     return as_array(values).ravel()
 
 
-def _refilled(X: Sparse, values: Matrix) -> Sparse:
-    """Return a CSR matrix like X with other values, in the types that scikit-learn's trees need."""
-    parts = values.astype(np.float32), X.indices.astype(np.int32), X.indptr.astype(np.int32)
-    return sparse.csr_matrix(parts, shape=X.shape)
-
-
 class RankScale:
     """Map each feature to the mean of its rank and its place in the range, both from 0 to 1.
 
     The rank keeps a few huge values from squeezing the rest together, and the range keeps wide gaps
-    wide. Columns that stay sparse are only divided by their largest size.
+    wide.
     """
 
     def __init__(self, columns: Columns, X: Features) -> None:
         self.columns = columns
-        self.lines = [] if columns.sparse else [_rank_line(values) for values in columns(X).T]
+        self.lines = [_rank_line(values) for values in columns(X).T]
 
-    def __call__(self, X: Features) -> Features:
-        """Return a scaled float32 copy of the columns that vary."""
+    def __call__(self, X: Features) -> Matrix:
+        """Return a scaled float32 copy of the columns."""
         X = self.columns(X)
-        if self.columns.sparse:
-            return X
         scaled = np.empty(X.shape, dtype=np.float32)
         for column, (knots, heights) in enumerate(self.lines):
             scaled[:, column] = np.interp(X[:, column], knots, heights)
@@ -114,7 +126,7 @@ def _from_0_to_1(rising: Matrix) -> Matrix:
 
 
 class LinearScale:
-    """Give the features like sizes and keep straight lines straight, for a linear model.
+    """Give dense features like sizes and keep straight lines straight, for a linear model.
 
     A column is centred and divided by a multiple of its standard deviation, both found without its
     wild values. One that is mostly zero keeps its range of 1: a rare word or category should not be
@@ -124,8 +136,6 @@ class LinearScale:
 
     def __init__(self, columns: Columns, X: Features) -> None:
         self.columns = columns
-        if columns.sparse:
-            return
         X = columns(X)
         is_usual = np.abs(X - X.mean(axis=0)) <= _LINEAR_REACH * _LINEAR_UNIT * X.std(axis=0)
         self.mean = X.mean(axis=0, where=is_usual)
@@ -141,25 +151,36 @@ class LinearScale:
     def _standardised(self, X: Matrix) -> Matrix:
         return np.clip((X - self.mean) / self.unit, -_LINEAR_REACH, _LINEAR_REACH)
 
-    def __call__(self, X: Features) -> Features:
-        """Return a scaled copy of the columns that vary."""
-        X = self.columns(X)
-        if self.columns.sparse:
-            return X
-        X = self._standardised(X)
+    def __call__(self, X: Features) -> Matrix:
+        """Return a scaled copy of the columns."""
+        X = self._standardised(self.columns(X))
         return X if self.axes is None else X @ self.axes
+
+
+class SparseScale:
+    """Merge the columns that only one training row fills, such as its rarest words, into one.
+
+    Ridge regression gives those columns coefficients in proportion to that row's values. So the
+    merger changes no fit, and on short texts it halves the coefficients to be found.
+    """
+
+    def __init__(self, columns: Columns, X: Features) -> None:
+        self.columns = columns
+        X = columns(X)
+        is_single = X.getnnz(axis=0) == 1
+        singles = X @ sparse.diags(is_single.astype(X.dtype))
+        merged = normalize(singles)[singles.getnnz(axis=1) > 0].T
+        shared = sparse.identity(X.shape[1], X.dtype, "csc")[:, ~is_single]
+        self.axes = sparse.hstack([shared, merged], format="csr")
+
+    def __call__(self, X: Features) -> Sparse:
+        """Return a scaled copy of the columns, as CSR."""
+        return self.columns(X) @ self.axes
 
 
 def unscaled(X: Features) -> Features:
     """Return the features as they came."""
     return X
-
-
-def weigh_columns(X: Features, weights: Matrix) -> Features:
-    """Multiply each column of X, an array or a CSR matrix, by its weight."""
-    if sparse.issparse(X):
-        return _refilled(X, X.data * weights[X.indices])
-    return X * weights.astype(X.dtype)
 
 
 def dense_columns(X: Features, columns: Codes) -> Matrix:

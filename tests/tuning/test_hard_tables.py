@@ -38,7 +38,6 @@ def test_two_independent_targets_of_many_classes():
     assert model.groups_ == [(0,), (1,)]
 
 
-@pytest.mark.filterwarnings("ignore:The .* rows hold only")
 @pytest.mark.parametrize(("binary", "times"), [(True, 2), (True, 7), (False, 2), (False, 12)])
 def test_copies_of_rows_with_random_labels_teach_nothing(binary, times):
     rng = np.random.default_rng(0)

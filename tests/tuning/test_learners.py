@@ -62,7 +62,7 @@ def test_a_learner_leaves_the_race_on_the_targets_where_it_has_lost():
 def test_softmax_regression_is_scikit_learns_for_each_target():
     X, rows = with_gaps_and_weights(300)
     alphas = np.array([0.5, 2, 8, 1])
-    ours = Softmax(fit_softmax(X, rows, alphas, np.zeros((5, 12))), rows.layout)(X)
+    ours = Softmax(fit_softmax(X.astype(np.float32), rows, alphas, np.zeros((5, 12))), rows.layout)(X)
     for p, y, alpha in list(zip(rows.layout.split(ours), rows.Y.T, alphas, strict=True))[:3]:
         peer = logistic(alpha).fit(X[y >= 0], y[y >= 0], rows.weights[y >= 0])
         assert np.abs(p - peer.predict_proba(X)).mean() < 0.015
@@ -104,7 +104,7 @@ def test_the_blend_recovers_planted_weights():
     opinions, planted = rng.normal(size=(3, 8000, 3)), np.array([1.5, 0.5, 0])
     p = special.softmax(np.tensordot(planted, opinions, 1), axis=1)
     rows = Rows.of(rng.multinomial(1, p).argmax(axis=1)[:, None])
-    weights, _ = fit_weights(opinions, np.full(3, 1 / 3), rows)
+    weights, _ = fit_weights(opinions, np.full(3, 1 / 3), rows, start=np.ones((3, 1)))
     assert_allclose(weights[:, 0], planted, atol=0.06)
 
 

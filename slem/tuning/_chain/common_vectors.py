@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
+from slem._core.dependence.equal_rows import find_rows, number_rows
 from slem._core.matrices import centred_gram
 from slem._core.types import Codes, Matrix, Sparse
-from slem.tuning._equal_rows import find_rows, number_rows
 from slem.tuning._folds import Fold, validation_rows
 from slem.tuning._layout import Layout
 from slem.tuning._rows import Rows

@@ -13,7 +13,7 @@ from slem._core.types import Codes, Matrix
 
 MOST_EXACT_WAYS = 2**15  # with up to this many ways to fill in a row's labels, a walk misses none
 _LARGEST_LOG_COUNT = 40  # keeps a count of ways from overflowing
-_CACHED_ENTRIES = 2**18  # of a walk's arrays, which then stay in the processor's cache
+CACHED_ENTRIES = 2**18  # of a walk's arrays, which then stay in the processor's cache
 
 
 def empty_prefix(q: int) -> Codes:
@@ -46,4 +46,4 @@ def count_ways(given: Codes, sizes: Codes) -> Matrix:
 def in_blocks(rows: Codes, sizes: Codes, width: int) -> Iterator[Codes]:
     """Cut rows into blocks for a walk with `width` prefixes along targets of these sizes."""
     entries_a_row = width * int(sizes.max() + len(sizes) // 4)
-    return (rows[block] for block in row_blocks(len(rows), entries_a_row, _CACHED_ENTRIES))
+    return (rows[block] for block in row_blocks(len(rows), entries_a_row, CACHED_ENTRIES))

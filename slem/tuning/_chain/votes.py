@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from slem._core.dependence.equal_rows import hash_classes
 from slem._core.types import Codes, Matrix
 from slem.tuning._chain.common_vectors import VectorList, vector_columns
-from slem.tuning._equal_rows import hash_classes
 from slem.tuning._layout import Layout, above_zero, normalised
 
 _DOUBT_RANGE = (1e-6, 0.02)  # a probability; see `VectorVote.__call__`

@@ -34,9 +34,14 @@ class Task:
     _parts: dict[object, object] = field(default_factory=dict)
 
     @cached_property
-    def columns(self) -> Columns:
+    def all_columns(self) -> Columns:
         """The columns of X that vary."""
         return Columns(self.X)
+
+    @cached_property
+    def columns(self) -> Columns:
+        """The columns that trees and kernels see: of a sparse table, only the fullest."""
+        return self.all_columns.fullest()
 
     @cached_property
     def rank_scale(self) -> RankScale:
@@ -44,7 +49,7 @@ class Task:
         return RankScale(self.columns, self.X)
 
     @cached_property
-    def ranked(self) -> Features:
+    def ranked(self) -> Matrix:
         """X on that scale."""
         return self.rank_scale(self.X)
 

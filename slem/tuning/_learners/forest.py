@@ -38,14 +38,14 @@ def short_code(rows: Rows, width: int, rng: np.random.Generator) -> Matrix:
 
 
 def fit_tree(
-    splits: DecisionTreeRegressor, X: Features, Z: Matrix, V: Sparse, weights: Matrix
+    splits: DecisionTreeRegressor, X: Matrix, Z: Matrix, V: Sparse, weights: Matrix
 ) -> Tree:
     """Fit a tree to codes Z, and keep the weighted means of the one-hot V (m, s) in its leaves.
 
-    X is a float32 array or CSR matrix. A leaf that weighs less than one row has less of a say.
+    X is float32. A leaf that weighs less than one row counts for less in a forest.
     """
     with config_context(skip_parameter_validation=True):  # the checks take longer than a small fit
-        splits.fit(by_column(X), Z, sample_weight=weights, check_input=False)
+        splits.fit(np.asfortranarray(X), Z, sample_weight=weights, check_input=False)
     leaf = splits.apply(X, check_input=False)
     leaf_weights = np.bincount(leaf, weights).clip(min=1)
     share_of_leaf = (weights / leaf_weights[leaf]).astype(np.float32)
@@ -53,11 +53,6 @@ def fit_tree(
     shape = splits.tree_.node_count, len(leaf)
     members = sparse.csc_matrix((share_of_leaf, leaf, one_a_column), shape=shape)
     return Tree(splits, members.tocsr() @ V, error_removed(splits))
-
-
-def by_column(X: Features) -> Features:
-    """Store X a column at a time, which is how a growing tree reads it."""
-    return X.tocsc() if sparse.issparse(X) else np.asfortranarray(X)
 
 
 def error_removed(splits: DecisionTreeRegressor) -> Matrix:

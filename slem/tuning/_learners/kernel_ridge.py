@@ -5,24 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 from joblib import effective_n_jobs
-from numpy.typing import DTypeLike
 from scipy import linalg
 from sklearn.linear_model import Ridge
 
-from slem._core.matrices import factor_with_ridge, row_blocks
-from slem._core.types import Codes, Features, Matrix
-from slem.kernels import Kernel, kernel_ridge
+from slem._core.matrices import factor_with_ridge, l1_distances, row_blocks
+from slem._core.types import Codes, Matrix
+from slem.kernels import Kernel
 from slem.tuning._rows import Rows
-from slem.tuning._scales import weigh_columns
 from slem.tuning._threads import in_threads
 
-_MOST_EXACT_ROWS = 3000  # the exact fit takes the cube of their number
-_KERNEL_ENTRIES = 16_000_000  # rows times landmarks
-_LANDMARKS = (1000, 2000)  # at least, and at most
+_MOST_EXACT_ROWS = 4000  # the exact fit takes the cube of their number
+_LANDMARKS = 1000
 _MOST_SOLVERS = 2  # at one time, since each holds a copy of the kernel
 _JITTER = 1e-4  # a ridge that lets two landmarks be equal
 _LEAST_RIDGE = 2e-6  # for each row; a smaller one would be lost in single precision
-_CACHED_ENTRIES = 2**19  # a block of the kernel that stays in the processor's cache
+_CACHED_ENTRIES = 2**18  # a block of the kernel that stays in the processor's cache
 
 # From some of the rows, their one-hot labels and their weights, to dual weights and an intercept.
 _Solver = Callable[[Codes, Matrix, Matrix], tuple[Matrix, Matrix]]
@@ -36,36 +33,46 @@ class KernelSetting:
     alpha: float  # the ridge weight
     feature_weights: Matrix
 
+    def weighted(self, X: Matrix) -> Matrix:
+        """Multiply each column of X by its weight."""
+        return X * self.feature_weights.astype(X.dtype)
+
+    def between(self, A: Matrix, B: Matrix) -> Matrix:
+        """Return the Laplacian kernel of two sets of weighted rows, in single precision."""
+        K: Matrix = l1_distances(A, B).astype(np.float32)
+        K /= -self.kernel.bandwidth
+        return np.exp(K, out=K)
+
 
 @dataclass(frozen=True)
 class KernelSum:
     """A fitted kernel regression, computed a block of rows at a time."""
 
     setting: KernelSetting
-    landmarks: Features  # with the feature weights applied
+    landmarks: Matrix  # with the feature weights applied
     B: Matrix  # the dual weights, one row a landmark
     intercept: Matrix
 
-    def __call__(self, X: Features) -> Matrix:
-        X = weigh_columns(X, self.setting.feature_weights)
+    def __call__(self, X: Matrix) -> Matrix:
+        X = self.setting.weighted(X)
         blocks = row_blocks(X.shape[0], len(self.B), entries=_CACHED_ENTRIES)
-        parts = [self.setting.kernel(X[rows], self.landmarks) @ self.B for rows in blocks]
+        parts = [self.setting.between(X[rows], self.landmarks) @ self.B for rows in blocks]
         return np.vstack(parts) + self.intercept
 
 
 def fit_kernel_ridge(
-    X: Features, rows: Rows, setting: KernelSetting, n_jobs: int | None = 1
+    X: Matrix, rows: Rows, setting: KernelSetting, n_jobs: int | None = 1
 ) -> KernelSum:
     """Fit kernel ridge once for each pattern of gaps. A target without a label scores NaN.
 
     A large X must be shuffled: its first rows become the landmarks.
     """
-    X = weigh_columns(X, setting.feature_weights)
+    X = setting.weighted(X)
     if len(rows) <= _MOST_EXACT_ROWS:
-        landmarks = X.astype(float)
+        landmarks = X
         solve = _exact_solver(landmarks, setting, n_jobs)
     else:
-        landmarks = X[: np.clip(_KERNEL_ENTRIES // len(rows), *_LANDMARKS)].copy()
+        landmarks = X[:_LANDMARKS].copy()
         solve = _landmark_solver(X, landmarks, setting, n_jobs)
     B = np.zeros((landmarks.shape[0], rows.layout.width))
     intercept = np.full(rows.layout.width, np.nan)
@@ -80,57 +87,52 @@ def fit_kernel_ridge(
     return KernelSum(setting, landmarks, B, intercept)
 
 
-def _exact_solver(X: Features, setting: KernelSetting, n_jobs: int | None) -> _Solver:
-    alpha = setting.alpha
-    K = _by_blocks(lambda block: setting.kernel(block, X), X, X.shape[0], float, n_jobs)
+def _exact_solver(X: Matrix, setting: KernelSetting, n_jobs: int | None) -> _Solver:
+    """Solve equation 8.3 in single precision. Cholesky reads only one triangle of the kernel."""
+    K = np.zeros((len(X), len(X)), np.float32)
+
+    def fill(block: slice) -> None:
+        K[block, block.start :] = setting.between(X[block], X[block.start :])
+
+    in_threads(fill, row_blocks(len(X), len(X), _CACHED_ENTRIES), n_jobs, len(X))
 
     def solve(known: Codes, V: Matrix, weights: Matrix) -> tuple[Matrix, Matrix]:
-        own = K[np.ix_(known, known)]
-        own[np.diag_indices_from(own)] += alpha / weights - alpha  # each row's ridge is alpha / w
-        fit = kernel_ridge(own, alpha)(V.astype(float))
+        own = K.copy() if len(known) == len(K) else K[known].take(known, axis=1)
+        own[np.diag_indices_from(own)] += _ridge(setting, weights) / weights
+        lower = linalg.cholesky(own.T, lower=True, overwrite_a=True, check_finite=False)
+        ones_and_V = np.column_stack([np.ones(len(V), V.dtype), V])
+        solved = linalg.cho_solve((lower, True), ones_and_V, check_finite=False).astype(float)
+        g = solved[:, 0]
+        intercept = solved[:, 1:].sum(axis=0) / g.sum()
         B = np.zeros((len(K), V.shape[1]))
-        B[known] = fit.weights
-        return B, fit.intercept
+        B[known] = solved[:, 1:] - np.outer(g, intercept)
+        return B, intercept
 
     return solve
 
 
 def _landmark_solver(
-    X: Features, landmarks: Features, setting: KernelSetting, n_jobs: int | None
+    X: Matrix, landmarks: Matrix, setting: KernelSetting, n_jobs: int | None
 ) -> _Solver:
     """Hand the Nyström features of equation 8.8, in single precision, to scikit-learn's ridge."""
     # Any R with RRᵀ = K⁻¹ will do, and a triangular one is the quickest to find.
-    upper, _ = factor_with_ridge(setting.kernel(landmarks, landmarks).astype(float), _JITTER)
+    upper, _ = factor_with_ridge(setting.between(landmarks, landmarks).astype(float), _JITTER)
     inverse, _ = linalg.lapack.dtrtri(upper, overwrite_c=True)
     R = np.triu(inverse).astype(np.float32)
+    F = np.empty((len(X), len(R)), R.dtype)
 
-    def features(block: Features) -> Matrix:
-        return setting.kernel(block, landmarks).astype(R.dtype) @ R
+    def fill(block: slice) -> None:
+        F[block] = setting.between(X[block], landmarks) @ R
 
-    F = _by_blocks(features, X, len(R), R.dtype, n_jobs)
+    in_threads(fill, row_blocks(len(X), len(R), _CACHED_ENTRIES), n_jobs, len(X))
 
     def solve(known: Codes, V: Matrix, weights: Matrix) -> tuple[Matrix, Matrix]:
-        alpha = max(setting.alpha, _LEAST_RIDGE * weights.sum())
-        ridge = Ridge(alpha, copy_X=False, solver="cholesky")
+        ridge = Ridge(_ridge(setting, weights), copy_X=False, solver="cholesky")
         ridge.fit(F[known], V, sample_weight=weights if np.ptp(weights) else None)
         return R @ ridge.coef_.reshape(V.shape[1], -1).T, ridge.intercept_
 
     return solve
 
 
-def _by_blocks(
-    function: Callable[[Features], Matrix],
-    X: Features,
-    width: int,
-    dtype: DTypeLike,
-    n_jobs: int | None,
-) -> Matrix:
-    """Fill an array (m, width) with a function of X's rows, a block of them at a time."""
-    filled = np.empty((X.shape[0], width), dtype)
-
-    def fill(block: slice) -> None:
-        filled[block] = function(X[block])
-
-    blocks = row_blocks(len(filled), width, entries=2 * _CACHED_ENTRIES)
-    in_threads(fill, blocks, n_jobs, len(filled))
-    return filled
+def _ridge(setting: KernelSetting, weights: Matrix) -> float:
+    return max(setting.alpha, _LEAST_RIDGE * weights.sum())

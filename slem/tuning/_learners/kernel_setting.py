@@ -11,28 +11,27 @@ from slem.tuning._learners.base import Task
 from slem.tuning._learners.kernel_ridge import KernelSetting
 from slem.tuning._learners.shared_forest import feature_importances
 from slem.tuning._rows import Rows
-from slem.tuning._scales import weigh_columns
 from slem.tuning._threads import in_threads
 
 # The search takes the cube of its rows. They come from the first fold.
-_TRAINING_ROWS = 400
-_VALIDATION_ROWS = 100
+_TRAINING_ROWS = 320
+_VALIDATION_ROWS = 80
 _BANDWIDTHS = 2.0 ** np.arange(-2, 3)  # as multiples of the median distance
 _ALPHAS = np.logspace(-3, 2, 11)
 
 
 def tune_kernel(task: Task) -> KernelSetting:
     """Weigh the features as the trees do, then search a grid of bandwidths and ridge weights."""
-    feature_weights = feature_importances(task, None)
+    feature_weights = feature_importances(task, task.folds[0])
     rng = task.stream("kernel setting")
     train = rng.permutation(task.folds[0].train)[:_TRAINING_ROWS]
     validation = rng.permutation(task.folds[0].validation)[:_VALIDATION_ROWS]
     sample = np.append(train, validation)
-    X = weigh_columns(task.ranked[sample], feature_weights)
+    X = task.ranked[sample] * feature_weights
     rows = task.rows[sample].only(slice(len(task.classes)))
     V = rows.residuals(rows.prior)
     median = default_bandwidth("laplacian", X)
-    K = Kernel("laplacian", median)(X, X).astype(float)
+    K = Kernel("laplacian", median)(X, X)
 
     def errors_at(multiple: float) -> Matrix:
         return leave_out_errors(K ** (1 / multiple), V, _ALPHAS, rows)
@@ -52,17 +51,18 @@ def leave_out_errors(K: Matrix, V: Matrix, alphas: Matrix, rows: Rows) -> Matrix
     """
     root = np.sqrt(rows.weights)  # a weighted fit is a plain one on rows scaled by this
     eigenvalues, Q = linalg.eigh(root[:, None] * K * root, driver="evd")
+    subjects = [(S, Q[S]) for S in _subjects_by_size(rows.subjects)]
     V = root[:, None] * V
     Qt_V = Q.T @ V
     Qt_ones = Q.T @ root
     errors = np.zeros(len(alphas))
     for at, alpha in enumerate(alphas):
-        G_Q = Q / (eigenvalues + alpha)
-        g = G_Q @ Qt_ones
+        shrink = 1 / (eigenvalues + alpha)
+        g = Q @ (shrink * Qt_ones)
         g_total = g @ root
-        B = G_Q @ Qt_V - np.outer(g, g @ V) / g_total
-        for S in _subjects_by_size(rows.subjects):
-            G_SS = G_Q[S] @ Q[S].mT
+        B = Q @ (shrink[:, None] * Qt_V) - np.outer(g, g @ V) / g_total
+        for S, Q_S in subjects:
+            G_SS = (Q_S * shrink) @ Q_S.mT
             C_SS = G_SS - g[S][:, :, None] * g[S][:, None, :] / g_total
             errors[at] += np.sum((np.linalg.inv(C_SS) @ B[S]) ** 2)
     return errors / rows.weights.sum()

@@ -12,13 +12,14 @@ from slem.tuning._folds import Fold, validation_rows
 from slem.tuning._layout import Layout
 from slem.tuning._learners.base import Learner, Model, Task
 from slem.tuning._rows import Rows
-from slem.tuning._scales import LinearScale, Scale
+from slem.tuning._scales import LinearScale, Scale, SparseScale, dense_columns
 
 _ALPHAS = 100 / 4.0 ** np.arange(9)  # ridge weights, from one that lets next to nothing through
 _SEARCH_ROWS = 400  # validation rows; the blend makes up for a ridge weight that is a step off
 _CLEAR_GAIN = 0.995  # a step must lower the loss to this share, or the search stops
 _HEAVY_ALPHA = 5  # above this even a real signal gains little a step, so any gain will do
-_TOLERANCE = 2e-4  # of the loss; far below its noise
+_TOLERANCE = 1e-3  # of the loss; below its noise
+_FULL = 0.1  # a column with this share filled is quicker to multiply as an array
 _LEAST_VARIANCE = 1e-6  # for a target with one class
 
 
@@ -37,25 +38,57 @@ class Softmax:
         return np.exp(self.log_p(X))
 
 
+class Design:
+    """X with a column of ones, for products with coefficients (d + 1, s) and their gradient.
+
+    A sparse table may have some full columns, such as an embedding beside words. BLAS multiplies
+    those several times faster than a sparse product would.
+    """
+
+    def __init__(self, X: Features) -> None:
+        m, d = X.shape
+        is_full = X.getnnz(axis=0) >= _FULL * m if sparse.issparse(X) else np.ones(d, dtype=bool)
+        self.full = np.append(np.flatnonzero(is_full), d)
+        self.array = np.column_stack([dense_columns(X, self.full[:-1]), np.ones(m, X.dtype)])
+        self.rest = (
+            None if is_full.all() else X @ sparse.diags(~is_full, 0, (d, d + 1), dtype=X.dtype)
+        )
+
+    def times(self, W: Matrix) -> Matrix:
+        """Return the scores (m, s)."""
+        scores = self.array @ W[self.full]
+        return scores if self.rest is None else scores + self.rest @ W
+
+    def transposed_times(self, G: Matrix) -> Matrix:
+        """Carry a derivative in the scores (m, s) back to the coefficients."""
+        if self.rest is None:
+            return self.array.T @ G
+        product = self.rest.T @ G
+        product[self.full] = self.array.T @ G
+        return np.asarray(product)
+
+
 def fit_softmax(X: Features, rows: Rows, alphas: Matrix, start: Matrix) -> Matrix:
     """Minimise the log loss plus alpha ‖W‖² / 2, for all the targets as one problem.
 
-    The descent begins at `start` (d + 1, s). The intercept has no penalty.
+    X is float32. The descent begins at `start` (d + 1, s). The intercept has no penalty.
     """
-    is_penalised = np.append(np.ones(X.shape[1]), 0)
-    ridge = np.outer(is_penalised, rows.layout.spread(alphas))
+    design = Design(X)
+    ridge = rows.layout.spread(alphas).astype(np.float32)
 
     def objective(W: Matrix) -> tuple[float, Matrix]:
-        log_p = Softmax(W.astype(X.dtype), rows.layout).log_p(X)
-        by_score = rows.loss_gradient(log_p)
-        gradient = np.vstack([X.T @ by_score, by_score.sum(axis=0)])
-        pull = ridge * W
-        return rows.losses(log_p).sum() + np.vdot(pull, W) / 2, gradient + pull
+        log_p = rows.layout.log_softmax(design.times(W))
+        gradient = ridge * W
+        gradient[-1] = 0
+        value = rows.losses(log_p).sum() + float(np.vdot(gradient, W)) / 2
+        gradient += design.transposed_times(rows.loss_gradient(log_p))
+        return value, gradient
 
     squares = (X.power(2) if sparse.issparse(X) else X**2).T @ rows.weights
     variance = rows.prior * (1 - rows.prior) / 2 + _LEAST_VARIANCE
-    curvature = np.outer(np.append(squares, rows.weights.sum()), variance) + ridge
-    return minimise(objective, start, curvature, tol=_TOLERANCE)
+    curvature = np.outer(np.append(squares, rows.weights.sum()), variance).astype(np.float32)
+    curvature[:-1] += ridge
+    return minimise(objective, np.ascontiguousarray(start, np.float32), curvature, tol=_TOLERANCE)
 
 
 class Linear(Learner):
@@ -70,7 +103,8 @@ class Linear(Learner):
         self._search()
 
     def scaled_features(self) -> tuple[Scale, Features]:
-        scale = LinearScale(self.task.columns, self.task.X)
+        columns = self.task.all_columns
+        scale = (SparseScale if columns.sparse else LinearScale)(columns, self.task.X)
         return scale, scale(self.task.X).astype(np.float32)
 
     def fit_fold(self, fold: Fold) -> Model:
@@ -86,8 +120,9 @@ class Linear(Learner):
         return Softmax(W, self.layout)
 
     def _prior_only(self, fold: Fold) -> Matrix:
-        slopes = np.zeros((self.X.shape[1], self.layout.width))
-        return np.vstack([slopes, np.log(self.task.rows[fold.train].prior)])
+        W: Matrix = np.zeros((self.X.shape[1] + 1, self.layout.width), np.float32)
+        W[-1] = np.log(self.task.rows[fold.train].prior)
+        return W
 
     def _search(self) -> None:
         """Keep each target's best ridge weight in `alphas`, and its fits in `fold_W`."""

@@ -20,7 +20,7 @@ _MOST_TARGETS = 12
 
 _MOST_FEATURES = 24
 _LEAST_START = 0.01  # of a feature's weight, whose logarithm is searched
-_SEARCH_ROWS = 300  # each step takes the cube of their number
+_SEARCH_ROWS = 200  # each step takes the cube of their number
 _SEARCH_STEPS = 8
 _SEARCH_RANGE = (-6, 5)  # how far each logarithm may move
 _PULL_TO_START = 0.5  # a prior with standard deviation √2 on each logarithm
@@ -34,7 +34,7 @@ class OwnKernels(PerTargetLearner):
     def __init__(self, task: Task) -> None:
         super().__init__(task)
         self.shared_setting = task.shared(tune_kernel)
-        if len(task.rows) > _MOST_ROWS or len(task.classes) > _MOST_TARGETS or task.columns.sparse:
+        if len(task.rows) > _MOST_ROWS or len(task.classes) > _MOST_TARGETS:
             self.targets = self.targets[:0]
 
     def fit_target(

@@ -1,14 +1,11 @@
 """Quick looks at a table that say which features, and which targets, are worth a forest."""
 
 import numpy as np
-from scipy import sparse
 from sklearn import config_context
 from sklearn.tree import DecisionTreeClassifier
 
-from slem._core.types import Codes, Features, Matrix
+from slem._core.types import Codes, Matrix
 from slem.tuning._folds import Fold
-
-_FULLEST_COLUMNS = 200  # of a sparse table; a tree can do little with a rarer word
 
 _FEWEST_FEATURES = 3
 _COVERAGE = 0.98  # of the importance; the rest is taken for noise
@@ -18,19 +15,12 @@ _TOO_MANY_TO_PAIR = 1000  # features: the pairs grow with the square
 _PAIRING_ROWS = 3000
 _PAIRING_CODES = 2  # columns of Z; the last one follows from the others, and is left out
 _MOST_PAIRS = 3
-_RANK_OF_NOISE = 30  # the pair of this rank shows what luck can score
+_RANK_OF_NOISE = 30  # the pair of this rank shows what chance can score
 _STANDS_OUT = 2  # times that score
 
 _RULE_DEPTH = 3
 _RULE_ROWS = 1000
 _ERRORS_LEFT = 0.3  # as a share of those made by guessing the commonest class
-
-
-def fullest_columns(X: Features) -> Codes:
-    """List all the columns of an array, or the fullest ones of a CSR matrix."""
-    if not sparse.issparse(X):
-        return np.arange(X.shape[1])
-    return np.argsort(-X.getnnz(axis=0), kind="stable")[:_FULLEST_COLUMNS]
 
 
 def most_important(importance: Matrix) -> Codes:
@@ -41,16 +31,16 @@ def most_important(importance: Matrix) -> Codes:
     return ranked[: max(_FEWEST_FEATURES, needed)]
 
 
-def paired_features(X: Features, Z: Matrix) -> Codes:
+def paired_features(X: Matrix, Z: Matrix) -> Codes:
     """List the features of a few pairs whose products stand out in predicting centred codes Z.
 
     A tree cannot find two features that say nothing apart, as in y = x₁x₂ > 0. A table that is too
-    narrow to screen yields all its features, and one that is sparse or too wide yields none.
+    narrow to screen yields all its features, and one that is too wide yields none.
     """
     d = X.shape[1]
     if d < _TOO_FEW_TO_SCREEN:
         return np.arange(d)
-    if d > _TOO_MANY_TO_PAIR or sparse.issparse(X):
+    if d > _TOO_MANY_TO_PAIR:
         return np.arange(0)
     X = X[:_PAIRING_ROWS] - X[:_PAIRING_ROWS].mean(axis=0)
     Z = Z[:_PAIRING_ROWS, :-1][:, :_PAIRING_CODES].astype(X.dtype)

@@ -1,5 +1,7 @@
 """One forest of extremely randomised trees for all the targets."""
 
+from threading import Lock
+
 import numpy as np
 from sklearn.tree import ExtraTreeRegressor
 
@@ -7,13 +9,12 @@ from slem._core.types import Codes, Matrix
 from slem.tuning._folds import Fold
 from slem.tuning._learners.base import Learner, Model, Task
 from slem.tuning._learners.each_target import SEEDS
-from slem.tuning._learners.forest import Forest, Tree, by_column, fit_tree, importances, short_code
+from slem.tuning._learners.forest import Forest, Tree, fit_tree, importances, short_code
 from slem.tuning._threads import in_threads
 
-_FOLD_TREES = 24  # enough to tell what the forest is worth
-_FINAL_TREES = 100  # at most
+_FOLD_TREES = 16  # enough to tell what the forest is worth
+_MOST_TREES = 100
 _TREES_A_WEIGHT = 150  # the less the forest weighs in the blend, the less its noise matters
-_FEWER_ON_SPARSE = 3  # on words, trees are slow and weak
 _MOST_ROWS = 100_000  # that one tree sees
 _MOST_LEAVES = 10_000  # roughly; bounds a tree's memory
 _FEWEST_FEATURES_TRIED = 32  # at a split: each gets only one random threshold
@@ -23,32 +24,47 @@ class SharedForest(Learner):
     """It finds interactions, and lets the targets help each other to choose splits."""
 
     def fit_fold(self, fold: Fold) -> Model:
-        return Forest(_fold_trees(self.task)[fold.number], self.task.rows.layout)
+        return Forest(self.task.shared(FoldTrees).of(fold), self.task.rows.layout)
 
     def fit_all(self) -> Model:
+        """Pool the folds' trees, and grow more on all the rows if its weight earns them."""
         rows = self.task.rows
-        n_trees = int(np.clip(_TREES_A_WEIGHT * self.weight, _FOLD_TREES, _FINAL_TREES))
-        return Forest(_grow(self.task, np.arange(len(rows)), n_trees, self.rng), rows.layout)
+        trees = self.task.shared(FoldTrees).so_far()
+        n_more = int(min(_TREES_A_WEIGHT * self.weight, _MOST_TREES)) - len(trees)
+        trees += _grow(self.task, np.arange(len(rows)), max(0, n_more), self.rng)
+        return Forest(trees, rows.layout)
+
+
+class FoldTrees:
+    """Each fold's trees, grown when a learner first asks for them."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.grown: dict[int, list[Tree]] = {}
+        self.lock = Lock()  # the targets' own models ask from several threads
+
+    def of(self, fold: Fold) -> list[Tree]:
+        """Return the trees that learned from a fold's training rows."""
+        with self.lock:
+            if fold.number not in self.grown:
+                rng = self.task.stream(f"trees of fold {fold.number}")
+                self.grown[fold.number] = _grow(self.task, fold.train, _FOLD_TREES, rng)
+        return self.grown[fold.number]
+
+    def so_far(self) -> list[Tree]:
+        """Return the trees of all the folds that were asked for."""
+        return [tree for trees in self.grown.values() for tree in trees]
 
 
 def feature_importances(task: Task, fold: Fold | None) -> Matrix:
     """Say how much the trees used each feature: only `fold`'s have not seen its validation rows."""
-    folds = [fold] if fold else task.folds
-    return importances(tree for each in folds for tree in _fold_trees(task)[each.number])
-
-
-def _fold_trees(task: Task) -> list[list[Tree]]:
-    return task.shared(_grow_for_folds)
-
-
-def _grow_for_folds(task: Task) -> list[list[Tree]]:
-    rng = task.stream("fold trees")
-    return [_grow(task, fold.train, _FOLD_TREES, rng) for fold in task.folds]
+    trees = task.shared(FoldTrees)
+    return importances(trees.of(fold) if fold else trees.so_far())
 
 
 def _grow(task: Task, train: Codes, n_trees: int, rng: np.random.Generator) -> list[Tree]:
     train = rng.permutation(train)[:_MOST_ROWS]
-    X = task.ranked[train] if task.columns.sparse else by_column(task.ranked[train])
+    X = np.asfortranarray(task.ranked[train])  # a growing tree reads a column at a time
     rows = task.rows[train]
     n_user_classes = sum(map(len, task.classes))
     d = X.shape[1]
@@ -62,6 +78,4 @@ def _grow(task: Task, train: Codes, n_trees: int, rng: np.random.Generator) -> l
         Z = short_code(rows, n_user_classes, np.random.default_rng(seed))
         return fit_tree(splits, X, Z, rows.V, rows.weights)
 
-    if task.columns.sparse:
-        n_trees //= _FEWER_ON_SPARSE
     return in_threads(grow_one, rng.integers(SEEDS, size=n_trees), task.n_jobs, len(train))

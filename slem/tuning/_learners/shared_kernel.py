@@ -7,7 +7,7 @@ import numpy as np
 from slem._core.types import Codes
 from slem.tuning._folds import Fold
 from slem.tuning._learners.base import Learner, Model, Task
-from slem.tuning._learners.kernel_ridge import KernelSetting, fit_kernel_ridge
+from slem.tuning._learners.kernel_ridge import fit_kernel_ridge
 from slem.tuning._learners.kernel_setting import tune_kernel
 from slem.tuning._learners.shared_forest import feature_importances
 
@@ -23,13 +23,12 @@ class SharedKernel(Learner):
         self.shuffled = self.rng.permutation(len(task.rows))
 
     def fit_fold(self, fold: Fold) -> Model:
-        feature_weights = feature_importances(self.task, fold)
-        train = self.shuffled[np.isin(self.shuffled, fold.train)]
-        return self._fit(train, replace(self.setting, feature_weights=feature_weights))
+        return self._fit(self.shuffled[np.isin(self.shuffled, fold.train)], fold)
 
     def fit_all(self) -> Model:
-        return self._fit(self.shuffled, self.setting)
+        return self._fit(self.shuffled, None)
 
-    def _fit(self, train: Codes, setting: KernelSetting) -> Model:
+    def _fit(self, train: Codes, fold: Fold | None) -> Model:
         train = train[:_MOST_ROWS]
+        setting = replace(self.setting, feature_weights=feature_importances(self.task, fold))
         return fit_kernel_ridge(self.X[train], self.task.rows[train], setting, self.task.n_jobs)
