@@ -1,5 +1,7 @@
 """Free text."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -40,12 +42,37 @@ def test_free_text_is_learned_from_and_keeps_the_index(output):
 def test_tf_idf_by_hand():
     rare = [f"x{n} y{n}" for n in range(8)]
     prepare = make_preprocessor().fit(pd.DataFrame({"c": ["a b", "a c", "b d a", None, *rare]}))
-    assert prepare.get_feature_names_out().tolist() == ["c:a", "c:b", "c=<missing>"]
     result = prepare.transform(pd.DataFrame({"c": ["B, a new a", None]}))
     assert sparse.issparse(result)
-    a, b = (1 + np.log(2)) * (1 + np.log(12 / 4)), 1 + np.log(12 / 3)
-    length = np.linalg.norm([a, b, *[b] * 4])  # "new" and three pairs weigh as the rarest term
-    np.testing.assert_allclose(result.toarray(), [[a, b, 0] / length, [0, 0, 1]])
+    text, gap = (pd.Series(row, prepare.get_feature_names_out()) for row in result.toarray())
+    a, b, rarest = (1 + np.log(2)) * (1 + np.log(12 / 4)), 1 + np.log(12 / 3), 1 + np.log(12 / 2)
+    # One training row has "^ b" and "a $". The unknown "new" and three pairs weigh as those do.
+    length = 2**0.5 * np.linalg.norm([a, b, *[rarest] * 6])
+    np.testing.assert_allclose(text[["c:a", "c:b"]], [a, b] / length)
+    np.testing.assert_allclose(text.filter(like="c:#").nlargest(3), [rarest, rarest, 0] / length)
+    length = 2**0.5 * np.linalg.norm([a, b, rarest, rarest])  # "<new" and "new>"
+    np.testing.assert_allclose(text[["c~<a>", "c~<b>"]], [a, b] / length)
+    assert gap[gap != 0].to_dict() == {"c=<missing>": 1}
+
+
+def test_a_word_of_one_row_counts_but_is_not_stored():
+    text, _ = notes()
+    prepare = make_preprocessor().fit(pd.DataFrame({"c": [f"{text[0]} quixley", *text[1:]]}))
+    stored = pickle.dumps(prepare)
+    assert b"word17" in stored
+    assert not any(part in stored for part in (b"quix", b"uixl", b"xley"))
+    seen, unseen = prepare.transform(pd.DataFrame({"c": ["Quixley", "Jazzby"]}))
+    assert seen.nnz > 0
+    assert unseen.nnz == 0
+
+
+def test_a_misspelt_word_is_nearest_to_the_right_one():
+    words = ("plumber", "electrician", "carpenter")
+    training = pd.DataFrame({"c": [f"{word} grade{n}" for n, word in enumerate(words * 12)]})
+    prepare = make_preprocessor().fit(training)
+    right = prepare.transform(pd.DataFrame({"c": words}))
+    typed = prepare.transform(pd.DataFrame({"c": ["plummer", "electricain", "carpentry"]}))
+    assert (typed @ right.T).toarray().argmax(axis=1).tolist() == [0, 1, 2]
 
 
 def vectors(*texts):
