@@ -316,7 +316,7 @@ for name, features in (("without", birds), ("with", paged)):
     print(f"exact match {name} the page: {score:.2f}")
 
 # %% [markdown]
-# Exact match leaps. The birds were entered species by species and colony by colony, so a page points to
+# Exact match rises. The birds were entered species by species and colony by colony, so a page points to
 # both. This is [leakage](glossary.md#leakage). The preprocessor leaves out a plain record number, which
 # differs in every row, but a page or a date of entry looks like any other feature. Shuffled folds cannot see
 # the trick, because the held-out rows share it. Next season's birds will not, and the gain will vanish. Of
