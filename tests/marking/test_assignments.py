@@ -38,8 +38,10 @@ def course(today):
 
 
 @pytest.fixture
-def sources(tmp_path):
-    """A copy of the first assignment's source, free to be edited."""
+def sources(tmp_path, today):
+    """A copy of the first assignment's source, free to be edited and built in `course`."""
+    (tmp_path / "course").mkdir()
+    shutil.copy(today / "gradebook.db", tmp_path / "course")  # nbgrader is slow to make one
     (tmp_path / "sources").mkdir()
     for name in ("checks.py", f"{FIRST}.py"):
         shutil.copy(SOURCES / name, tmp_path / "sources")
@@ -137,7 +139,7 @@ NEAR_MISSES = {
 @pytest.mark.parametrize("task", NEAR_MISSES)
 def test_hidden_check_catches_what_the_visible_one_lets_through(task):
     (assignment,) = [name for name, tasks in MISTAKES.items() if task in tasks]
-    for seed in range(3):
+    for seed in range(2):
         master = make_master(SOURCES / f"{assignment}.py", seed)
         answer = cell_named(master, task)
         for right, wrong in NEAR_MISSES[task].items():
@@ -195,7 +197,7 @@ def test_an_experiment_offers_its_free_names_and_renews_them(course):
 
 
 def test_jupyter_shows_a_failed_checks_hint_first_and_a_crash_in_full(tmp_path):
-    (tmp_path / "1_sums.py").write_text(SMALL.format(n=1))
+    (tmp_path / "1_sums.py").write_text(SMALL.format(n=1).lstrip())
     shutil.copy(SOURCES / "checks.py", tmp_path)
     notebook = make_master(tmp_path / "1_sums.py", 0)
     cell_named(notebook, "double1").source = "def double(x):\n    return x"

@@ -42,7 +42,7 @@ EXPORTS = {
     "canvas": (
         {
             "lada_1003_50003_1_sums.ipynb": None,
-            "lada_1003_50004_proof.pdf": "%PDF",
+            "lada_1003_50004_hw1_question_2_3_proof.pdf": "%PDF",
             "lada_LATE_1003_50099_hw1-1.ipynb": None,
             "lada_1004_50005_hw_1_2026.ipynb": None,
             "o_ben_1005_50006_work.zip": {"work/hw.ipynb": None, "__MACOSX/._hw.ipynb": "x"},

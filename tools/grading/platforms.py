@@ -119,8 +119,10 @@ def _blackboard(uploads: list[Upload]) -> dict[Upload, Claim]:
 
 
 def _canvas_quiz(uploads: list[Upload]) -> dict[Upload, Claim]:
-    claims = {}
-    for upload, (depth, match) in _matches(CANVAS_QUIZ, uploads).items():
+    matches, claims = _matches(CANVAS_QUIZ, uploads), {}
+    if 2 * len(matches) <= sum(upload.may_be_work for upload in uploads):
+        return {}  # these are names that students chose, such as hw1_question_2_3_plot.png
+    for upload, (depth, match) in matches.items():
         upload.order = int(match["order"])
         _take_name(upload, match)
         claims[upload] = Claim(

@@ -19,7 +19,7 @@ from tools.common import ROOT
 KINDS = ("bubblewrap", "none")
 # What programs need of an installation: the system's, Python's or a virtual environment's
 INSTALLED = ("bin", "lib", "lib64", "libexec", "share/zoneinfo", "pyvenv.cfg")
-SYSTEM_SETTINGS = ("/etc/alternatives", "/etc/ld.so.cache")
+SYSTEM_SETTINGS = ("/etc/alternatives", "/etc/fonts", "/etc/ld.so.cache")
 ISOLATION = (
     *("--unshare-all", "--new-session", "--die-with-parent"),
     *("--cap-drop", "ALL"),  # or root could mount a folder again, writable
