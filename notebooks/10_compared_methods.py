@@ -16,10 +16,10 @@
 # %% [markdown]
 # # 10. The compared methods
 #
-# SLEM is finished. Was the detour through codes worth it? To know, we need the methods that it claims
-# to beat, its [baselines](glossary.md#baseline). Each is an answer to one question: how much of the
-# dependence between the targets should a model capture? The classic answers are none, all of it, and
-# one link at a time.
+# SLEM is finished. Was the detour through codes worth it? To know, we need the methods that it
+# claims to beat, its [baselines](glossary.md#baseline). Each is an answer to one question: how much
+# of the dependence between the targets should a model capture? The classic answers are none, all of
+# it, and one link at a time.
 #
 # **After this chapter you can**
 #
@@ -27,8 +27,8 @@
 # - work out by hand where they disagree, and say which metric each one aims at;
 # - find the best tree of links between targets, the Chow–Liu tree.
 #
-# The authors' slides give one line for each method. That is enough for the first two, but **the chain
-# is our reconstruction**, and may be weaker than the one that they ran.
+# The authors' slides give one line for each method. That is enough for the first two, but **the
+# chain is our reconstruction**, and may be weaker than the one that they ran.
 
 # %%
 import numpy as np
@@ -47,9 +47,9 @@ from slem.grouping import pairwise_information
 # %% [markdown]
 # ## Twenty birds that look alike
 #
-# First take the features out of the problem. Twenty imaginary birds have identical measurements, and
-# two targets: where they nest and what they eat. Another bird turns up that looks just like them.
-# What do you predict?
+# First take the features out of the problem. Twenty imaginary birds have identical measurements,
+# and two targets: where they nest and what they eat. Another bird turns up that looks just like
+# them. What do you predict?
 
 # %%
 nests, diets = ["beach", "cliff", "hill"], ["fish", "krill", "squid"]
@@ -57,17 +57,17 @@ counts = np.array([[0, 5, 4], [6, 0, 0], [3, 1, 1]])
 draw.bird_counts(counts, nest=nests, diet=diets)
 
 # %% [markdown]
-# Divided by 20, this table is the [joint distribution](glossary.md#joint-distribution) $P(y \mid x)$:
-# the probability of each class vector, given the features. The totals in brackets, divided by 20, are
-# the two [marginal distributions](glossary.md#marginal-distribution). Here are three sensible ways to
-# read the table. Do each with a pencil.
+# Divided by 20, this table is the [joint distribution](glossary.md#joint-distribution)
+# $P(y \mid x)$: the probability of each class vector, given the features. The totals in brackets,
+# divided by 20, are the two [marginal distributions](glossary.md#marginal-distribution). Here are
+# three sensible ways to read the table. Do each with a pencil.
 #
 # 1. Take the most common nest, and separately the most common diet.
 # 2. Take the most common cell.
 # 3. Take the most common nest, and then the most common diet of the birds that nest there.
 #
-# You should get three different birds. These are the chapter's three methods. To run them we need the
-# table as training rows, with the classes numbered from 0.
+# You should get three different birds. These are the chapter's three methods. To run them we need
+# the table as training rows, with the classes numbered from 0.
 
 # %%
 birds = np.repeat(list(np.ndindex(3, 3)), counts.ravel(), axis=0)  # a (nest, diet) for each bird
@@ -78,8 +78,8 @@ looks = np.zeros((20, 1))  # one feature, the same for all
 # ## Binary relevance: every target by itself
 #
 # [**Binary relevance**](glossary.md#binary-relevance) (BR) fits one ordinary classifier for each
-# target. The name comes from multi-label problems, where each label is relevant or not, but any number
-# of classes will do. Classifier $j$ aims at its own target's most probable class:
+# target. The name comes from multi-label problems, where each label is relevant or not, but any
+# number of classes will do. Classifier $j$ aims at its own target's most probable class:
 #
 # $$ \hat y_j = \arg\max_{c} \; P(y_j = c \mid x) . \tag{10.1} $$
 #
@@ -110,32 +110,33 @@ ask_about_birds(binary_relevance)
 
 
 # %% [markdown]
-# A beach bird that eats fish. Each half is the best guess, and none of the twenty birds is like that.
+# A beach bird that eats fish. Each half is the best guess, and none of the twenty birds is like
+# that.
 #
 # That looks naive, but it is exactly right for one metric. The
-# [Hamming score](glossary.md#hamming-score) gives $1/q$ for each target that is right, and target $j$
-# is right with probability $P(y_j = \hat y_j \mid x)$. So on average a prediction earns
+# [Hamming score](glossary.md#hamming-score) gives $1/q$ for each target that is right, and target
+# $j$ is right with probability $P(y_j = \hat y_j \mid x)$. So on average a prediction earns
 #
 # $$ \mathrm E[\text{Hamming score}] = \frac1q \sum_{j=1}^{q} P(y_j = \hat y_j \mid x) . $$
 #
 # For our bird that is $\frac12 (\frac{9}{20} + \frac{9}{20}) = 0.45$. Each term involves one target
-# alone, so the sum is largest when each term is, and that is equation 10.1. A prediction with the best
-# possible expected score is called [**Bayes-optimal**](glossary.md#bayes-optimal-prediction). However
-# much the targets depend on each other, BR with perfect classifiers is Bayes-optimal for the Hamming
-# score.
+# alone, so the sum is largest when each term is, and that is equation 10.1. A prediction with the
+# best possible expected score is called [**Bayes-optimal**](glossary.md#bayes-optimal-prediction).
+# However much the targets depend on each other, BR with perfect classifiers is Bayes-optimal for
+# the Hamming score.
 #
 # ## The class powerset: all targets as one
 #
-# [Exact match](glossary.md#exact-match) gives 1 only if the whole class vector is right, which happens
-# with probability $P(y = \hat y \mid x)$. So for that metric the Bayes-optimal prediction is the most
-# probable cell, the [mode](glossary.md#mode) of the joint distribution:
+# [Exact match](glossary.md#exact-match) gives 1 only if the whole class vector is right, which
+# happens with probability $P(y = \hat y \mid x)$. So for that metric the Bayes-optimal prediction
+# is the most probable cell, the [mode](glossary.md#mode) of the joint distribution:
 #
 # $$ \hat y = \arg\max_{y} \; P(y \mid x) . \tag{10.2} $$
 #
-# The [**class powerset**](glossary.md#class-powerset) (CP), also known as the *label powerset*, gets
-# there by making each class vector of the training rows a class of its own. That is chapter 2's
-# grouping, with all the targets in one group. `np.unique` lists the distinct class vectors, and gives
-# each row the number of its own.
+# The [**class powerset**](glossary.md#class-powerset) (CP), also known as the *label powerset*,
+# gets there by making each class vector of the training rows a class of its own. That is chapter
+# 2's grouping, with all the targets in one group. `np.unique` lists the distinct class vectors, and
+# gives each row the number of its own.
 
 
 # %%
@@ -151,9 +152,9 @@ ask_about_birds(class_powerset)
 # different questions.
 #
 # Now let the features back in. The usual base classifier in this field is a linear
-# [support vector machine](glossary.md#support-vector-machine) (SVM), which gives each class a linear
-# score and predicts the highest. It is the default in `slem.baselines`, which has both methods as
-# estimators. They should predict exactly what our functions do.
+# [support vector machine](glossary.md#support-vector-machine) (SVM), which gives each class a
+# linear score and predicts the highest. It is the default in `slem.baselines`, which has both
+# methods as estimators. They should predict exactly what our functions do.
 
 # %%
 svm = LinearSVC(dual=False, tol=0.01)
@@ -167,12 +168,13 @@ assert np.array_equal(class_powerset(svm, X, Y, X), ClassPowerset().fit(X, Y).pr
 #
 # Suppose that, once $x$ is known, one target tells us nothing more about another. This is
 # [**conditional independence**](glossary.md#conditional-independence), and it means that
-# $P(y \mid x)$ is the product of the marginals. A product is largest when each factor is, so equations
-# 10.1 and 10.2 then give the same answer.
+# $P(y \mid x)$ is the product of the marginals. A product is largest when each factor is, so
+# equations 10.1 and 10.2 then give the same answer.
 #
 # `make_mdc` lets us move away from that case by degrees. Each of its targets follows the features plus
 # some noise, and the option `dependence` sets how much of that noise the targets share. We turn it
-# from 0 to 1, train on 1,000 rows and test on the rest. Which method do you expect to lead at each end?
+# from 0 to 1, train on 1,000 rows and test on the rest. Which method do you expect to lead at each
+# end?
 
 
 # %%
@@ -200,29 +202,30 @@ draw.curves(curves, "dependence between the targets")
 
 
 # %% [markdown]
-# BR has the better Hamming score everywhere, as we derived. On exact match the curves cross. With much
-# dependence CP wins by a wide margin. With little it loses, although in theory it should tie. The
-# theory assumed perfect classifiers. A real one has to cut the same 1,000 rows into many more classes,
-# and so learns each of them worse.
+# BR has the better Hamming score everywhere, as we derived. On exact match the curves cross. With
+# much dependence CP wins by a wide margin. With little it loses, although in theory it should tie.
+# The theory assumed perfect classifiers. A real one has to cut the same 1,000 rows into many more
+# classes, and so learns each of them worse.
 #
-# This is the [bias–variance trade-off](glossary.md#bias-variance-trade-off). BR's assumption is wrong,
-# but leaves little to estimate. CP assumes nothing about the targets, but its estimates are noisy. Is
-# there a place in between?
+# This is the [bias–variance trade-off](glossary.md#bias-variance-trade-off). BR's assumption is
+# wrong, but leaves little to estimate. CP assumes nothing about the targets, but its estimates are
+# noisy. Is there a place in between?
 #
 # ## Classifier chains: one target after another
 #
-# The [chain rule](glossary.md#chain-rule) of probability splits any joint distribution into one factor
-# for each target:
+# The [chain rule](glossary.md#chain-rule) of probability splits any joint distribution into one
+# factor for each target:
 #
 # $$ P(y \mid x) = P(y_1 \mid x)\; P(y_2 \mid x, y_1) \cdots P(y_q \mid x, y_1, \dots, y_{q-1}) . \tag{10.3} $$
 #
-# Try it on the beach birds that eat krill. Nine of twenty nest on the beach, and five of those nine eat
-# krill: $\frac{9}{20} \cdot \frac59 = \frac{5}{20}$, as in the table.
+# Try it on the beach birds that eat krill. Nine of twenty nest on the beach, and five of those nine
+# eat krill: $\frac{9}{20} \cdot \frac59 = \frac{5}{20}$, as in the table.
 #
 # Each factor is an ordinary classification problem, with the earlier targets as extra features. The
 # classifiers that learn them make a [**classifier chain**](glossary.md#classifier-chain), and the
-# targets that one of them sees are its *parents*. In training it sees their true classes, in one-hot
-# form. For a new row the truth is unknown, so it sees the classes that the chain has just *predicted*.
+# targets that one of them sees are its *parents*. In training it sees their true classes, in
+# one-hot form. For a new row the truth is unknown, so it sees the classes that the chain has just
+# *predicted*.
 
 
 # %%
@@ -247,35 +250,35 @@ ask_about_birds(nest_then_diet)
 # %% [markdown]
 # This bird exists, unlike BR's. But it is not the most common one. The chain settled on the beach
 # before it thought about diet, and never went back. It is a
-# [greedy algorithm](glossary.md#greedy-algorithm): it maximises each factor of equation 10.3 in turn,
-# which need not maximise their product. Exercise 10.2 mends that.
+# [greedy algorithm](glossary.md#greedy-algorithm): it maximises each factor of equation 10.3 in
+# turn, which need not maximise their product. Exercise 10.2 mends that.
 #
 # ## The Chow–Liu tree: one parent for each target
 #
 # In a full chain the last classifier has $q - 1$ parents to learn about. The *Bayesian classifier
-# chain* (BCC), which the paper compares with, allows each target just one, $\mathrm{pa}(j)$. The links
-# from parents to children then form a tree, whose root has no parent:
+# chain* (BCC), which the paper compares with, allows each target just one, $\mathrm{pa}(j)$. The
+# links from parents to children then form a tree, whose root has no parent:
 #
 # $$ P(y \mid x) \approx \prod_{j=1}^{q} P(y_j \mid x, y_{\mathrm{pa}(j)}) . \tag{10.4} $$
 #
 # Which tree? We want the one under which the training labels are most probable. To keep that cheap,
-# leave the features out for now, and take logarithms so that the product becomes a sum. Then split each
-# target's term in two:
+# leave the features out for now, and take logarithms so that the product becomes a sum. Then split
+# each target's term in two:
 #
 # $$ \log P(y_j \mid y_{\mathrm{pa}(j)}) = \log P(y_j)
 #    + \log \frac{P(y_j, y_{\mathrm{pa}(j)})}{P(y_j)\, P(y_{\mathrm{pa}(j)})} . $$
 #
-# The first part is the same whichever parent we choose. The second part, averaged over the rows, is the
-# [mutual information](glossary.md#mutual-information) of equation 2.3. So the best tree is the one with
-# the most mutual information along its links:
+# The first part is the same whichever parent we choose. The second part, averaged over the rows, is
+# the [mutual information](glossary.md#mutual-information) of equation 2.3. So the best tree is the
+# one with the most mutual information along its links:
 #
 # $$ \max_{\text{trees}} \; \sum_{j \ne \text{root}} \mathrm{MI}(y_j, y_{\mathrm{pa}(j)}) . \tag{10.5} $$
 #
-# This is the [**Chow–Liu tree**](glossary.md#chow-liu-tree). Think of the targets as points, with an
-# edge between each two that weighs their mutual information. We want the heaviest set of edges that
-# joins all the points without a loop, the [maximum spanning tree](glossary.md#maximum-spanning-tree).
-# *Prim's algorithm* finds it: start with one target, and keep adding the heaviest edge that reaches a
-# new one.
+# This is the [**Chow–Liu tree**](glossary.md#chow-liu-tree). Think of the targets as points, with
+# an edge between each two that weighs their mutual information. We want the heaviest set of edges
+# that joins all the points without a loop, the
+# [maximum spanning tree](glossary.md#maximum-spanning-tree). *Prim's algorithm* finds it: start
+# with one target, and keep adding the heaviest edge that reaches a new one.
 
 
 # %%
@@ -290,8 +293,8 @@ def chow_liu_tree(Y):
 
 
 # %% [markdown]
-# To test it, plant a tree and see whether it comes back. Target 0 depends on the features. Every other
-# target copies its parent in most rows, and is random in the rest.
+# To test it, plant a tree and see whether it comes back. Target 0 depends on the features. Every
+# other target copies its parent in most rows, and is random in the rest.
 
 # %%
 planted = {0: [], 3: [0], 1: [3], 4: [3], 2: [0], 5: [2]}
@@ -310,8 +313,8 @@ draw.tree(pairwise_information(Y), chow_liu_tree(Y))
 
 # %% [markdown]
 # The outlined cells on the left are the links on the right. Targets 1 and 4 share information too,
-# through their common parent. But information fades along a path, so each true link is heavier than any
-# shortcut around it.
+# through their common parent. But information fades along a path, so each true link is heavier than
+# any shortcut around it.
 #
 # BCC is our chain with that tree's parents, and the package agrees.
 
@@ -328,11 +331,11 @@ assert np.array_equal(bayesian_chain(svm, X, Y, X), BayesianChain().fit(X, Y).pr
 # ## An ensemble of chains
 #
 # No order of the targets is the right one, so why choose? An [ensemble](glossary.md#ensemble) fits
-# several models and lets them vote. In the *ensemble of classifier chains* (ECC), each is a full chain
-# in a random order. Each also gets its own [bootstrap](glossary.md#bootstrap) sample, that is, $m$ rows
-# drawn with replacement from the $m$ training rows. The chains then make different mistakes, which the
-# vote on each target can outweigh. ECC is not among the paper's rivals, but it is a standard one, so we
-# take it from the package.
+# several models and lets them vote. In the *ensemble of classifier chains* (ECC), each is a full
+# chain in a random order. Each also gets its own [bootstrap](glossary.md#bootstrap) sample, that
+# is, $m$ rows drawn with replacement from the $m$ training rows. The chains then make different
+# mistakes, which the vote on each target can outweigh. ECC is not among the paper's rivals, but it
+# is a standard one, so we take it from the package.
 #
 # Here are all four methods on the targets that share all their noise.
 
@@ -347,14 +350,14 @@ all_four = methods | {"ECC": chain_ensemble}
 pd.DataFrame({name: scores(method, *problems[1]) for name, method in all_four.items()}).round(3)
 
 # %% [markdown]
-# Both chains get most of CP's gain in exact match. The ensemble gives up less of the Hamming score for
-# it. Its vote is taken target by target, like equation 10.1, and so pulls back towards BR.
+# Both chains get most of CP's gain in exact match. The ensemble gives up less of the Hamming score
+# for it. Its vote is taken target by target, like equation 10.1, and so pulls back towards BR.
 #
 # ## Where it fails: many targets
 #
 # With three classes a target, each new target triples the number of possible class vectors. Take an
-# easier problem, in which the features say more than the noise. Keep the training rows at 1,000, and
-# add targets.
+# easier problem, in which the features say more than the noise. Keep the training rows at 1,000,
+# and add targets.
 
 # %%
 import warnings
@@ -374,11 +377,11 @@ print(f"With ten targets, the 1,000 training rows have {len(seen)} class vectors
 print(f"{np.mean([tuple(y) not in seen for y in Y[1000:]]):.0%} of the test rows have a new one.")
 
 # %% [markdown]
-# BR and BCC, whose lines lie on top of each other, keep their Hamming score. Each of their classifiers
-# still has all the rows to learn three classes from. CP falls far behind on both metrics. By ten
-# targets it has nearly as many classes as rows, and most test rows have a class vector that it cannot
-# predict at all. Each class also costs one more linear SVM, so the package's `ClassPowerset` refuses to
-# start beyond `max_classes`.
+# BR and BCC, whose lines lie on top of each other, keep their Hamming score. Each of their
+# classifiers still has all the rows to learn three classes from. CP falls far behind on both
+# metrics. By ten targets it has nearly as many classes as rows, and most test rows have a class
+# vector that it cannot predict at all. Each class also costs one more linear SVM, so the package's
+# `ClassPowerset` refuses to start beyond `max_classes`.
 #
 # ## What you learned
 #
@@ -401,22 +404,22 @@ print(f"{np.mean([tuple(y) not in seen for y in Y[1000:]]):.0%} of the test rows
 #
 # <details class="choice"><summary>CP, because only it sees the dependence</summary>
 #
-# **Wrong.** CP picks the most probable class vector, whose classes need not each be the most probable.
-# On the birds it has the lower Hamming score.
+# **Wrong.** CP picks the most probable class vector, whose classes need not each be the most
+# probable. On the birds it has the lower Hamming score.
 #
 # </details>
 #
 # <details class="choice"><summary>BR</summary>
 #
-# **Right.** The expected Hamming score is a sum with one term a target, and equation 10.1 makes each
-# term as large as it can be.
+# **Right.** The expected Hamming score is a sum with one term a target, and equation 10.1 makes
+# each term as large as it can be.
 #
 # </details>
 #
 # <details class="choice"><summary>A chain, because later targets get more information</summary>
 #
-# **Wrong.** At prediction a chain sees only its own guesses, which are made from $x$. They add nothing
-# to $x$.
+# **Wrong.** At prediction a chain sees only its own guesses, which are made from $x$. They add
+# nothing to $x$.
 #
 # </details>
 #
@@ -466,8 +469,8 @@ print(f"{np.mean([tuple(y) not in seen for y in Y[1000:]]):.0%} of the test rows
 #
 # ## Exercises
 #
-# **10.1** Give the chain the birds with diet first, and nest second. What does it predict, and what is
-# its exact match? Work it out from the table.
+# **10.1** Give the chain the birds with diet first, and nest second. What does it predict, and what
+# is its exact match? Work it out from the table.
 
 # %% tags=["exercise"]
 nest, diet = ..., ...  # their names, such as "hill" and "squid"
@@ -484,9 +487,9 @@ check("10.1", nest, diet, its_exact_match)
 #
 # <details><summary>Answer</summary>
 #
-# The most common diet is fish, and six of the nine fish eaters nest on the cliff. This time the chain
-# finds the most common cell. The two orders describe the same distribution, but a greedy search through
-# them ends in different places.
+# The most common diet is fish, and six of the nine fish eaters nest on the cliff. This time the
+# chain finds the most common cell. The two orders describe the same distribution, but a greedy
+# search through them ends in different places.
 #
 # ```python
 # nest, diet, its_exact_match = "cliff", "fish", 6 / 20
@@ -495,8 +498,8 @@ check("10.1", nest, diet, its_exact_match)
 #
 # </details>
 #
-# **10.2** Cure the chain's greed, for two targets. You are given both factors of equation 10.3 for one
-# row. Return the two classes whose *product* is largest.
+# **10.2** Cure the chain's greed, for two targets. You are given both factors of equation 10.3 for
+# one row. Return the two classes whose *product* is largest.
 
 
 # %% tags=["exercise"]
@@ -510,8 +513,8 @@ check("10.2", most_probable)
 # %% [markdown]
 # <details><summary>Hint</summary>
 #
-# Multiply each *row* of `p_second` by its entry of `p_first`. `np.unravel_index` turns the result of
-# `argmax` into a row and a column.
+# Multiply each *row* of `p_second` by its entry of `p_first`. `np.unravel_index` turns the result
+# of `argmax` into a row and a column.
 #
 # </details>
 #
@@ -528,13 +531,13 @@ check("10.2", most_probable)
 # print(nests[a], diets[b])
 # ```
 #
-# This is a *probabilistic classifier chain*. It finds CP's answer, but it looks at every class vector.
-# Chapter 17 searches more cheaply.
+# This is a *probabilistic classifier chain*. It finds CP's answer, but it looks at every class
+# vector. Chapter 17 searches more cheaply.
 #
 # </details>
 #
-# **10.3** Show that if one class vector has probability above one half, then BR, CP and a full chain
-# in any order all predict it, given perfect classifiers.
+# **10.3** Show that if one class vector has probability above one half, then BR, CP and a full
+# chain in any order all predict it, given perfect classifiers.
 #
 # <details><summary>Hint</summary>
 #
@@ -545,8 +548,8 @@ check("10.2", most_probable)
 # <details><summary>Answer</summary>
 #
 # CP predicts it by definition. Each of its classes has a probability at least as large as the whole
-# vector's, so above one half, and BR picks them all. In the chain, conditioning on the parents' classes
-# throws away only other vectors, so its share stays above one half at every step.
+# vector's, so above one half, and BR picks them all. In the chain, conditioning on the parents'
+# classes throws away only other vectors, so its share stays above one half at every step.
 #
 # So the methods can differ only on rows where the features leave real doubt.
 #
@@ -567,5 +570,5 @@ check("10.2", most_probable)
 # ## Next
 #
 # The Chow–Liu tree looked at the labels alone, and so links targets even when the features already
-# explain what they share. [Chapter 11](11_super_classes_and_distances.ipynb) looks for the dependence
-# that is left over.
+# explain what they share. [Chapter 11](11_super_classes_and_distances.ipynb) looks for the
+# dependence that is left over.

@@ -16,9 +16,10 @@
 # %% [markdown]
 # # 12. A fair comparison
 #
-# We have built SLEM and its rivals. Score two of them on the same data, and one will come out ahead. Is
-# it better? There are two ways to be fooled. The test rows may not be truly new to the models, so that
-# the scores themselves are wrong. Or the scores are right, and the difference between them is luck.
+# We have built SLEM and its rivals. Score two of them on the same data, and one will come out
+# ahead. Is it better? There are two ways to be fooled. The test rows may not be truly new to the
+# models, so that the scores themselves are wrong. Or the scores are right, and the difference
+# between them is luck.
 #
 # **After this chapter you can**
 #
@@ -47,9 +48,9 @@ from slem.evaluation import compare, t_tests, win_tie_loss
 # %% [markdown]
 # ## Cross-validation
 #
-# One split into training rows and test rows gives one score, which depends on the luck of the split.
-# [**Cross-validation**](glossary.md#cross-validation) deals the rows into parts, and lets each part be
-# the test set once, for a model trained on all the others. Each such round is a
+# One split into training rows and test rows gives one score, which depends on the luck of the
+# split. [**Cross-validation**](glossary.md#cross-validation) deals the rows into parts, and lets
+# each part be the test set once, for a model trained on all the others. Each such round is a
 # [**fold**](glossary.md#fold). The paper has ten. Here are five, on twenty rows.
 
 # %%
@@ -58,10 +59,10 @@ draw.folds(list(KFold(5, shuffle=True, random_state=0).split(range(20))))
 # %% [markdown]
 # Every row is tested once. Notice too how much grey any two folds share. That will matter later.
 #
-# A model must learn nothing from its test rows, not even the range of a feature. Any information that
-# does get through is called [**leakage**](glossary.md#leakage). So we put the scaler in a pipeline with
-# the model, and fit both inside each fold. (The authors' files come scaled to $[0, 1]$ over *all* rows.
-# That is a small leak, and scaling again inside the fold undoes it.)
+# A model must learn nothing from its test rows, not even the range of a feature. Any information
+# that does get through is called [**leakage**](glossary.md#leakage). So we put the scaler in a
+# pipeline with the model, and fit both inside each fold. (The authors' files come scaled to
+# $[0, 1]$ over *all* rows. That is a small leak, and scaling again inside the fold undoes it.)
 
 
 # %%
@@ -79,12 +80,12 @@ by_hand = cross_validate(BinaryRelevance(), X, Y, shuffled.split(X), hamming_sco
 print("BR's Hamming score in each fold:", by_hand.round(2))
 
 # %% [markdown]
-# The package's `compare` is this loop, for every model on every data set. It keeps two more rules. Every
-# model gets the same folds, so that an easy fold is easy for all. And each fold gets its own seed, since
-# otherwise one lucky matrix $A$ would be counted ten times.
+# The package's `compare` is this loop, for every model on every data set. It keeps two more rules.
+# Every model gets the same folds, so that an easy fold is easy for all. And each fold gets its own
+# seed, since otherwise one lucky matrix $A$ would be counted ten times.
 #
-# In this chapter and the next two, "SLEM" is the published method, whose code has length $s - 1$ whether
-# or not that loses labels.
+# In this chapter and the next two, "SLEM" is the published method, whose code has length $s - 1$
+# whether or not that loses labels.
 
 # %%
 models = {
@@ -107,24 +108,25 @@ results.groupby("model", sort=False)[list(SCORERS)].mean().round(3)
 print(results["warning"].iloc[0].replace(". ", ".\n"))
 
 # %% [markdown]
-# This is the loss of labels from chapter 6. It is worst on small problems, so we should not judge SLEM
-# by the penguins alone. [The manual](../docs/evaluation.md) shows how to add a metric of your own to
-# `compare`, and how to resume a long run.
+# This is the loss of labels from chapter 6. It is worst on small problems, so we should not judge
+# SLEM by the penguins alone. [The manual](../docs/evaluation.md) shows how to add a metric of your
+# own to `compare`, and how to resume a long run.
 #
 # ## Rows that depend on each other
 #
-# Shuffled folds assume that the rows are *independent*: a test row must be no more like the training
-# rows than a future row will be. Many real tables break that assumption, in one of two ways.
+# Shuffled folds assume that the rows are *independent*: a test row must be no more like the
+# training rows than a future row will be. Many real tables break that assumption, in one of two
+# ways.
 #
 # ### Several rows of one subject
 #
 # Suppose that each penguin was caught three times, and measured a little differently each time. The
-# bird is the [**subject**](glossary.md#subject) of its three rows, as a patient is of their visits. Now
-# shuffle. Nearly every test row has a near copy among the training rows, with the same labels.
+# bird is the [**subject**](glossary.md#subject) of its three rows, as a patient is of their visits.
+# Now shuffle. Nearly every test row has a near copy among the training rows, with the same labels.
 #
-# The cure is to deal out whole birds, as scikit-learn's `GroupKFold` does. We try both ways on BR, and
-# on a [nearest-neighbour](glossary.md#nearest-neighbours) classifier, which just copies the labels of
-# the most similar training row. Predict which of the four scores will stand out.
+# The cure is to deal out whole birds, as scikit-learn's `GroupKFold` does. We try both ways on BR,
+# and on a [nearest-neighbour](glossary.md#nearest-neighbours) classifier, which just copies the
+# labels of the most similar training row. Predict which of the four scores will stand out.
 
 # %%
 rng = np.random.default_rng(0)
@@ -144,17 +146,17 @@ for way, folds in ways.items():
 table.round(2)
 
 # %% [markdown]
-# With shuffled rows the nearest neighbour wins by a mile, because it remembers each bird. On birds that
-# it has never met, it is no better than BR. So a leak does not just raise every score. It favours the
-# models with the best memory, and can change the winner. No statistical test would have saved us, since
-# the leak is in every fold.
+# With shuffled rows the nearest neighbour wins by a mile, because it remembers each bird. On birds
+# that it has never met, it is no better than BR. So a leak does not just raise every score. It
+# favours the models with the best memory, and can change the winner. No statistical test would have
+# saved us, since the leak is in every fold.
 #
 # ### Rows in time order
 #
 # The second way needs no subjects. Today's weather is much like yesterday's, which is called
-# *autocorrelation*. Here are four imaginary instruments that drift slowly, and a label that follows the
-# first of them and a fifth, which nobody measured. We have 600 days, and keep a long future to learn the
-# truth from.
+# *autocorrelation*. Here are four imaginary instruments that drift slowly, and a label that follows
+# the first of them and a fifth, which nobody measured. We have 600 days, and keep a long future to
+# learn the truth from.
 
 # %%
 noise = pd.DataFrame(rng.normal(size=(8000, 5)))
@@ -169,9 +171,9 @@ ways = {
 draw.days(X_days[:, 0], {way: folds[3][1] for way, folds in ways.items()})
 
 # %% [markdown]
-# The blue points are the test rows of one fold. Above, each stands between two training days, so the
-# model need only fill a gap. Below, it must predict a stretch that it has not seen, as it will have to in
-# use.
+# The blue points are the test rows of one fold. Above, each stands between two training days, so
+# the model need only fill a gap. Below, it must predict a stretch that it has not seen, as it will
+# have to in use.
 
 # %%
 for way, folds in ways.items():
@@ -187,9 +189,9 @@ print(f"{'the future':15} {truth:.2f}")
 #
 # ### What `compare` does about it
 #
-# Unless you give it folds or `groups`, `compare` looks for copies, near copies and runs of similar rows,
-# and holds each out together. The column `held_out_together` says what it found. `SLEMClassifierCV` and
-# `Triage`, in part two, make their own folds in the same way.
+# Unless you give it folds or `groups`, `compare` looks for copies, near copies and runs of similar
+# rows, and holds each out together. The column `held_out_together` says what it found.
+# `SLEMClassifierCV` and `Triage`, in part two, make their own folds in the same way.
 
 # %%
 tables = {
@@ -209,14 +211,14 @@ def what_compare_finds(tables):
 what_compare_finds(tables)
 
 # %% [markdown]
-# It finds both leaks unaided, and leaves the ordinary penguins shuffled. Still, if you know the subjects,
-# give them as `groups`: knowledge is better than a search. To say that the rows are independent, give
-# each a group of its own, with `groups=range(n)`.
+# It finds both leaks unaided, and leaves the ordinary penguins shuffled. Still, if you know the
+# subjects, give them as `groups`: knowledge is better than a search. To say that the rows are
+# independent, give each a group of its own, with `groups=range(n)`.
 #
 # ## The paired t-test
 #
-# Now the scores are honest, and we turn to luck. On the ordinary penguins, BR's mean Hamming score was
-# above gMML's. Look at the folds one by one.
+# Now the scores are honest, and we turn to luck. On the ordinary penguins, BR's mean Hamming score
+# was above gMML's. Look at the folds one by one.
 
 # %%
 by_fold = results.pivot(index="fold", columns="model", values="hamming_score")
@@ -224,8 +226,8 @@ differences = by_fold["BR"] - by_fold["gMML"]
 draw.paired_folds(by_fold[["BR", "gMML"]])
 
 # %% [markdown]
-# The two lines rise and fall together, because some folds are harder than others. Subtracting one from
-# the other removes what they share. That is the *paired* in the name of the
+# The two lines rise and fall together, because some folds are harder than others. Subtracting one
+# from the other removes what they share. That is the *paired* in the name of the
 # [**paired t-test**](glossary.md#paired-t-test).
 #
 # When is a mean difference convincing? Take two studies of three folds each. Both have a mean of 2.
@@ -236,20 +238,20 @@ draw.paired_folds(by_fold[["BR", "gMML"]])
 # | −4, 2, 8 | 6 | $6 / \sqrt 3 = 3.46$ | 0.58 |
 #
 # The first is steady, and the second could be anything. The
-# [**standard error**](glossary.md#standard-error) says how much the mean itself would vary if we repeated
-# the study. The mean of $n$ independent numbers has $1/n$ of their variance, so we divide the standard
-# deviation by $\sqrt n$. The last column is the **t statistic**: the mean's distance from zero, in
-# standard errors. For $n$ folds whose differences have the mean $\bar d$ and the sample variance
-# $\hat\sigma^2$,
+# [**standard error**](glossary.md#standard-error) says how much the mean itself would vary if we
+# repeated the study. The mean of $n$ independent numbers has $1/n$ of their variance, so we divide
+# the standard deviation by $\sqrt n$. The last column is the **t statistic**: the mean's distance
+# from zero, in standard errors. For $n$ folds whose differences have the mean $\bar d$ and the
+# sample variance $\hat\sigma^2$,
 #
 # $$ t = \frac{\bar d}{\sqrt{\hat\sigma^2 / n}} . \tag{12.1} $$
 #
 # ## The null hypothesis and the p-value
 #
-# Is 3.46 far from zero? To find out, we suppose the opposite of what we hope to show: that neither model
-# is better, so that the true mean difference is 0. This is the
-# [**null hypothesis**](glossary.md#null-hypothesis). Then we make up many studies in which it is true,
-# and count how often luck alone gets as far as we did.
+# Is 3.46 far from zero? To find out, we suppose the opposite of what we hope to show: that neither
+# model is better, so that the true mean difference is 0. This is the
+# [**null hypothesis**](glossary.md#null-hypothesis). Then we make up many studies in which it is
+# true, and count how often luck alone gets as far as we did.
 
 # %%
 luck = rng.normal(size=(100_000, 3))  # three differences a study, with a true mean of zero
@@ -261,17 +263,19 @@ draw.lucky_t(t_by_luck, observed=3.46, freedom=2)
 
 
 # %% [markdown]
-# The blue share is the [**p-value**](glossary.md#p-value): the probability, if the null hypothesis is
-# true, of a result at least as extreme as ours. It counts both tails, since either model might have won.
+# The blue share is the [**p-value**](glossary.md#p-value): the probability, if the null hypothesis
+# is true, of a result at least as extreme as ours. It counts both tails, since either model might
+# have won.
 #
 # We reject the null hypothesis when the p-value is below a
-# [**significance level**](glossary.md#significance-level) that we chose beforehand. The paper's is the
-# usual 0.05, which accepts a false alarm between equal models one time in twenty. It calls a significant
-# difference a **win** or a **loss**, and anything else a **tie**. So even the steady study is a tie. That
-# does not say that the models are equal, only that these folds cannot tell them apart.
+# [**significance level**](glossary.md#significance-level) that we chose beforehand. The paper's is
+# the usual 0.05, which accepts a false alarm between equal models one time in twenty. It calls a
+# significant difference a **win** or a **loss**, and anything else a **tie**. So even the steady
+# study is a tie. That does not say that the models are equal, only that these folds cannot tell
+# them apart.
 #
-# We need not simulate every time. The curve in the figure is *Student's t distribution*, whose shape
-# depends only on $n - 1$, its *degrees of freedom*.
+# We need not simulate every time. The curve in the figure is *Student's t distribution*, whose
+# shape depends only on $n - 1$, its *degrees of freedom*.
 
 
 # %%
@@ -293,20 +297,21 @@ print(f"BR against gMML: p = {paired_t_test(differences):.3f}")
 #
 # ## The corrected t-test
 #
-# We divided the variance by $n$, and that holds only for *independent* differences. Ours are not. Recall
-# the grey in the first figure: any two folds share most of their training rows. If our 333 penguins
-# happen to suit BR, they suit it in all ten folds, and the test takes that for consistency.
+# We divided the variance by $n$, and that holds only for *independent* differences. Ours are not.
+# Recall the grey in the first figure: any two folds share most of their training rows. If our 333
+# penguins happen to suit BR, they suit it in all ten folds, and the test takes that for
+# consistency.
 #
 # Think of each fold's difference as holding two kinds of luck. One is the fold's own, from its test
-# rows. The other is shared by all the folds, and comes from the sample that we happen to have. Averaging
-# shrinks the first kind and leaves the second untouched:
+# rows. The other is shared by all the folds, and comes from the sample that we happen to have.
+# Averaging shrinks the first kind and leaves the second untouched:
 #
 # $$ \operatorname{Var}(\bar d) = \frac{\sigma^2_\text{own}}{n} + \sigma^2_\text{shared} . $$
 #
-# The shared luck moves all the folds together, so the scatter between them, $\hat\sigma^2$, measures
-# only $\sigma^2_\text{own}$. One data set cannot tell us the other term. Nadeau and Bengio proposed a
-# rule of thumb for it: luck averages out with the number of rows behind it, so take $\hat\sigma^2$ times
-# the ratio of test rows to training rows. That gives the **corrected t-test**:
+# The shared luck moves all the folds together, so the scatter between them, $\hat\sigma^2$,
+# measures only $\sigma^2_\text{own}$. One data set cannot tell us the other term. Nadeau and Bengio
+# proposed a rule of thumb for it: luck averages out with the number of rows behind it, so take
+# $\hat\sigma^2$ times the ratio of test rows to training rows. That gives the **corrected t-test**:
 #
 # $$ t_\text{corrected} = \frac{\bar d}
 #    {\sqrt{\big(1 / n + n_\text{test} / n_\text{train}\big)\, \hat\sigma^2}} . \tag{12.2} $$
@@ -329,9 +334,10 @@ print(f"BR against gMML: p = {corrected_t_test(differences):.3f}")
 #
 # ### Which test is right?
 #
-# We can test a test. Take two classifiers that are equally good by construction: the same rule, nearest
-# class mean, on two sets of features that are equally informative. The null hypothesis is then true. So
-# over many data sets, a sound test should declare a winner at most one time in twenty.
+# We can test a test. Take two classifiers that are equally good by construction: the same rule,
+# nearest class mean, on two sets of features that are equally informative. The null hypothesis is
+# then true. So over many data sets, a sound test should declare a winner at most one time in
+# twenty.
 
 # %%
 y = np.tile([-1.0, 1.0], 50)
@@ -354,15 +360,15 @@ for name, p in p_values.items():
 draw.false_alarms(p_values)
 
 # %% [markdown]
-# The paper's test raises over twice the false alarms that it promises. The corrected one errs a little
-# on the safe side.
+# The paper's test raises over twice the false alarms that it promises. The corrected one errs a
+# little on the safe side.
 #
 # ### More folds are not more evidence
 #
-# It gets worse if we shuffle again and repeat, "for more evidence". Here are BR and CP on the penguins,
-# over ten rounds of ten folds. For each test we draw its 95%
-# [confidence interval](glossary.md#confidence-interval), the range of true differences that it would not
-# reject. A test finds a winner when its interval misses zero.
+# It gets worse if we shuffle again and repeat, "for more evidence". Here are BR and CP on the
+# penguins, over ten rounds of ten folds. For each test we draw its 95%
+# [confidence interval](glossary.md#confidence-interval), the range of true differences that it
+# would not reject. A test finds a winner when its interval misses zero.
 
 # %%
 rounds = list(RepeatedKFold(n_splits=10, n_repeats=10, random_state=0).split(X))
@@ -389,9 +395,9 @@ show_intervals(10)
 slider(show_intervals, "rounds of ten folds", [1, 2, 3, 5, 7, 10])
 
 # %% [markdown]
-# The paper's interval shrinks without end, so enough patience turns any difference into a win. But we
-# have not met one new penguin. In equation 12.2 the term $n_\text{test} / n_\text{train}$ stays however
-# many folds there are, and so the corrected interval stops shrinking.
+# The paper's interval shrinks without end, so enough patience turns any difference into a win. But
+# we have not met one new penguin. In equation 12.2 the term $n_\text{test} / n_\text{train}$ stays
+# however many folds there are, and so the corrected interval stops shrinking.
 #
 # ## Wins, ties and losses
 #
@@ -403,8 +409,9 @@ slider(show_intervals, "rounds of ten folds", [1, 2, 3, 5, 7, 10])
 win_tie_loss(results, "SLEM")
 
 # %% [markdown]
-# Each cell is SLEM's wins, ties and losses, here over a single data set. Had a model failed in some fold,
-# a tie would flatter it and a loss would invent a score. So the package then says **no verdict**.
+# Each cell is SLEM's wins, ties and losses, here over a single data set. Had a model failed in some
+# fold, a tie would flatter it and a loss would invent a score. So the package then says **no
+# verdict**.
 #
 # ## Where it fails: a leak that leaves no trace
 #
@@ -416,19 +423,19 @@ order = rng.permutation(600)
 what_compare_finds({"days": (X_days, y_days), "days, shuffled": (X_days[order], y_days[order])})
 
 # %% [markdown]
-# The leak is back, and nothing says so. Without their order, the days look like independent rows whose
-# label is a smooth function of the readings. The same goes for subjects whose rows are only loosely
-# alike. No search can replace knowing how a table was collected. Keep its rows in their order, and keep
-# the column that names the subjects, to pass as `groups`.
+# The leak is back, and nothing says so. Without their order, the days look like independent rows
+# whose label is a smooth function of the readings. The same goes for subjects whose rows are only
+# loosely alike. No search can replace knowing how a table was collected. Keep its rows in their
+# order, and keep the column that names the subjects, to pass as `groups`.
 #
 # ## What you learned
 #
-# - A fair comparison gives all models the same folds, learns nothing from the test rows, and redraws
-#   whatever is random.
+# - A fair comparison gives all models the same folds, learns nothing from the test rows, and
+#   redraws whatever is random.
 # - Rows of one subject, or of one stretch of time, belong on one side of a fold. Otherwise the best
 #   memory wins.
-# - A p-value is the chance of so large a difference if the null hypothesis is true. A tie is a lack of
-#   evidence.
+# - A p-value is the chance of so large a difference if the null hypothesis is true. A tie is a lack
+#   of evidence.
 # - Folds share training rows, so the plain t-test finds too many winners. Use the corrected one.
 #
 # ## Quick questions
@@ -443,8 +450,8 @@ what_compare_finds({"days": (X_days, y_days), "days, shuffled": (X_days[order], 
 #
 # <details class="choice"><summary>The chance that they are equal is 40%</summary>
 #
-# **Wrong.** The p-value assumes that they are equal, and gives the chance of a difference as large as
-# ours.
+# **Wrong.** The p-value assumes that they are equal, and gives the chance of a difference as large
+# as ours.
 #
 # </details>
 #
@@ -500,8 +507,8 @@ what_compare_finds({"days": (X_days, y_days), "days, shuffled": (X_days[order], 
 #
 # ## Exercises
 #
-# **12.1** In five-fold cross-validation, one model leads another by 1, 2, 2, 2 and 3 points. Find both
-# t statistics with a pencil. With four degrees of freedom, a win needs more than 2.78.
+# **12.1** In five-fold cross-validation, one model leads another by 1, 2, 2, 2 and 3 points. Find
+# both t statistics with a pencil. With four degrees of freedom, a win needs more than 2.78.
 
 # %% tags=["exercise"]
 t_plain = ...
@@ -512,8 +519,8 @@ check("12.1", t_plain, t_corrected)
 # %% [markdown]
 # <details><summary>Hint</summary>
 #
-# The sample variance divides by $n - 1$. Each fold tests on one part in five, and trains on the other
-# four.
+# The sample variance divides by $n - 1$. Each fold tests on one part in five, and trains on the
+# other four.
 #
 # </details>
 #
@@ -564,8 +571,8 @@ check("12.2", folds_by_subject)
 #
 # </details>
 #
-# **12.3** Give the published SLEM a fixed seed, so that all ten folds share one $A$. Can a t-test make
-# SLEM significantly better than itself? Compare the seeds 0 to 4 on the penguins.
+# **12.3** Give the published SLEM a fixed seed, so that all ten folds share one $A$. Can a t-test
+# make SLEM significantly better than itself? Compare the seeds 0 to 4 on the penguins.
 
 # %% tags=["exercise"]
 twins = ...  # the table from compare
@@ -575,8 +582,8 @@ check("12.3", twins)
 # %% [markdown]
 # <details><summary>Hint</summary>
 #
-# Make a dict of five models that differ only in `random_state`. `compare` leaves a seed alone if you
-# have set it.
+# Make a dict of five models that differ only in `random_state`. `compare` leaves a seed alone if
+# you have set it.
 #
 # </details>
 #
@@ -588,19 +595,21 @@ check("12.3", twins)
 # print(win_tie_loss(twins, "seed 0"))
 # ```
 #
-# It can. The test is not wrong: one matrix really is better than another. But that is a fact about two
-# matrices and not about two methods. A comparison of methods must redraw whatever is random in them.
+# It can. The test is not wrong: one matrix really is better than another. But that is a fact about
+# two matrices and not about two methods. A comparison of methods must redraw whatever is random in
+# them.
 #
 # </details>
 #
-# [Assignment 5](my_assignments/5_an_experiment.ipynb), *An experiment of your own*, follows this chapter.
+# [Assignment 5](my_assignments/5_an_experiment.ipynb), *An experiment of your own*, follows this
+# chapter.
 #
 # ## Further reading
 #
-# - Nadeau and Bengio, "Inference for the generalization error", *Machine Learning*, 2003. The source of
-#   equation 12.2.
-# - Roberts and others, "Cross-validation strategies for data with temporal, spatial, hierarchical, or
-#   phylogenetic structure", *Ecography*, 2017. Many kinds of dependent rows, and folds for each.
+# - Nadeau and Bengio, "Inference for the generalization error", *Machine Learning*, 2003. The
+#   source of equation 12.2.
+# - Roberts and others, "Cross-validation strategies for data with temporal, spatial, hierarchical,
+#   or phylogenetic structure", *Ecography*, 2017. Many kinds of dependent rows, and folds for each.
 #
 # ## Next
 #

@@ -23,63 +23,36 @@
 # **After this chapter you can**
 #
 # - design the control that separates a method's idea from its other ingredients;
-# - derive Wilcoxon's test over many data sets, and say what it can and cannot show;
-# - say when to use SLEM, and when not to.
+# - work Wilcoxon's signed-rank test by hand, to compare two models over many data sets;
+# - say what the evidence for SLEM does and does not show.
 #
 # These are the claims, as the authors' slides make them.
 #
-# 1. SLEM beats BR, CP, BCC, ESC and gMML, or ties with them, in nearly all comparisons.
+# 1. SLEM beats the five baselines, or ties with them, in nearly all comparisons.
 # 2. That shows the merit of learning in a transformed label space.
-# 3. Pairing helps: SLEM beats DeV1.
-# 4. Blending the groups into one code helps: SLEM beats DeV2.
+# 3. Pairing the targets helps.
+# 4. Blending the groups into one code helps.
 # 5. The $\hat V$ term helps the labels to be recovered. The slides state this without a test.
 #
 # **Our evidence has limits.** We had the slides, not the full paper. We have six of its eleven data
-# sets, three of them rebuilt, and our rivals are reconstructions. The experiment is too long for a
-# lesson, so we read **recorded** scores, unless a cell calls `compare`.
-#
-# We add to `slem.evaluation`:
-
-# %% [markdown] tags=["synopsis"]
-# Wilcoxon's signed-rank test compares two models across data sets, and `KernelFeatures` gives any
-# baseline SLEM's kernel.
-
-# %% tags=["export"]
-from collections.abc import Sequence
-from itertools import count, product
-from typing import Self
-
-import numpy as np
-import pandas as pd
-from numpy.typing import ArrayLike
-from scipy import stats
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils import check_array
-
-from slem._core.options import generator
-from slem._core.stamp import Stamped
-from slem._core.types import Features, Labels, Matrix, Seed
-from slem._protocol.latex import PaperTable
-from slem._protocol.results import (
-    METRICS,
-    NO_VERDICT,
-    check_rivals,
-    check_table,
-    contests,
-    direction,
-    left_out,
-    too_few_sets,
-)
-from slem.evaluation import compare, outcome, t_tests, win_tie_loss
-from slem.kernels import Kernel, default_bandwidth, inverse_root, kernel_product
+# sets, three of them rebuilt, and our baselines are reconstructions.
 
 # %%
 import warnings
 
+import numpy as np
+import pandas as pd
+from scipy import stats
+from sklearn.linear_model import RidgeClassifier
+from sklearn.pipeline import make_pipeline
+
+from exercises import check
 from figures import evaluation as draw
-from slem import SLEMClassifier
-from slem.baselines import BinaryRelevance
-from slem.datasets import load_penguins
+from figures.baselines import three_matrices
+from slem import SCORERS, SLEMClassifier
+from slem.baselines import BinaryRelevance, PerGroupSLEM
+from slem.datasets import load_penguins, make_mdc
+from slem.evaluation import KernelFeatures, compare, t_tests, wilcoxon_tests, win_tie_loss
 
 # %% [markdown]
 # ## The data sets
@@ -92,385 +65,349 @@ from slem.datasets import load_penguins
 # | Oes10 | a city in an employment survey | the numbers employed in sixteen occupations, in classes | rebuilt |
 # | Scm20d | a day in a simulated supply chain | sixteen products' future prices, in classes | rebuilt |
 # | CoIL2000 | a customer of an insurer | five traits of the customer and the neighbourhood | rebuilt |
-# | Edm | a moment in electrical discharge machining | how the operator moves two controls | no |
-# | Bridges | a bridge in Pittsburgh | five choices of design, such as the material | no |
-# | Solar_flare | an active region of the sun | its numbers of flares of three strengths | no |
-# | Music | the sound of a piece of music | six moods, each present or not | no |
-# | Penguins | a penguin's measurements | species, island and sex | no |
 #
-# A *rebuilt* set has the paper's rows, from their public source, but we had to choose the classes or
-# the targets. The paper's Voice, Scm1d, Flickr, Disfa and Fera are **missing**: we could not obtain them.
+# A *rebuilt* set has the paper's rows, from their public source, but we had to choose the classes or the
+# targets. We could not obtain the paper's other five sets. In their place we add the penguins and four
+# more small benchmarks, which [the page of results](../docs/results.md) lists.
 
 # %%
 sets = pd.read_csv("../data/results/datasets.csv", index_col="dataset").sort_values("rows")
 sets = sets.drop(sets.index + "-rebuilt", errors="ignore")  # originals replace stand-ins
-sets[["rows", "features", "targets", "class_vectors"]]
+papers_sets = [name for name in sets.index if name.removesuffix("-rebuilt") in draw.PAPERS_SETS]
+order = papers_sets + [name for name in sets.index if name not in papers_sets]
+sets.loc[order, ["rows", "features", "targets", "class_vectors"]]
 
 # %% [markdown]
-# ## The models
-#
-# | Name | What it is |
-# |---|---|
-# | `SLEM` | the published method: pairs, a random code, the $\hat V$ term, a kernel, LOMP |
-# | `BR`, `CP`, `BCC`, `ESC`, `gMML` | the paper's baselines, from chapters 10 and 11 |
-# | `DeV1`, `DeV2` | its ablations: SLEM without pairs; with a separate code for each pair |
-# | `SLEM linear`, `SLEM no V-hat` | SLEM without the kernel; without the $\hat V$ term |
-# | `SLEM orthogonal` | no $\hat V$ term, an orthogonal code and joint decoding |
-# | `BR kernel`, `CP kernel` | BR and CP with SLEM's kernel, and squared loss |
-# | `Majority` | each target's most common class |
-# | `Logistic`, `Forest`, `Boosting` | scikit-learn's logistic regression, random forest and gradient boosting |
-#
-# Is our `SLEM` really theirs? A public third-party copy of the authors' MATLAB program, run under GNU
-# Octave with our matrix $A$, predicted exactly what ours does on every row of Jura and Edm. On the four
-# large sets we depart from it, since our kernel goes through 2,000 [landmarks](glossary.md#landmark).
-#
-# `make experiments` recorded the scores. Before trusting the file, check a part of it.
+# The experiment takes hours, so we read **recorded** scores. They come from chapter 12's `compare`, with
+# ten shuffled folds as in the paper. Before trusting the file, rerun a part of it.
 
 # %%
-recorded = pd.read_csv("../data/results/folds.csv").query("dataset in @sets.index")
-recorded = recorded.assign(n_train=9, n_test=1)  # the corrected test needs only their ratio
+recorded = pd.read_csv("../data/results/folds.csv").query("dataset in @order")
+metrics, penguins = list(SCORERS), {"Penguins": load_penguins()}
+means = recorded.groupby(["model", "dataset"])[metrics].mean()
 
-penguins = {"Penguins": load_penguins()}
 live = compare({"SLEM": SLEMClassifier(n_components="published")}, penguins, progress=False)
-on_file = recorded.query("dataset == 'Penguins' and model == 'SLEM'")
-assert np.allclose(live[METRICS].mean(), on_file[METRICS].mean(), atol=0.005)
+assert np.allclose(live[metrics].mean(), means.loc["SLEM", "Penguins"], atol=0.005)
 
 # %% [markdown]
+# Is our SLEM really theirs? A public third-party copy of the authors' MATLAB program, run under GNU
+# Octave with our matrix $A$, predicted exactly what ours does on every row of Jura. On the four large
+# sets we depart from it, since our kernel goes through 2,000 [landmarks](glossary.md#landmark).
+#
 # ## Claim 1: SLEM beats the baselines
 #
-# Here are SLEM's wins, ties and losses over the three metrics. One line uses the paper's plain t-test,
-# to be comparable with its counts. Every other t-test in this chapter is the corrected one. CP and ESC
-# have fewer tests, as in the paper: on Scm20d they need too many classes.
+# The baselines are those of chapters 10 and 11: binary relevance (BR), the class powerset (CP), the
+# Bayesian chain (BCC), the ensemble of super-classes (ESC) and the learned distance (gMML). Here are
+# SLEM's wins, ties and losses against each, added up over the three metrics. To be comparable with the
+# paper's counts, this one table uses its plain t-test.
 
 # %%
-warnings.filterwarnings("ignore", "Left out of the counts: (CP|ESC)")
+warnings.filterwarnings("ignore", "Left out of the counts: (CP|ESC)")  # too many classes on Scm20d
 baselines = ["BR", "CP", "BCC", "ESC", "gMML"]
 paper = pd.read_csv("../data/results/paper.csv", index_col="rival")
-papers_sets = [s for s in sets.index if s.removesuffix("-rebuilt") in draw.PAPERS_SETS]
-on_papers_sets = recorded.query("dataset in @papers_sets")
 
 
-def totals(results, model, rivals, corrected=True):
-    return win_tie_loss(results, model, rivals, corrected=corrected).loc["total"]
+def totals(names, model, rivals, corrected=True):
+    chosen = recorded[recorded["dataset"].isin(names)]
+    return win_tie_loss(chosen, model, rivals, corrected=corrected).loc["total"]
 
 
 counts = {
-    "the paper: its 11 sets, plain test": paper.loc[baselines, "total"],
-    "ours: 6 of its sets, plain test": totals(on_papers_sets, "SLEM", baselines, corrected=False),
-    "ours: 6 of its sets": totals(on_papers_sets, "SLEM", baselines),
-    "ours: those and 5 more": totals(recorded, "SLEM", baselines),
+    "the paper, on its 11 sets": paper.loc[baselines, "total"],
+    "ours, on 6 of those": totals(papers_sets, "SLEM", baselines, corrected=False),
+    "ours, on Adult alone": totals(["Adult"], "SLEM", baselines, corrected=False),
 }
 pd.DataFrame(counts).T
 
 # %% [markdown]
-# Counts hide the size of a difference, and where it occurs.
+# We find far more losses than the paper does. But counts hide how large a difference is, and where it
+# occurs. So here is every test, from now on with the corrected t-test.
 
 # %%
-order = papers_sets + [name for name in sets.index if name not in papers_sets]
-draw.leads(t_tests(recorded, "SLEM", baselines, corrected=True), order)
+tests = t_tests(recorded, "SLEM", baselines)
+draw.leads(tests, order)
+
+# %%
+pd.crosstab(tests["dataset"], tests["outcome"]).loc[papers_sets, ["win", "tie", "loss"]]
 
 # %% [markdown]
-# A bar to the right favours SLEM. On Jura, Scm20d and Rf1 it leads BR, BCC and gMML by a wide margin.
-# But on Oes10 and CoIL2000 it trails them, and against CP and ESC it loses more often than it wins. On
-# the shaded sets, which the paper does not use, it is mostly behind, though many of those tests are ties.
+# A bar to the right favours SLEM, and the table counts the outcomes on each of the paper's sets. On
+# Jura, Scm20d and Rf1, SLEM leads BR, BCC and gMML by a wide margin. On Oes10 and CoIL2000 it loses, but
+# those are rebuilt, and may differ from the authors' versions.
 #
-# So we reproduce the claim only in part. That does not show the paper's table to be wrong: Oes10 and
-# CoIL2000 are rebuilt, five sets are missing, and our baselines may be stronger than the authors' were.
+# Adult has no such excuse. It is the authors' own file, with their own folds, and SLEM has 1 win, 2 ties
+# and 12 losses there. By the plain test it loses more often on Adult alone than the paper reports for all
+# eleven sets. The margins are small, and our baselines or our landmarks may be the cause. But we
+# reproduce the first claim only in part.
 #
 # ## Claim 2: the label space is the reason
 #
-# SLEM differs from the baselines in three ways. It encodes the labels, which is the paper's subject. It
-# has a [kernel](glossary.md#kernel), which is in the authors' program but not on their slides. (They name
-# none for the baselines either, so ours are linear.) And it uses squared loss where most of them use an
-# SVM. To say which of the three mattered we need a [control](glossary.md#control): a rival that differs
-# in one thing only.
+# Where SLEM does win, why does it? It differs from the baselines in more than its label code. It also has
+# a [kernel](glossary.md#kernel), which is in the authors' program but not on their slides. They name none
+# for the baselines either, so ours are linear.
 #
-# There are two ways to level the field: take the kernel from SLEM, or give it to the baselines. For the
-# second, chapter 8 showed that a kernel model is a linear model on the features of equation 8.8. So we
-# put those features in front of any baseline, and use SLEM's squared loss in place of the SVM's.
+# A second difference that could explain a result is called a *confounder*. To rule it out we need a
+# [**control**](glossary.md#control): a rival that shares everything but the one thing that we want to
+# credit. So we give BR the same kernel. Chapter 8 showed that a kernel model is a linear model on the
+# features of equation 8.8, and `KernelFeatures` makes those. For the base classifier we take a ridge
+# regression with SLEM's own ridge weight.
 
-
-# %% tags=["export"]
-class KernelFeatures(Stamped, TransformerMixin, BaseEstimator):
-    """Features on which a linear model has SLEM's kernel, and for one seed its landmarks too."""
-
-    def __init__(self, n_landmarks: int = 2000, random_state: Seed = None) -> None:
-        self.n_landmarks = n_landmarks
-        self.random_state = random_state
-
-    def fit(self, X: Features, y: Labels = None) -> Self:
-        """Measure the bandwidth and choose the landmarks, for X (m, d), dense or sparse."""
-        X = check_array(X, accept_sparse="csr", dtype=float, copy=True)
-        self.kernel_ = Kernel("linear+rbf", default_bandwidth("linear+rbf", X))
-        if (m := X.shape[0]) > self.n_landmarks:
-            X = X[generator(self.random_state).choice(m, self.n_landmarks, replace=False)]
-        self.landmarks_, self.root_ = X, inverse_root(self.kernel_(X, X))
-        return self
-
-    def transform(self, X: Features) -> Matrix:
-        """Return the Nyström features of chapter 8."""
-        X = check_array(X, accept_sparse="csr", dtype=float)
-        return kernel_product(self.kernel_, X, self.landmarks_, self.root_)
-
+# %%
+control = make_pipeline(KernelFeatures(), BinaryRelevance(RidgeClassifier(alpha=0.5)))
+live = compare({"BR kernel": control}, penguins, progress=False)
+assert np.allclose(live[metrics].mean(), means.loc["BR kernel", "Penguins"], atol=0.005)
 
 # %% [markdown]
-# The recorded `BR kernel` takes a shortcut: by chapter 11, it is SLEM with no pairs, no $\hat V$ term
-# and an orthogonal code. We check that on the penguins, and then level the field on the paper's sets.
+# We can also level the field the other way, by taking the kernel from SLEM. That makes four models: each
+# of the two methods, without the kernel and with it.
 
 # %%
-from sklearn.linear_model import RidgeClassifier
-from sklearn.pipeline import make_pipeline
-
-ridge = RidgeClassifier(alpha=0.5)  # SLEM's ridge weight without the V̂ term
-control = make_pipeline(KernelFeatures(), BinaryRelevance(ridge))
-shortcut = SLEMClassifier(grouping="none", encoding="orthogonal", decoding="marginal", gamma1=0)
-both = compare({"control": control, "shortcut": shortcut}, penguins, progress=False)
-assert np.allclose(both[METRICS][:10], both[METRICS][10:])
-
-with_kernel = totals(on_papers_sets, "SLEM", ["BR kernel", "CP kernel"])
-counts = {
-    "only SLEM has the kernel": totals(on_papers_sets, "SLEM", baselines),
-    "neither has it": totals(on_papers_sets, "SLEM linear", baselines),
-    "both have it": with_kernel.set_axis(["BR", "CP"]),
-}
-pd.DataFrame(counts).loc[baselines].T.fillna("not run")
-
-# %%
-means = recorded.groupby(["model", "dataset"])[METRICS].mean(skipna=False)
 draw.kernel_or_code(means["hamming_score"].unstack()[papers_sets])
 
+# %%
+fields = {
+    "only SLEM has the kernel": ("SLEM", "BR"),
+    "neither has it": ("SLEM linear", "BR"),
+    "both have it": ("SLEM", "BR kernel"),
+}
+counts = {field: totals(papers_sets, slem, [br]).item() for field, (slem, br) in fields.items()}
+pd.Series(counts).to_frame("SLEM against BR")
 
 # %% [markdown]
-# Without its kernel SLEM wins no test. With the kernel on both sides it mostly loses to BR, and splits
-# evenly with CP.
+# Each line in the figure runs from a linear model to its counterpart with the kernel. The three sets on
+# which SLEM led BR are the three on which the kernel helps most. The filled points have the same kernel,
+# and BR's is to the right every time. On a level field SLEM wins just one test of 36.
+# **The kernel did the work.**
 #
-# In the figure, each line runs from a linear model to its counterpart with the kernel. The three sets
-# on which SLEM led BR are the three on which the kernel helps most. The filled points have the same
-# kernel, and BR's is to the right every time.
+# ## What shuffled folds mean for Rf1 and Scm20d
 #
-# So the kernel did the work. One difference is left besides the label code, the $\hat V$ term, and
-# exercise 13.2 removes that too.
+# Two of those three sets should worry a reader of chapter 12. A row of Rf1 is an hour, and a row of
+# Scm20d is a day. Both files are in time order, and the paper's folds shuffle them. So a test row's
+# neighbours in time are among the training rows, and a kernel, which compares a row with training rows,
+# can look the answer up.
 #
-# ## Many data sets: Wilcoxon's test
-#
-# For its other claims the paper wants one verdict over all its sets. There a t-test is a poor tool,
-# since a single huge difference would decide the mean. Wilcoxon's
-# [signed-rank test](glossary.md#signed-rank-test) keeps only the differences' order. Take five sets, with the
-# differences 4, 9, −1, 6 and 3. Rank them by size, and add up the ranks of the negative ones:
-#
-# $$ W_- = \sum_{i:\; \mathrm{diff}_i < 0} \operatorname{rank} |\mathrm{diff}_i| . \tag{13.1} $$
-#
-# Here $W_- = 1$. If neither model is better, each sign is the toss of a coin, and all 32 patterns of
-# signs are equally likely. Only two have $W_- \le 1$: no negative sign, or one on the smallest
-# difference. Their mirror images make two more, so the [p-value](glossary.md#p-value) is $4/32$.
-#
-# Our function need not list the patterns. It takes one rank at a time: half of the chance stays where
-# it is, and half moves up by that rank.
-
-
-# %% tags=["export"]
-def signed_ranks(differences: ArrayLike) -> Matrix:
-    """Rank the differences that are not zero by size, from 1, and give each rank its sign."""
-    d = np.asarray(differences, dtype=float)
-    d = d[d != 0]
-    return np.sign(d) * stats.rankdata(np.abs(d).round(12))  # equal sizes share their mean rank
-
-
-def signed_rank_test(differences: ArrayLike) -> float:
-    """Return the exact two-sided p-value of Wilcoxon's test (equation 13.1)."""
-    doubled = np.rint(2 * signed_ranks(differences)).astype(int)  # a shared rank can end in .5
-    chance = np.ones(1)  # of each doubled sum, when every sign is a coin's toss
-    for rank in np.abs(doubled):
-        chance = (np.pad(chance, (0, rank)) + np.pad(chance, (rank, 0))) / 2
-    smaller = min(doubled[doubled > 0].sum(), -doubled[doubled < 0].sum())
-    return float(min(1, 2 * chance[: smaller + 1].sum()))
-
+# To see how much that matters, we recorded these two sets again. This time each fold holds out a block
+# of consecutive rows. We add two points of reference: a [random forest](glossary.md#random-forest), and
+# the *majority* rule, which ignores the features and gives each target's most common class.
 
 # %%
-five = [4, 9, -1, 6, 3]
-assert np.isclose(signed_rank_test(five), stats.wilcoxon(five).pvalue)
-print("signed ranks:", signed_ranks(five), " p =", signed_rank_test(five))
+blocks = pd.read_csv("../data/results/blocks.csv").query("dataset in @order")
+in_blocks = blocks.groupby(["model", "dataset"], sort=False)[metrics].mean()
+draw.shuffled_and_blocks(means["hamming_score"], in_blocks["hamming_score"])
+
+# %%
+tests = t_tests(blocks, "SLEM", ["BR"])
+tests.pivot(index="dataset", columns="metric", values="outcome")[metrics]
+
+# %% [markdown]
+# Every score falls, and the models with the best memory fall furthest. On Scm20d, SLEM's Hamming score goes
+# from 0.82 to 0.42, and its wide lead over linear BR turns into a loss.
+#
+# The rest of this chapter keeps the shuffled folds, since it is about the paper's claims under the
+# paper's rules. Read every score on these two sets as skill at filling gaps in a known series, and not
+# as skill at forecasting.
+#
+# ## Wilcoxon's signed-rank test
+#
+# For its other claims the paper wants one verdict over all its data sets. There a t-test is a poor tool,
+# since a single set with a huge difference would decide the mean. Wilcoxon's
+# [**signed-rank test**](glossary.md#signed-rank-test) keeps only each difference's sign, and its place
+# in the order of size. Take five sets:
+#
+# | Difference $d_i$ | 4 | 9 | −1 | 6 | 3 |
+# |---|---|---|---|---|---|
+# | Rank of its size | 3 | 5 | 1 | 4 | 2 |
+#
+# The statistic adds up the ranks of the negative differences. It is small if the model is seldom behind,
+# and then only by a little:
+#
+# $$ W_- = \sum_{i:\; d_i < 0} \operatorname{rank} |d_i| . \tag{13.1} $$
+#
+# Here $W_- = 1$. The [null hypothesis](glossary.md#null-hypothesis) is that neither model is better, so
+# that each sign is the toss of a coin. The five ranks can then carry $2^5 = 32$ patterns of signs, all
+# equally likely. We can simply list them.
+
+# %%
 draw.sign_patterns(n=5, observed=1)
 
+
 # %% [markdown]
-# The four blue patterns are the p-value. Even a clean sweep would leave two of them: the smallest
-# possible p-value is $2 / 2^{n_\text{sets}}$. So five sets can never give a win. To call that a tie would
-# hide that the test had no chance, and we say **no verdict**.
+# Only two patterns have $W_- \le 1$: no minus at all, or one on the smallest difference. Their mirror
+# images, on the right, would favour the rival just as strongly. So the [p-value](glossary.md#p-value) is
+# $4/32$.
 
 
-# %% tags=["export"]
-def _sets_needed(alpha: float) -> int:
-    """Return the fewest data sets on which a clean sweep has a p-value below alpha."""
-    return next(n for n in count(1) if 2 / 2**n < alpha)
+# %%
+def signed_rank_test(d):
+    d = np.array([value for value in d if value != 0])  # a dead heat favours neither model
+    ranks = stats.rankdata(abs(d))
+    patterns = np.array(list(np.ndindex(*[2] * len(d))))  # a 1 stands for a minus sign
+    middle = ranks.sum() / 2
+    return np.mean(abs(patterns @ ranks - middle) >= abs(ranks[d < 0].sum() - middle))
 
 
-def fold_differences(
-    results: pd.DataFrame, model: str, rival: str, metric: str
-) -> dict[str, Matrix]:
-    """Return the model's score less the rival's in each fold, for the sets that both finished."""
-    return {
-        contest.dataset: (contest.scores[model] - contest.scores[rival]).to_numpy()
-        for contest in contests(results, [model, rival], metric)
-        if not contest.reason
-    }
+five = [4, 9, -1, 6, 3]
+assert signed_rank_test(five) == 4 / 32 == stats.wilcoxon(five).pvalue
 
+# %% [markdown]
+# Even a clean sweep leaves two patterns, so the smallest possible p-value is $2 / 2^{n_\text{sets}}$.
+# Five sets can never give a win at 0.05. To call that a tie would hide that the test had no chance, so
+# the package's `wilcoxon_tests` says **no verdict**. Here it is on our eleven sets, beside our function.
 
-# %% tags=["export"]
-def wilcoxon_tests(
-    results: pd.DataFrame,
-    model: str,
-    rivals: Sequence[str] | None = None,
-    *,
-    alpha: float = 0.05,
-    metrics: Sequence[str] | None = None,
-) -> pd.DataFrame:
-    """Test a model against each rival over all data sets, by Wilcoxon's signed-rank test.
+# %%
+leads = (means.loc["SLEM"] - means.loc["BR kernel"])["hamming_score"]
+test = wilcoxon_tests(recorded, "SLEM", ["BR kernel"], metrics=["hamming_score"])
+assert signed_rank_test(leads) == test["p"].item()
+test.drop(columns="reason").round(3)
 
-    Each data set that both finished gives one difference, of their means over the folds. The
-    arguments are those of `t_tests`.
+# %% [markdown]
+# ## Claims 3 and 4: the paper's ablations
+#
+# An [**ablation**](glossary.md#ablation) removes one part of a method, to see what it was worth. The
+# paper has two, which it calls degenerate versions.
+#
+# - **DeV1** leaves out the pairing, so that every target is a group of its own.
+# - **DeV2** keeps the pairs, but does not blend them. Each group gets its own matrix, regression and
+#   decoder.
+#
+# Put DeV2's small matrices along a diagonal, and the three differ only in $A$. Here they are for four
+# targets of three classes, with a coloured bar over each group.
 
-    Returns
-    -------
-    DataFrame
-        One row for each `rival` and `metric`, with the number of data sets on which the model is
-        `ahead` and `behind`, the exact `p`, and the `outcome`. Equal scores have p = 1. `reason`
-        says which sets were left out and why. If too few are left for any p below alpha, there is
-        "no verdict", and `reason` says how many are needed.
-    """
-    metrics, rows = check_table(results, metrics, alpha), []
-    for rival, metric in product(check_rivals(results, model, rivals), metrics):
-        by_dataset = fold_differences(results, model, rival, metric)
-        d = direction(metric) * np.array([folds.mean() for folds in by_dataset.values()])
-        d[np.abs(d) < 1e-7] = 0  # gains and losses that cancel, but for rounding
-        p = signed_rank_test(d) if len(d) else np.nan
-        too_few = too_few_sets(len(d), _sets_needed(alpha))
-        word = NO_VERDICT if too_few else outcome(signed_ranks(d).sum(), p, alpha)
-        reason = left_out([too_few, *(c.reason for c in contests(results, [model, rival], metric))])
-        rows.append((rival, metric, (d > 0).sum(), (d < 0).sum(), p, word, reason))
-    columns = ["rival", "metric", "ahead", "behind", "p", "outcome", "reason"]
-    return PaperTable(rows, columns=columns)
+# %%
+X, Y = make_mdc(1000, n_classes=[3] * 4, noise=2, random_state=0)
+options = {"n_components": "published", "kernel": "linear", "random_state": 0}
+with warnings.catch_warnings(action="ignore"):  # that the published code loses labels
+    whole = SLEMClassifier(**options).fit(X, Y)
+    unpaired = SLEMClassifier(grouping="none", **options).fit(X, Y)
+    apart = PerGroupSLEM(**options).fit(X, Y)
+three_matrices(whole.encoder_, unpaired.encoder_, apart.encoders_)
 
 
 # %% [markdown]
-# ## Claims 3 to 5: the parts
+# In SLEM every entry of the code depends on every group. DeV2's matrix is zero outside its blocks. DeV1
+# has four groups for LOMP to untangle, in place of two.
 #
-# We test the paper's two [ablations](glossary.md#ablation), and SLEM without the $\hat V$ term. After
-# each of our outcomes come the numbers of sets on which SLEM is ahead and behind.
-#
+# Now the tests. After each of our outcomes come the numbers of sets on which SLEM is ahead and behind.
 # Jura and Edm have two targets, and so a single group. There DeV2 *is* SLEM, with another draw of $A$,
-# and any difference is luck. So we test DeV2 without them too.
+# and any difference is luck. So we test DeV2 without them.
 
 
 # %%
-def wilcoxon_table(results, model, rivals):
-    tests = wilcoxon_tests(results, model, rivals).set_index(["rival", "metric"])
-    text = [f"{t.outcome} (p = {t.p:.2g}), {t.ahead}:{t.behind}" for t in tests.itertuples()]
-    return pd.Series(text, tests.index).unstack().loc[rivals, METRICS]
+def verdicts(model, rival, results=recorded):
+    tests = wilcoxon_tests(results, model, [rival]).itertuples()
+    return {t.metric: f"{t.outcome} (p = {t.p:.2g}), {t.ahead}:{t.behind}" for t in tests}
 
 
-ablations = ["DeV1", "DeV2", "SLEM no V-hat"]
-several_groups = recorded.query("dataset not in ['Jura', 'Edm']")
-tables = {
-    "the paper": paper.loc[["DeV1", "DeV2"], METRICS],
-    "ours": wilcoxon_table(recorded, "SLEM", ablations),
-    "without Jura, Edm": wilcoxon_table(several_groups, "SLEM", ["DeV2"]),
+several_groups = recorded[recorded["dataset"].isin(sets.query("targets > 2").index)]
+table = {
+    "against DeV1, the paper": paper.loc["DeV1", metrics],
+    "against DeV1, ours": verdicts("SLEM", "DeV1"),
+    "against DeV2, the paper": paper.loc["DeV2", metrics],
+    "against DeV2, ours": verdicts("SLEM", "DeV2", several_groups),
 }
-pd.concat(tables).rename_axis([None, None])
-
-# %%
-draw.leads(t_tests(recorded, "SLEM", ablations, corrected=True), order)
+pd.DataFrame(table).T
 
 # %% [markdown]
-# **Pairing.** The win over DeV1 is reproduced. The paper's p-value is $2 / 2^{11}$, a clean sweep of
-# eleven sets, and so is ours on two metrics.
+# The win over DeV2 is not reproduced: all three are ties. The win over DeV1 is. The paper's p-value is
+# $2 / 2^{11}$, a clean sweep of eleven sets, and so is ours on two metrics.
 #
-# **Blending.** The win over DeV2 is not reproduced, but neither is it reversed. SLEM's one loss needs
-# the two sets that are pure luck: without them all three metrics are ties. On the paper's sets the bars
-# are short, though the few significant ones favour SLEM.
+# But that win deserves a second look. DeV1 loses even on the Hamming score, which by equation 10.1 should
+# not need pairs at all. It has up to twice as many groups, and so LOMP has more picks in which to go
+# wrong. Perhaps pairing does not capture dependence here, but only spares LOMP some work.
 #
-# **The $\hat V$ term** makes no difference over all sets, as chapter 5 led us to expect.
+# ## One change at a time
 #
-# The first result deserves a second look. DeV1 loses even on the Hamming score, which by equation 10.1
-# should not need pairs at all. But it has up to twice as many groups, and so LOMP has more picks in which
-# to go wrong. Perhaps pairing only softens the harm that the random matrix does.
+# To find out, we walk from SLEM to its control, BR with the kernel, in four steps. Each step changes one
+# thing, so whatever happens to the score has one cause.
 #
-# `SLEM orthogonal` keeps the pairs and has no such harm. Its own DeV1 is `BR kernel`, so comparing those
-# two isolates the pairing.
+# | Step | The change | The options so far | Recorded as |
+# |---|---|---|---|
+# | 1 | Drop the $\hat V$ term | `gamma1=0` | `SLEM no V-hat` |
+# | 2 | Replace LOMP by chapter 7's [joint decoding](glossary.md#joint-decoding) | and `decoding="joint"` | `SLEM joint` |
+# | 3 | Replace the random matrix by an orthogonal one | and `encoding="orthogonal"` | `SLEM orthogonal` |
+# | 4 | Drop the pairs | and `grouping="none"` | `BR kernel` |
+#
+# Before you look, guess which step matters most.
 
 # %%
-wilcoxon_table(recorded, "SLEM orthogonal", ["SLEM", "BR kernel"])
+steps = {
+    "SLEM": "as published",
+    "SLEM no V-hat": "1. no V̂ term",
+    "SLEM joint": "2. no LOMP",
+    "SLEM orthogonal": "3. no random A",
+    "BR kernel": "4. no pairs",
+}
+draw.ladder(means.loc[list(steps)].rename(steps, level="model"))
 
 # %%
-tests = t_tests(recorded, "SLEM orthogonal", ["SLEM", "BR kernel"], corrected=True)
-draw.leads(tests, order, "SLEM orthogonal")
+from itertools import pairwise
+
+pd.DataFrame({steps[after]: verdicts(after, before) for before, after in pairwise(steps)}).T
 
 # %% [markdown]
-# On the left, the orthogonal code is ahead on every set. On the right, on the same scale, is what
-# pairing is worth once the random matrix is gone: a gain in exact match on Adult, a loss on CoIL2000,
-# and a tie over all sets. But these pairs were chosen by size, without a look at the data.
+# Each grey line is a data set. The table tests each step against the one before it, so a win means that
+# the change *helped*.
 #
-# ## The luck of the draw
+# 1. **The $\hat V$ term** makes no difference that we can detect, as chapter 5 led us to expect.
+# 2. **Replacing LOMP** helps on every set and every metric. This is the one step that matters.
+# 3. **The matrix** then makes no difference at all: the scores are identical. Chapter 7 explains why. The
+#    regression estimates $A$ times the class probabilities, and joint decoding undoes $A$ exactly,
+#    whichever matrix it was.
+# 4. **The pairs** are now a tie. So the win over DeV1 was indeed about LOMP. These pairs were chosen by
+#    size, though, without a look at the data.
 #
-# How much does the random matrix matter? Fix the folds, and repeat the whole cross-validation with ten
-# seeds for $A$. On the small sets there are no landmarks, so nothing else changes.
+# Had we made steps 2 and 3 together, we would have credited the orthogonal matrix with the whole gain.
+# The harm comes from a combination: LOMP's greedy picks, on columns that are not orthogonal. Exercise
+# 13.2 takes the two steps in the other order.
+#
+# ## Should you use SLEM?
+#
+# A practitioner would try a random forest first. Here is exact match for the forest and the majority
+# rule, beside the published method and two steps of our walk.
 
 # %%
-draws = pd.read_csv("../data/results/draws.csv").query("dataset in @sets.index")
-by_draw = draws.groupby(["dataset", "model"])["hamming_score"].mean().unstack()
-by_draw = by_draw.loc[[name for name in order if name in by_draw.index]]
-draw.draws(by_draw, means["hamming_score"])
+shown = ["SLEM", "SLEM joint", "BR kernel", "Forest", "Majority"]
+means["exact_match"].unstack(0).loc[order, shown].round(3)
+
+# %%
+pd.DataFrame({name: totals(order, name, shown[2:]) for name in shown[:2]}).T
 
 # %% [markdown]
-# On the paper's two sets the seed moves the score by a few points. On the shaded ones, whose few classes
-# make for short codes, it matters far more: on four of the five, an unlucky draw does worse than
-# ignoring the features. No draw is clearly better than the orthogonal code, which needs no luck.
+# The published method almost never beats the forest. With joint decoding it holds its own on the small
+# sets, but stays far behind on Rf1 and CoIL2000. On Solar_flare, where flares are rare, nothing here
+# beats the majority rule. Always run that baseline.
 #
-# ## Against today's defaults
-#
-# A practitioner would reach for a [random forest](glossary.md#random-forest), or for
-# [gradient boosting](glossary.md#gradient-boosting), to which we give 50 rounds, half of the default.
-
-# %%
-references = ["Majority", "Logistic", "Forest", "Boosting"]
-pd.DataFrame({name: totals(recorded, name, references) for name in ("SLEM", "SLEM orthogonal")}).T
-
-# %%
-means["exact_match"].unstack(0).loc[order, ["SLEM", "SLEM orthogonal", *references]].round(3)
-
-# %% [markdown]
-# The published method almost never beats the forest or boosting. With an orthogonal code it holds its
-# own on the small sets, but stays far behind on Rf1 and CoIL2000. And on Solar_flare, where flares are
-# rare, nothing here beats the majority class. Always run that baseline.
+# One might hope that SLEM comes into its own when there are too many class vectors for CP. We have just
+# one such set, Scm20d. There, even with joint decoding, it is level with BR given the same kernel, and
+# behind the forest. So we have no evidence for that either.
 #
 # ## Where it fails: how far to trust these tests
 #
-# Wilcoxon's test needs no correction, since different data sets share no rows. Its weakness is small numbers.
-# We saw two sets tip it, and our sets were chosen, not drawn at random. We have also run hundreds of
+# Wilcoxon's test needs no correction for overlap, since different data sets share no rows. Its weakness
+# is small numbers. With eleven sets it has little [power](glossary.md#statistical-power), so a tie may
+# hide a small real effect. And our sets were chosen, not drawn at random: five of the eleven are small
+# ones that the paper does not use, where its short code does worst. We have also run hundreds of
 # t-tests, so some single outcomes are likely to be flukes. Trust the patterns, and not any one bar.
 #
 # ## What you learned
 #
 # These verdicts rest on **the slides, six of the paper's eleven sets and five others, and reconstructed
-# rivals**. They say what we could reproduce, not that the paper's own numbers are wrong.
+# baselines**. They say what we could reproduce, not that the paper's own numbers are wrong.
 #
 # | Claim | On our evidence | Because |
 # |---|---|---|
-# | 1. SLEM beats the baselines | **In part**, and only with the kernel | It leads BR, BCC and gMML on three of the paper's six sets, and mostly loses to CP and ESC |
+# | 1. SLEM beats the baselines | **In part** | It leads on three of the paper's six sets, two of which are shuffled series. On Adult it loses 12 tests of 15 |
 # | 2. The label space is the reason | **Not borne out** | With the same kernel, BR has the better Hamming score on all six |
-# | 3. Pairing helps | **Reproduced**, but only with the random matrix | With an orthogonal code, pairing by size is a tie |
-# | 4. Blending the groups helps | **Not reproduced** | A tie on the nine sets with several groups, only five of which are the paper's |
+# | 3. Pairing helps | **Reproduced**, but only with LOMP | With joint decoding, pairing by size is a tie |
+# | 4. Blending the groups helps | **Not reproduced** | A tie on the nine sets with several groups |
 # | 5. The $\hat V$ term helps | **Not seen** | Leaving it out is a tie |
 #
+# - We found no kind of table on which SLEM is the method to choose. If you do use it, set
+#   `decoding="joint"` for exact match, or `"marginal"` for the Hamming score.
+# - When a new method wins, list everything in which it differs from its rivals, and hand those things
+#   over one at a time.
+#
 # If you have the authors' files, `SLEM_DATA=their/folder make experiments` reruns everything on them.
-#
-# - **Use SLEM** when there are too many class vectors for CP, and you want one regression for all the
-#   targets. Set `encoding="orthogonal"` and `gamma1=0`. Choose `decoding="joint"` for exact match, and
-#   `"marginal"` for the Hamming score.
-# - **Do not use it** as published when there are few classes, since its code then loses labels. And if
-#   you only want a good score without tuning, try a forest first.
-#
-# The wider lesson is about controls. When a new method wins, list everything in which it differs from its
-# rivals, and hand those things over one at a time.
 #
 # ## Quick questions
 #
@@ -520,9 +457,9 @@ means["exact_match"].unstack(0).loc[order, ["SLEM", "SLEM orthogonal", *referenc
 # **Q13.3** SLEM beats DeV1, which has no pairs. Why do we doubt that the pairs are capturing
 # dependence?
 #
-# <details class="choice"><summary>With an orthogonal code the gain disappears</summary>
+# <details class="choice"><summary>With another decoder the gain disappears</summary>
 #
-# **Right.** The dependence is still there, but the interference is gone, and so is the benefit of
+# **Right.** The dependence is still there, but LOMP's mistakes are gone, and so is the benefit of
 # pairing.
 #
 # </details>
@@ -535,32 +472,83 @@ means["exact_match"].unstack(0).loc[order, ["SLEM", "SLEM orthogonal", *referenc
 #
 # <details class="choice"><summary>Pairs cannot capture dependence</summary>
 #
-# **Wrong.** They can: in chapter 11 they raised exact match on targets with shared noise.
+# **Wrong.** They can: in chapter 11, merging two dependent targets raised exact match.
 #
 # </details>
 #
 # ## Exercises
 #
-# **13.1** A model is ahead on five of six data sets, and behind on the one where the difference is
-# smallest. Find Wilcoxon's p-value with a pencil. Is it a win?
+# **13.1** On six data sets, a model's leads are 5, −2, 7, 1, 4 and 8. Find $W_-$ and Wilcoxon's p-value
+# with a pencil. Is it a win?
+
+# %% tags=["exercise"]
+w_minus = ...
+p_value = ...
+
+check("13.1", w_minus, p_value)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
 #
-# <details><summary>Answer</summary>
-#
-# $W_- = 1$. Two of the 64 patterns have $W_- \le 1$, and with their mirror images that makes $4/64 = 0.0625$.
-# It is a tie. With six sets, only a clean sweep is a win.
+# Which sets of ranks add up to your $W_-$ or less? The empty set is one. Remember the mirror images.
 #
 # </details>
 #
-# **13.2** `SLEM` and `BR kernel` differ in the $\hat V$ term as well as in the label code. Repeat
-# Wilcoxon's test with the control that differs in the label code alone.
+# <details><summary>Answer</summary>
+#
+# The one negative difference is the second smallest in size. Three of the 64 patterns have $W_- \le 2$:
+# no minus, one on rank 1, or one on rank 2. With their mirror images that makes six. It is a tie. With
+# six sets, only a clean sweep is a win.
+#
+# ```python
+# w_minus, p_value = 2, 6 / 64
+# print(signed_rank_test([5, -2, 7, 1, 4, 8]))
+# ```
+#
+# </details>
+#
+# **13.2** Our walk replaced the decoder first, and then the matrix. Take the other road. Make the model
+# that differs from `start` in the matrix alone, and predict its score on the penguins.
+
+# %% tags=["exercise"]
+start = SLEMClassifier(n_components="published", gamma1=0)
+other_road = ...
+
+check("13.2", other_road)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Keep LOMP, and keep the $\hat V$ term out. An orthogonal matrix is square, so it takes no
+# `n_components`.
+#
+# </details>
 #
 # <details><summary>Answer</summary>
 #
-# That is `SLEM no V-hat`. It loses on all three metrics.
-#
 # ```python
-# print(wilcoxon_table(recorded, "SLEM no V-hat", ["BR kernel"]).T)
+# other_road = SLEMClassifier(encoding="orthogonal", gamma1=0)
+# joint = SLEMClassifier(n_components="published", decoding="joint", gamma1=0)
+# roads = {"start": start, "new matrix": other_road, "new decoder": joint}
+# scores = compare(roads, penguins, progress=False)
+# print(scores.groupby("model", sort=False)["exact_match"].mean().round(2).to_string())
 # ```
+#
+# On this road the matrix gets all the credit. Either change cures the fault, so whichever comes first
+# seems to be the cause. This is called an *interaction*: the effect of one change depends on the other.
+# A walk shows the effect of each step only given the steps before it.
+#
+# </details>
+#
+# **13.3** With joint decoding and no $\hat V$ term, can blending the groups into one code make any
+# difference? Think of what a ridge regression does with each of its outputs.
+#
+# <details><summary>Answer</summary>
+#
+# No. A ridge regression fits each output by the same linear rule, so to regress on $Av$ is to regress on
+# $v$ and multiply by $A$ afterwards. Joint decoding then undoes $A$. That holds for a full matrix and for
+# DeV2's blocks alike, so the two predict the same. Whatever separates SLEM from DeV2 must come from LOMP
+# or from the $\hat V$ term.
 #
 # </details>
 #

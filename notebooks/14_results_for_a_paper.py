@@ -17,8 +17,9 @@
 # # 14. Results for a paper
 #
 # Now the method is yours, and the reader is the sceptic. They will want a table of scores, and an
-# answer to one question: among all these models, which are really better than which? Our tests so far
-# compared two models. With many, a new danger appears: run enough tests, and one will succeed by luck.
+# answer to one question: among all these models, which are really better than which? Our tests so
+# far compared two models. With many, a new danger appears: run enough tests, and one will succeed
+# by luck.
 #
 # **After this chapter you can**
 #
@@ -44,7 +45,8 @@ from slem.evaluation import rank_tests, summary
 # %% [markdown]
 # ## Ranks, not means
 #
-# It is tempting to average each model's scores over the data sets. Try it on three models and four sets.
+# It is tempting to average each model's scores over the data sets. Try it on three models and four
+# sets.
 
 # %%
 tiny = pd.DataFrame(
@@ -57,11 +59,12 @@ pd.concat([tiny, tiny.mean().to_frame("mean").T]).round(2)
 
 # %% [markdown]
 # B has the best mean, although A beats it on three sets of four. One set with large differences has
-# outvoted the rest. The trouble is that scores on different sets are not on one scale: a gain of 0.01
-# may be hard work on one set, and noise on another.
+# outvoted the rest. The trouble is that scores on different sets are not on one scale: a gain of
+# 0.01 may be hard work on one set, and noise on another.
 #
 # So give each set the same voice. Rank the models on it from 1, the best, and average each model's
-# ranks. That is its [**mean rank**](glossary.md#mean-rank). Equal scores share the mean of their ranks.
+# ranks. That is its [**mean rank**](glossary.md#mean-rank). Equal scores share the mean of their
+# ranks.
 
 
 # %%
@@ -73,8 +76,8 @@ print(ranks_of(tiny).mean().to_string())
 
 # %% [markdown]
 # Now A leads. For a real case we take [chapter 13](13_does_the_paper_hold.ipynb)'s recorded Hamming
-# scores, for six models that finished on all eleven sets. `SLEM joint` is SLEM with joint decoding in place
-# of LOMP, and without the $\hat V$ term. We will treat it as our new method.
+# scores, for six models that finished on all eleven sets. `SLEM joint` is SLEM with joint decoding
+# in place of LOMP, and without the $\hat V$ term. We will treat it as our new method.
 
 # %%
 sets = pd.read_csv("../data/results/datasets.csv", index_col="dataset").sort_values("rows")
@@ -91,11 +94,12 @@ print(ranks.mean().sort_values().round(2).to_string())
 # ## Friedman's test: is there any difference at all?
 #
 # Some model has to come first. Could mean ranks as far apart as these be luck? The
-# [null hypothesis](glossary.md#null-hypothesis) is that all six models are equally good. Each set would
-# then hand out the ranks 1 to 6 at random, and every model would average about 3.5, the middle rank.
+# [null hypothesis](glossary.md#null-hypothesis) is that all six models are equally good. Each set
+# would then hand out the ranks 1 to 6 at random, and every model would average about 3.5, the
+# middle rank.
 #
-# Think of each model as taking a walk. On each set it takes a *step*: its rank less the middle rank.
-# Here are the walks for our ranks, and for the same ranks dealt out at random.
+# Think of each model as taking a walk. On each set it takes a *step*: its rank less the middle
+# rank. Here are the walks for our ranks, and for the same ranks dealt out at random.
 
 # %%
 rng = np.random.default_rng(0)
@@ -105,13 +109,14 @@ draw.rank_totals({"ranks dealt at random": dealt, "the real ranks": ranks})
 
 # %% [markdown]
 # Random steps mostly cancel. The steps of a model that is always ahead, or always behind, pile up.
-# [**Friedman's test**](glossary.md#friedman-test) measures how far the walks end from zero, against how
-# far luck would take them.
+# [**Friedman's test**](glossary.md#friedman-test) measures how far the walks end from zero, against
+# how far luck would take them.
 #
-# How far is that? Square the total of two steps: $(a + b)^2 = a^2 + b^2 + 2ab$. If the steps are random,
-# $2ab$ is as often negative as positive, and averages to zero. The same goes for any number of steps. So
-# under the null hypothesis, *the square of the total is on average the total of the squares*. If the
-# steps tend to have one sign, it is larger. Here are both for the tiny case, whose middle rank is 2.
+# How far is that? Square the total of two steps: $(a + b)^2 = a^2 + b^2 + 2ab$. If the steps are
+# random, $2ab$ is as often negative as positive, and averages to zero. The same goes for any number
+# of steps. So under the null hypothesis, *the square of the total is on average the total of the
+# squares*. If the steps tend to have one sign, it is larger. Here are both for the tiny case, whose
+# middle rank is 2.
 #
 # | Model | Its steps | Total | Square of the total | Total of the squares |
 # |---|---|---|---|---|
@@ -121,15 +126,16 @@ draw.rank_totals({"ranks dealt at random": dealt, "the real ranks": ranks})
 # | all | | | **18** | **8** |
 #
 # Luck would give a ratio of about 1, and we have 18/8. Friedman's statistic is that ratio times the
-# *degrees of freedom*, the number of totals that are free to vary. The totals always add up to zero, so
-# the last one is fixed by the others, and that leaves 2. The statistic is $2 \cdot 18/8 = 4.5$. In
-# general, with $\mathrm{step}_{ij}$ for model $j$ on set $i$,
+# *degrees of freedom*, the number of totals that are free to vary. The totals always add up to
+# zero, so the last one is fixed by the others, and that leaves 2. The statistic is
+# $2 \cdot 18/8 = 4.5$. In general, with $\mathrm{step}_{ij}$ for model $j$ on set $i$,
 #
 # $$ \chi^2_\text{Friedman} = (n_\text{models} - 1) \,
 #    \frac{\sum_j \big( \sum_i \mathrm{step}_{ij} \big)^2}{\sum_j \sum_i \mathrm{step}_{ij}^2} . \tag{14.1} $$
 #
-# Under the null hypothesis it roughly follows a known curve, the χ² distribution with that many degrees
-# of freedom. The area of the curve beyond our statistic is the [p-value](glossary.md#p-value).
+# Under the null hypothesis it roughly follows a known curve, the χ² distribution with that many
+# degrees of freedom. The area of the curve beyond our statistic is the
+# [p-value](glossary.md#p-value).
 
 
 # %%
@@ -146,15 +152,15 @@ print(f"random ranks:   p = {friedman(dealt):.2f}")
 print(f"the real ranks: p = {friedman(ranks):.0e}")
 
 # %% [markdown]
-# The tiny case could be luck, and the random ranks are. Our six models are not all alike. But that is
-# all that this test says, and one hopeless model would be enough to make it say so.
+# The tiny case could be luck, and the random ranks are. Our six models are not all alike. But that
+# is all that this test says, and one hopeless model would be enough to make it say so.
 #
 # ## Multiple testing: which pairs differ?
 #
-# Chapter 13's [signed-rank test](glossary.md#signed-rank-test) compares two models over the data sets.
-# Six models make fifteen pairs, so we could run it fifteen times. Each test raises a false alarm at most
-# one time in twenty. How often does *at least one* of them? Guess, and then let us simulate a thousand
-# studies in which all six models are the same.
+# Chapter 13's [signed-rank test](glossary.md#signed-rank-test) compares two models over the data
+# sets. Six models make fifteen pairs, so we could run it fifteen times. Each test raises a false
+# alarm at most one time in twenty. How often does *at least one* of them? Guess, and then let us
+# simulate a thousand studies in which all six models are the same.
 
 # %%
 equal = rng.normal(size=(6, 1000, 11))  # model, study, data set
@@ -165,28 +171,30 @@ print(f"some pair has a false winner in {np.mean(null_p.min(axis=1) < 0.05):.0%}
 
 # %% [markdown]
 # About a third of these studies would have something to announce. This is the problem of
-# [**multiple testing**](glossary.md#multiple-testing). The chance of at least one false alarm in a whole
-# family of tests is called the *family-wise error rate*, and that is what we want to keep at 5%.
+# [**multiple testing**](glossary.md#multiple-testing). The chance of at least one false alarm in a
+# whole family of tests is called the *family-wise error rate*, and that is what we want to keep at
+# 5%.
 #
 # ## The corrections of Bonferroni and Holm
 #
-# The chance that at least one of several things happens is at most the sum of their chances. So with
-# $n$ tests, demand a p-value below $0.05 / n$ of each, and the sum is 0.05. This is *Bonferroni's
-# correction*. It is safe, but stricter than it needs to be.
+# The chance that at least one of several things happens is at most the sum of their chances. So
+# with $n$ tests, demand a p-value below $0.05 / n$ of each, and the sum is 0.05. This is
+# *Bonferroni's correction*. It is safe, but stricter than it needs to be.
 #
-# [**Holm's method**](glossary.md#holm-correction) holds only the *smallest* p-value to that bar. Suppose
-# that it passes. Then either we have already raised a false alarm, which has been allowed for, or that
-# difference is real. In the second case at most $n - 1$ tests are left that could raise one. So the next
-# smallest need only be below $0.05 / (n - 1)$. We go on until one fails, and stop there.
+# [**Holm's method**](glossary.md#holm-correction) holds only the *smallest* p-value to that bar.
+# Suppose that it passes. Then either we have already raised a false alarm, which has been allowed
+# for, or that difference is real. In the second case at most $n - 1$ tests are left that could
+# raise one. So the next smallest need only be below $0.05 / (n - 1)$. We go on until one fails, and
+# stop there.
 #
 # Instead of lowering the bar we can raise the p-values, so that a reader compares them with 0.05 as
 # usual. Write $p_{(i)}$ for the $i$th smallest. Its *adjusted p-value* is
 #
 # $$ p^\text{Holm}_{(i)} = \min\Big( 1, \; \max_{j \le i} \; (n - j + 1) \; p_{(j)} \Big) . \tag{14.2} $$
 #
-# Try it on 0.01, 0.03 and 0.04. They are multiplied by 3, 2 and 1, which gives 0.03, 0.06 and 0.04. The
-# second fails, so we must stop, and the third may not pass either. That is the job of the maximum: it
-# lifts the last one to 0.06.
+# Try it on 0.01, 0.03 and 0.04. They are multiplied by 3, 2 and 1, which gives 0.03, 0.06 and 0.04.
+# The second fails, so we must stop, and the third may not pass either. That is the job of the
+# maximum: it lifts the last one to 0.06.
 
 
 # %%
@@ -202,8 +210,8 @@ false_alarms = np.mean([holm(p).min() < 0.05 for p in null_p])
 print(f"with Holm's method, some pair has a false winner in {false_alarms:.0%} of the studies")
 
 # %% [markdown]
-# The promise now holds for the whole study. The package's `rank_tests` runs both steps: Friedman's test,
-# then every pair with Holm's method. A pair has a winner only if both are below 0.05.
+# The promise now holds for the whole study. The package's `rank_tests` runs both steps: Friedman's
+# test, then every pair with Holm's method. A pair has a winner only if both are below 0.05.
 
 # %%
 tests = rank_tests(results, "hamming_score")
@@ -215,15 +223,15 @@ tests[["model", "rival", "p", "holm_p", "outcome"]].head().round(3)
 draw.holm_steps(tests["p"], alpha=0.05)
 
 # %% [markdown]
-# The figure has all fifteen pairs, and the staircase is Holm's bar. The hollow points under the dashed
-# line are wins that a table without the correction would have claimed as well.
+# The figure has all fifteen pairs, and the staircase is Holm's bar. The hollow points under the
+# dashed line are wins that a table without the correction would have claimed as well.
 #
 # ## The critical-difference diagram
 #
 # Fifteen outcomes are hard to take in, so papers draw them as a
-# [**critical-difference diagram**](glossary.md#critical-difference-diagram). The models stand in the
-# order of their mean ranks, and a bar joins those that the tests **cannot** tell apart. The library
-# scikit-posthocs draws one, from a place for each model and a square table of p-values.
+# [**critical-difference diagram**](glossary.md#critical-difference-diagram). The models stand in
+# the order of their mean ranks, and a bar joins those that the tests **cannot** tell apart. The
+# library scikit-posthocs draws one, from a place for each model and a square table of p-values.
 
 # %%
 import matplotlib.pyplot as plt
@@ -247,24 +255,25 @@ def diagram(models):
 diagram(six)
 
 # %% [markdown]
-# The best is on the left, and the numbers are the mean ranks. Two models differ if no bar has a dot for
-# both. So the first two beat SLEM, for example, and BR does not.
+# The best is on the left, and the numbers are the mean ranks. Two models differ if no bar has a dot
+# for both. So the first two beat SLEM, for example, and BR does not.
 #
 # ## The table
 #
-# Ranks forget how large a difference is, so a paper needs the scores too. `summary` gives each model's
-# mean and standard deviation over the folds, with our mean ranks beneath. With `versus`, it also marks
-# where one model, usually yours, wins or loses chapter 12's corrected t-test.
+# Ranks forget how large a difference is, so a paper needs the scores too. `summary` gives each
+# model's mean and standard deviation over the folds, with our mean ranks beneath. With `versus`, it
+# also marks where one model, usually yours, wins or loses chapter 12's corrected t-test.
 
 # %%
 table = summary(results, "hamming_score", versus="SLEM joint")
 table
 
 # %% [markdown]
-# Do not judge a difference by the number after ±. On Oes10 the ranges of the first model and BR overlap,
-# yet BR is ahead in fold after fold, and gets its mark. On Solar_flare SLEM is 0.2 behind, and that is a
-# tie, because its score swings with the draw of $A$. The marks are tests on one set each, and are not
-# corrected for their number. They show *where* a model is strong, and the diagram shows *whether* it is.
+# Do not judge a difference by the number after ±. On Oes10 the ranges of the first model and BR
+# overlap, yet BR is ahead in fold after fold, and gets its mark. On Solar_flare SLEM is 0.2 behind,
+# and that is a tie, because its score swings with the draw of $A$. The marks are tests on one set
+# each, and are not corrected for their number. They show *where* a model is strong, and the diagram
+# shows *whether* it is.
 #
 # `to_latex` prints the table for a paper, or writes it to a path. It sets each row's best in bold, and
 # needs only `\usepackage{booktabs}`. Here is a corner of ours.
@@ -275,9 +284,9 @@ print(table.iloc[[2, 3, -2, -1], :2].to_latex())
 # %% [markdown]
 # ## Where it fails: too many models, too few sets
 #
-# The correction has a cost. The more pairs share the 5%, the less likely each is to show a difference
-# that is really there. That chance is called the test's [power](glossary.md#statistical-power). Here is
-# the diagram for just three of the six models.
+# The correction has a cost. The more pairs share the 5%, the less likely each is to show a
+# difference that is really there. That chance is called the test's
+# [power](glossary.md#statistical-power). Here is the diagram for just three of the six models.
 
 # %%
 diagram(six[:3])
@@ -289,8 +298,8 @@ slider(lambda n_models: diagram(six[:n_models]), "models", [3, 4, 5, 6], start=3
 # Among three, `SLEM joint` beats gMML. Among six they shared a bar, with the very same scores.
 #
 # In the end nothing can pass. The smallest p-value that the signed-rank test can give is
-# $2 / 2^{n_\text{sets}}$, and that must be below Holm's first bar. So we know, before running anything,
-# how many data sets it takes for *any* pair to differ.
+# $2 / 2^{n_\text{sets}}$, and that must be below Holm's first bar. So we know, before running
+# anything, how many data sets it takes for *any* pair to differ.
 
 # %%
 for n_models in (2, 3, 6, 10, 15):
@@ -302,8 +311,9 @@ eight = results[results["dataset"].isin(sets.index[:8])]
 print(*rank_tests(eight, "hamming_score").loc[0, ["outcome", "reason"]], sep=": ")
 
 # %% [markdown]
-# So choose the models and the metric before you look at the scores. To drop rivals afterwards, until a
-# bar breaks, is multiple testing again, only hidden from the reader. That is known as *p-hacking*.
+# So choose the models and the metric before you look at the scores. To drop rivals afterwards,
+# until a bar breaks, is multiple testing again, only hidden from the reader. That is known as
+# *p-hacking*.
 #
 # ## What you learned
 #
@@ -324,8 +334,8 @@ print(*rank_tests(eight, "hamming_score").loc[0, ["outcome", "reason"]], sep=": 
 #
 # <details class="choice"><summary>Your model is better than each of the others</summary>
 #
-# **Wrong.** One hopeless baseline is enough to make the p-value tiny. Only the pairs can say who beats
-# whom.
+# **Wrong.** One hopeless baseline is enough to make the p-value tiny. Only the pairs can say who
+# beats whom.
 #
 # </details>
 #
@@ -365,7 +375,8 @@ print(*rank_tests(eight, "hamming_score").loc[0, ["outcome", "reason"]], sep=": 
 #
 # <details class="choice"><summary>Nothing, since their scores are the same</summary>
 #
-# **Wrong.** The pair's own p-value stays, but the corrected one depends on how many pairs there are.
+# **Wrong.** The pair's own p-value stays, but the corrected one depends on how many pairs there
+# are.
 #
 # </details>
 #
@@ -383,8 +394,8 @@ print(*rank_tests(eight, "hamming_score").loc[0, ["outcome", "reason"]], sep=": 
 #
 # ## Exercises
 #
-# **14.1** Four tests give the p-values 0.04, 0.001, 0.02 and 0.03. Find Holm's adjusted p-values with a
-# pencil. Which pass at 0.05?
+# **14.1** Four tests give the p-values 0.04, 0.001, 0.02 and 0.03. Find Holm's adjusted p-values
+# with a pencil. Which pass at 0.05?
 
 # %% tags=["exercise"]
 adjusted = ...  # four numbers, in the order of the question
@@ -394,14 +405,15 @@ check("14.1", adjusted)
 # %% [markdown]
 # <details><summary>Hint</summary>
 #
-# Sort them first, and multiply by 4, 3, 2 and 1. No adjusted p-value may be below the one before it.
+# Sort them first, and multiply by 4, 3, 2 and 1. No adjusted p-value may be below the one before
+# it.
 #
 # </details>
 #
 # <details><summary>Answer</summary>
 #
-# In order, the products are 0.004, 0.06, 0.06 and 0.04. The second fails, so we stop there, and the last
-# is lifted to 0.06. Only 0.001 passes, although all four were below 0.05.
+# In order, the products are 0.004, 0.06, 0.06 and 0.04. The second fails, so we stop there, and the
+# last is lifted to 0.06. Only 0.001 passes, although all four were below 0.05.
 #
 # ```python
 # adjusted = [0.06, 0.004, 0.06, 0.06]
@@ -415,24 +427,24 @@ check("14.1", adjusted)
 # <details><summary>Answer</summary>
 #
 # Ranks among six models and among seven are not comparable. So `rank_tests` leaves that set out for
-# *all* the models, and its column `reason` says so. Mention it in your caption: a set on which a rival
-# fails is rarely a typical one.
+# *all* the models, and its column `reason` says so. Mention it in your caption: a set on which a
+# rival fails is rarely a typical one.
 #
 # </details>
 #
 # ### Part one in one exercise
 #
-# **14.3** Chapter 13 suggests a simpler method than SLEM: keep the pairs, and drop the matrix. Build it,
-# and put it through the whole protocol.
+# **14.3** Chapter 13 suggests a simpler method than SLEM: keep the pairs, and drop the matrix.
+# Build it, and put it through the whole protocol.
 #
 # 1. Finish the class `Pairs`. Merge targets 0 and 1 into one group, and 2 and 3 into another
 #    ([chapter 2](02_pairwise_grouping.ipynb)). Write each group in one-hot form
 #    ([chapter 3](03_one_hot.ipynb)), and fit a `Ridge(alpha=0.5)` to it
 #    ([chapter 5](05_joint_objective.ipynb)). Predict each group's highest score
 #    ([chapter 7](07_decoding.ipynb)).
-# 2. Run `compare` ([chapter 12](12_a_fair_comparison.ipynb)) with three folds, on the eight sets below.
-#    Take `Pairs`, the published SLEM, and a control that differs from `Pairs` only in having no pairs
-#    ([chapters 10](10_compared_methods.ipynb) and [13](13_does_the_paper_hold.ipynb)).
+# 2. Run `compare` ([chapter 12](12_a_fair_comparison.ipynb)) with three folds, on the eight sets
+#    below. Take `Pairs`, the published SLEM, and a control that differs from `Pairs` only in having
+#    no pairs ([chapters 10](10_compared_methods.ipynb) and [13](13_does_the_paper_hold.ipynb)).
 # 3. Before you look, predict who wins on exact match, and who on the Hamming score
 #    ([chapter 1](01_many_class_variables.ipynb)). Then ask `rank_tests`.
 
@@ -460,8 +472,9 @@ check("14.3", Pairs, control, study)
 # <details><summary>Hint</summary>
 #
 # For one group, `np.unique(Y[:, :2], axis=0, return_inverse=True)` gives its classes and each row's
-# number, and `np.eye` turns those numbers into one-hot vectors. `RidgeClassifier` is a ridge regression
-# on the one-hot form of a single target. Both it and `Ridge` are in `sklearn.linear_model`.
+# number, and `np.eye` turns those numbers into one-hot vectors. `RidgeClassifier` is a ridge
+# regression on the one-hot form of a single target. Both it and `Ridge` are in
+# `sklearn.linear_model`.
 #
 # </details>
 #
@@ -493,12 +506,13 @@ check("14.3", Pairs, control, study)
 #     print(metric, rank_tests(study, metric)[["model", "rival", "outcome"]], sep="\n")
 # ```
 #
-# These targets share all their noise, so pairs are a small dose of the class powerset. They beat the
-# control on exact match, and lose to it on the Hamming score, as equations 10.1 and 10.2 predict. The
-# published method, with its matrix and LOMP, is no better than these dozen lines on either metric.
+# These targets share all their noise, so pairs are a small dose of the class powerset. They beat
+# the control on exact match, and lose to it on the Hamming score, as equations 10.1 and 10.2
+# predict. The published method, with its matrix and LOMP, is no better than these dozen lines on
+# either metric.
 #
-# Before you write that paper, recall where the data came from. We made sets that suit pairs. On the real
-# sets of chapter 13, the same comparison with the control was a tie.
+# Before you write that paper, recall where the data came from. We made sets that suit pairs. On the
+# real sets of chapter 13, the same comparison with the control was a tie.
 #
 # </details>
 #
@@ -506,13 +520,13 @@ check("14.3", Pairs, control, study)
 #
 # - Demšar, "Statistical comparisons of classifiers over multiple data sets", *Journal of Machine
 #   Learning Research*, 2006. It made Friedman's test and the diagram standard.
-# - Benavoli, Corani and Mangili, "Should we really use post-hoc tests based on mean-ranks?", *Journal of
-#   Machine Learning Research*, 2016. Why the pairs get the signed-rank test.
+# - Benavoli, Corani and Mangili, "Should we really use post-hoc tests based on mean-ranks?",
+#   *Journal of Machine Learning Research*, 2016. Why the pairs get the signed-rank test.
 # - Holm, "A simple sequentially rejective multiple test procedure", *Scandinavian Journal of
 #   Statistics*, 1979.
 #
 # ## Next
 #
-# That ends part one. The kernel did the work, the random code did harm, and a plain forest is still hard
-# to beat. Each of those points to a change. [Chapter 15](15_out_of_fold_predictions.ipynb) begins on a
-# better estimator.
+# That ends part one. The kernel did the work, the random code did harm, and a plain forest is still
+# hard to beat. Each of those points to a change. [Chapter 15](15_out_of_fold_predictions.ipynb)
+# begins on a better estimator.

@@ -164,8 +164,8 @@ def shuffled_and_blocks(shuffled: pd.Series, blocks: pd.Series) -> None:
     models = [name for name in ("Forest", "SLEM", "BR", "Majority") if name in blocks]
     changes = (f"{m} on {d}: {shuffled[m, d]:.2f}, {blocks[m, d]:.2f}" for m, d in blocks.index)
     alt = f"Hamming scores with shuffled folds, and with blocks. {'. '.join(changes)}."
-    figure, axes = panels(len(names), height=3, sharey=True, alt=alt)
-    for ax, name in zip(axes, names, strict=True):
+    figure, axes = panels(len(names), height=3, sharey=True, squeeze=False, alt=alt)
+    for ax, name in zip(axes[0], names, strict=True):
         for scores, shift, colour, label in [
             (shuffled, -0.2, "#BBBBBB", "shuffled folds, as in the paper"),
             (blocks, 0.2, BLUE, "blocks of consecutive rows"),
@@ -175,8 +175,8 @@ def shuffled_and_blocks(shuffled: pd.Series, blocks: pd.Series) -> None:
             ax.bar_label(bars, fmt="{:.2f}", size=9)
         ax.set(title=name, ylim=(0, 1.08))
         ax.set_xticks(range(len(models)), models)
-    axes[0].set_ylabel("Hamming score")
-    figure.legend(handles=axes[0].containers, loc="outside upper center", ncols=2)
+    axes[0, 0].set_ylabel("Hamming score")
+    figure.legend(handles=axes[0, 0].containers, loc="outside upper center", ncols=2)
     plt.show()
 
 
