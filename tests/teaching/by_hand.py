@@ -339,3 +339,7 @@ def promised_error(error, risk, n, mistakes):
     e = Fraction(str(error))
     p = sum(comb(n, i) * e**i * (1 - e) ** (n - i) for i in range(mistakes + 1))
     return p, "Yes" if p <= risk else "No", next(k for k in count(1) if (1 - e) ** k <= risk)
+
+
+def rubins_rules(Q, U):
+    return mean(Q), variance(Q), sqrt(mean(U) + 1.25 * variance(Q)), sqrt(U[0])

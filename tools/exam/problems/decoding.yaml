@@ -76,7 +76,7 @@ joint_or_marginal:
         Take each group's likeliest class, and put the targets back in order:
         **<< named(joint, "ab", "pq", "xyz") >>**.
     - marks: 4
-      ask: Which does marginal decoding return?
+      ask: Which class vector does marginal decoding return?
       key: |
         Summing over the partner gives << marginals[0] >> for target 1, and << marginals[2] >> for
         target 3. The likeliest class of each target is **<< named(marginal, "ab", "pq", "xyz") >>**.

@@ -27,7 +27,7 @@ dual_weights:
   given: |
     Two training rows have the targets $t = << t >>$ and the kernel matrix below. The model is
     $h(x) = \beta_1 \kappa(x_1, x) + \beta_2 \kappa(x_2, x) + b$. The ridge penalty has the weight
-    $\alpha = << alpha >>$, and the intercept is not penalised.
+    $\alpha = << alpha >>$, and the intercept is not penalised, so the dual weights add up to zero.
 
     $$ \mathbf{K} = << matrix(K) >> $$
   parts:

@@ -7,9 +7,9 @@ from scipy.stats import binom
 from sklearn.dummy import DummyClassifier
 
 from slem import exact_match, hamming_score
-from slem.decisions import least_cost
+from slem.decisions import least_cost, pool
 from slem.evaluation import report
-from tools.exam.draws import Numbers, all_differ, clear_best, require, rows_of, split
+from tools.exam.draws import Numbers, all_differ, clear_best, require, rows_of, short, split
 
 
 def gaps_and_weights(rng: Generator) -> Numbers:
@@ -58,4 +58,12 @@ def promised_error(rng: Generator) -> Numbers:
     require(mistakes / n < error, abs(p - risk) > 0.01, p > 0.005)
     ratio = np.log(risk) / np.log(1 - error)
     fewest = np.ceil(ratio)
+    return locals()
+
+
+def rubins_rules(rng: Generator) -> Numbers:
+    Q, U = rng.integers(20, 60) + rng.integers(-4, 5, size=4), rng.integers(2, 10, size=4)
+    between = Q.var(ddof=1)
+    require(short([Q.mean(), U.mean(), between], 0), between > 1)
+    pooled = pool(Q, U).iloc[0]
     return locals()

@@ -100,3 +100,30 @@ promised_error:
       key: |
         She needs $<< 1 - error >>^n \le << risk >>$, or
         $n \ge \ln(<< risk >>) / \ln(<< 1 - error >>) = << ratio | round(2) >>$. That is **<< fewest >>** rows.
+
+rubins_rules:
+  title: Multiple imputation
+  week: 10
+  chapter: 20
+  given: |
+    The gaps in a survey are filled by random draws, four times. Each completed table gives an
+    estimate of one percentage, and the variance of that estimate.
+
+    << table({"Estimate": Q, "Variance": U}, "Table", across=True) >>
+  parts:
+    - marks: 4
+      ask: Find the pooled estimate, and the variance $B$ between the tables.
+      key: |
+        The mean is **<< pooled.estimate >>**. The squared deviations add up to << 3 * between >>, and
+        dividing by 3 gives $B$ = **<< between >>**.
+    - marks: 4
+      ask: Find the standard error by Rubin's rules.
+      key: |
+        The mean variance within a table is << U.mean() >>. The total variance is
+        $<< U.mean() >> + (1 + 1/4) B = << pooled.std_error ** 2 >>$, whose root is
+        **<< pooled.std_error >>**.
+    - marks: 2
+      ask: What standard error would the first table alone report? What does that leave out?
+      key: |
+        $\sqrt{<< U[0] >>}$ = **<< U[0] ** 0.5 >>**. It counts the drawn answers as if they had been
+        observed, and so leaves out the doubt about them.
