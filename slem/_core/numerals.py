@@ -71,7 +71,10 @@ class Notation(NamedTuple):
         """Say why the numbers of a later table cannot be set beside these, if they cannot."""
         units = self.unit + later.unit  # a sum of money may go without its sign
         if self.unit != later.unit and not _CURRENCY.fullmatch(units):
-            return f"had the unit {self.unit!r} in fit, and now {later.unit!r}. Write both alike."
+            return (
+                f"had the unit {self.unit!r} in fit, and now {later.unit!r}. Write both files "
+                "alike, or convert the numbers and clear the table's attrs."
+            )
         if later.unclear and self.mark not in ("", later.mark) and (self.assumed or later.assumed):
             return (
                 f"was read with decimal={self.mark!r} in fit, and now with {later.mark!r}, so a "

@@ -120,7 +120,7 @@ def read_dates(cells: Sequence[str], known: DateForm) -> tuple[Matrix, DateForm]
             )
     order = _choose_order([w for w in written if w.date and "first" in w.date.re.groupindex], known)
     instants = np.array([w.instants[order or "day"] for w in written])
-    for at in np.flatnonzero(np.isnan(instants)):
+    for at in np.flatnonzero(np.isnan(instants)).tolist():
         raise Unreadable(cells[at], f"whose century is unclear. Write the year out, or {_CONVERT}")
     return instants, form._replace(order=order)
 

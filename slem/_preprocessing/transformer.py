@@ -153,7 +153,7 @@ class TablePreprocessor(Stamped, TransformerMixin, BaseEstimator):
 
     def _fit(self, X: Features, y: object) -> dict[int, Any]:
         """Learn the encoders. Return what the caller's transformers gave for the training rows."""
-        vars(self).pop("kinds_", None)
+        self.__dict__.pop("kinds_", None)
         if self.dayfirst not in (None, True, False):
             raise ValueError(f"dayfirst must be True, False or None; got {self.dayfirst!r}.")
         table = _as_table(X)

@@ -93,7 +93,10 @@ def _split(text: str, separator: str, first_line: int, strict: bool = False) -> 
 
 def _refuse_swallowed_rows(text: str, rows: Rows, separator: str) -> None:
     """Refuse a quoted cell whose lines are whole rows, with cells like those of the table."""
-    lines, known = text.split("\n") if '"' in text else [], []
+    if '"' not in text:
+        return
+    lines = text.split("\n")
+    known: list[set[str]] = []  # each column's cells, collected only if needed
     for start, end in pairwise([*rows, len(lines) + 1]):
         parts = [line.split(separator) for line in lines[start - 1 : end - 1] if line.strip()]
         width = len(rows[start])

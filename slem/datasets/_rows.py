@@ -80,10 +80,8 @@ def _sort_of(cell: str) -> str:
 def refuse_named_total(table: Table, categorical: list[str]) -> None:
     """Refuse a subtotal, and a first or last row that is the only one to say "Total"."""
     cells = table.cells
-    is_subtotal = cells.isin(SUBTOTALS).any(axis=1)
-    for line, row in pd.concat(
-        [cells.head(1), cells.tail(LAST_ROWS), cells[is_subtotal]]
-    ).iterrows():
+    suspects = [cells.head(1), cells.tail(LAST_ROWS), cells[cells.isin(SUBTOTALS).any(axis=1)]]
+    for line, row in pd.concat(suspects).iterrows():
         for name, cell in row.drop(categorical).dropna().items():
             if cell in SUBTOTALS or (TOTAL.fullmatch(cell) and (cells[name] == cell).sum() == 1):
                 raise ValueError(
