@@ -33,6 +33,9 @@ MOVED = {
     "slem._cells.notation": _PREPROCESSOR,
     "slem._checks": _NO_CLASS,
     "slem._checks.labels": "slem._core.labels",
+    "slem.tuning._chain.links": _NO_CLASS,
+    "slem.tuning._chain.links.lookup": "slem._released.tuned_3",
+    "slem.tuning._chain.links.regression": "slem.tuning._chain.regressions",
     "slem._protocol": _NO_CLASS,
     "slem._protocol.latex": "slem.evaluation._latex",
 }

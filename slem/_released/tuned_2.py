@@ -14,8 +14,8 @@ from slem._core.types import Codes, Features, Matrix
 from slem._released import from_format_2
 from slem.tuning import _blend, _scales
 from slem.tuning._chain import chain
-from slem.tuning._chain.links.base import Link
-from slem.tuning._chain.links.regression import Effect, Regression
+from slem.tuning._chain.chain import Link
+from slem.tuning._chain.regressions import Effect, Regression
 from slem.tuning._layout import normalised
 from slem.tuning._learners import classifier, each_target, forest, kernel_ridge, linear
 from slem.tuning._model import JointModel
@@ -29,7 +29,7 @@ _LEAST_LOG = -100
 _TINY = 1e-300
 
 
-def _converted_to(today: type, convert: Callable[..., Fields]) -> type:
+def converted_to(today: type, convert: Callable[..., Fields]) -> type:
     """Make a class whose pickled objects wake up as `today`, with their fields converted."""
 
     def __setstate__(self: Any, state: Fields) -> None:
@@ -79,12 +79,12 @@ def _regression(own: slice, parents: dict[int, Any], common: Any, **same: Any) -
     return {**same, "columns": own, "effects": effects, "intercepts": 0.0, "vote": common}
 
 
-Blend = _converted_to(_blend.Blend, _terms)
-Columns = _converted_to(_scales.Columns, _columns)
-Forest = _converted_to(forest.Forest, _forest)
-KernelSum = _converted_to(kernel_ridge.KernelSum, _kernel_sum)
-RankScale = _converted_to(_scales.RankScale, _rank_scale)
-Tilt = _converted_to(Regression, _regression)
+Blend = converted_to(_blend.Blend, _terms)
+Columns = converted_to(_scales.Columns, _columns)
+Forest = converted_to(forest.Forest, _forest)
+KernelSum = converted_to(kernel_ridge.KernelSum, _kernel_sum)
+RankScale = converted_to(_scales.RankScale, _rank_scale)
+Tilt = converted_to(Regression, _regression)
 
 Chain = chain.Chain
 Classifier = classifier.Probabilities

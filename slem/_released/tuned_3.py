@@ -4,16 +4,26 @@ Its kernels were in double precision, and all its learners saw every column of a
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 from scipy import sparse
 
 from slem import tuning
 from slem._core.types import Features, Matrix
 from slem._released import from_format_3
+from slem._released.tuned_2 import Fields, converted_to
 from slem.tuning._blend import Blend
+from slem.tuning._chain import lookups
 from slem.tuning._learners.base import Model
 from slem.tuning._learners.each_target import EachTarget, OnColumns
 from slem.tuning._learners.kernel_ridge import KernelSetting, KernelSum
+
+
+def _lookup(doubt: float, say: float, **same: Any) -> Fields:
+    return {**same, "pseudo_count": doubt, "pooling": say}
+
+
+Lookup = converted_to(lookups.Lookup, _lookup)
 
 
 class DoubleSetting(KernelSetting):

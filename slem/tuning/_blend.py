@@ -11,15 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from slem._core.types import Features, Matrix
-from slem.tuning._calibration import best_softness, beta_calibrated, evidence, fit_beta, fit_pushes
+from slem.tuning._calibration import best_softness, beta_calibrated, evidence, fit_beta, fit_logits
 from slem.tuning._layout import Layout
 from slem.tuning._learners.base import Learner, Model
 from slem.tuning._rows import Rows
 from slem.tuning._scales import Scale
 
-_PULL_TOGETHER = 10  # ridge that draws a learner's weights for the targets towards their mean
-_PULL_TO_EVEN = 20  # ridge that draws those means together: a few rows cannot pick a winner
-_PULL_TO_ZERO = 2  # ridge on those means: a few rows should not make a learner certain
+_RIDGE_TOGETHER = 10  # draws a learner's weights for the targets towards their mean
+_RIDGE_TO_EVEN = 20  # draws those means together: a few rows cannot pick a winner
+_RIDGE_TO_ZERO = 2  # on those means: a few rows should not make a learner certain
 _NEGLIGIBLE = 0.003  # a learner that saves less of the log loss than this is not worth its time
 _CALIBRATION_SCORES = 30_000  # suffice to choose one number
 _FEWEST_CALIBRATION_ROWS = 200
@@ -48,8 +48,8 @@ class Blend:
         total = np.tile(np.log(self.prior), (X.shape[0], 1))
         for term in self.terms:
             scores = term.model(scaled[term.scale])
-            push = evidence(scores, self.prior, term.softness, self.layout)
-            total += self.layout.spread(term.weights) * push
+            logits = evidence(scores, self.prior, term.softness, self.layout)
+            total += self.layout.spread(term.weights) * logits
         log_p = self.layout.log_softmax(total)
         return log_p if self.beta is None else beta_calibrated(log_p, self.beta, self.layout)
 
@@ -69,26 +69,26 @@ def stack(scores: Sequence[Matrix], prior: Matrix, rows: Rows, rng: np.random.Ge
     sample = rng.permutation(len(rows))[:n_sampled]
     softness = [best_softness(own[sample], prior, rows[sample]) for own in scores]
     pairs = zip(scores, softness, strict=True)
-    pushes = np.array([evidence(own, prior, soft, rows.layout) for own, soft in pairs])
-    weights, log_p = weigh_without_idle(pushes, prior, rows, n_errors=1)
+    logits = np.array([evidence(own, prior, soft, rows.layout) for own, soft in pairs])
+    weights, log_p = weigh_without_idle(logits, prior, rows, n_errors=1)
     beta = fit_beta(log_p, rows)
     return Stack(softness, weights, beta, beta_calibrated(log_p, beta, rows.layout))
 
 
 def weigh_without_idle(
-    pushes: Matrix, prior: Matrix, rows: Rows, n_errors: float
+    logits: Matrix, prior: Matrix, rows: Rows, n_errors: float
 ) -> tuple[Matrix, Matrix]:
     """Fit the weights, then try to do without each learner in turn, the lightest first.
 
     A learner is idle if what it saves is negligible even with `n_errors` standard errors added.
     """
-    even = np.full((len(pushes), len(rows.layout.sizes)), 1 / max(1, len(pushes)))
-    weights, log_p = fit_weights(pushes, prior, rows, even)
+    even = np.full((len(logits), len(rows.layout.sizes)), 1 / max(1, len(logits)))
+    weights, log_p = fit_weights(logits, prior, rows, even)
     full_losses = rows.losses(log_p).sum(axis=1)
-    kept = np.ones(len(pushes), dtype=bool)
+    kept = np.ones(len(logits), dtype=bool)
     for learner in np.argsort(weights.sum(axis=1), kind="stable"):
         others = kept & (np.arange(len(kept)) != learner)
-        other_weights, other_log_p = fit_weights(pushes[others], prior, rows, weights[others])
+        other_weights, other_log_p = fit_weights(logits[others], prior, rows, weights[others])
         rise, error = rows.total_and_error(rows.losses(other_log_p).sum(axis=1) - full_losses)
         if rise + n_errors * error < _NEGLIGIBLE * full_losses.sum():
             kept = others
@@ -98,16 +98,16 @@ def weigh_without_idle(
     return weights, log_p
 
 
-def fit_weights(pushes: Matrix, prior: Matrix, rows: Rows, start: Matrix) -> tuple[Matrix, Matrix]:
+def fit_weights(logits: Matrix, prior: Matrix, rows: Rows, start: Matrix) -> tuple[Matrix, Matrix]:
     """Weigh L learners' evidence (L, n, s). Return the weights (L, q), and log p (n, s)."""
-    return fit_pushes(pushes, np.log(prior), rows, start, _ridges)
+    return fit_logits(logits, np.log(prior), rows, start, _ridges)
 
 
 def _ridges(weights: Matrix) -> tuple[float, Matrix]:
     """Return the penalty on the weights (L, q), and its gradient."""
     means = weights.mean(axis=1, keepdims=True)
-    on_means = _PULL_TO_EVEN * (means - means.sum() / max(1, len(means))) + _PULL_TO_ZERO * means
-    gradient = _PULL_TOGETHER * (weights - means) + on_means / weights.shape[1]
+    on_means = _RIDGE_TO_EVEN * (means - means.sum() / max(1, len(means))) + _RIDGE_TO_ZERO * means
+    gradient = _RIDGE_TOGETHER * (weights - means) + on_means / weights.shape[1]
     return float(np.vdot(gradient, weights)) / 2, gradient
 
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from slem._core.types import Matrix
 from slem.tuning._descent import minimise
-from slem.tuning._folds import Fold
 from slem.tuning._layout import Layout
 from slem.tuning._rows import Rows
 
@@ -17,17 +16,6 @@ _SOFTNESS_TOLERANCE = 1e-4
 _USUAL_RIDGE = 10  # about the curvature that a penalty on the weights adds
 _BETA_RIDGE = 20  # draws beta calibration towards changing nothing
 _LEAST_DOUBT = 1e-6  # 1 - p, below which single precision says nothing
-
-
-def with_shares_of_all_rows(scores: Matrix, rows: Rows, fold: Fold) -> Matrix:
-    """Rescale a fold's scores (n, s) as if its training rows had the class shares of all the rows.
-
-    A class that is rare among those rows is common among the fold's validation rows. Left in the
-    scores, that mirror image would pass for skill. A class that the fold never saw scores 0.
-    """
-    train = rows[fold.train]
-    is_seen = train.V.getnnz(axis=0) > 0
-    return np.asarray(scores * (is_seen * rows.prior / train.prior))
 
 
 def evidence(scores: Matrix, prior: Matrix, softness: float, layout: Layout) -> Matrix:
@@ -46,49 +34,49 @@ def best_softness(scores: Matrix, prior: Matrix, rows: Rows) -> float:
 
     def least_loss(softness: float) -> float:
         log_prior = np.log(prior, dtype=np.float32)
-        push = np.asfortranarray(evidence(scores, prior, softness, rows.layout), np.float32)
+        logits = np.asfortranarray(evidence(scores, prior, softness, rows.layout), np.float32)
 
         def objective(sharpness: Matrix) -> tuple[float, Matrix]:
-            log_p = rows.layout.log_softmax(log_prior + float(sharpness[0]) * push)
-            return rows.losses(log_p).sum(), np.array([np.sum(rows.loss_gradient(log_p) * push)])
+            log_p = rows.layout.log_softmax(log_prior + float(sharpness[0]) * logits)
+            return rows.losses(log_p).sum(), np.array([np.sum(rows.loss_gradient(log_p) * logits)])
 
-        curvature = np.array([rows.weights @ push**2 @ prior + 1])
+        curvature = np.array([rows.weights @ logits**2 @ prior + 1])
         best = minimise(objective, np.ones(1), curvature, lowest=0, tol=_SOFTNESS_TOLERANCE)
         return objective(best)[0]
 
     return min(_SOFTNESSES, key=least_loss)
 
 
-def fit_pushes(
-    pushes: Matrix,
+def fit_logits(
+    logits: Matrix,
     offset: Matrix,
     rows: Rows,
     start: Matrix,
     penalty: Callable[[Matrix], tuple[float, Matrix]],
 ) -> tuple[Matrix, Matrix]:
-    """Fit softmax(offset + Σ weight × push) to the labels, for L pushes (L, n, s).
+    """Fit softmax(offset + Σ weight × logits) to the labels, for L sets of logits (L, n, s).
 
-    Each push has a weight for each target, which may not be negative. `penalty` gives its value
+    Each set has a weight for each target, which may not be negative. `penalty` gives its value
     and gradient. Return the weights (L, q) and the log probabilities (n, s).
     """
     layout = rows.layout
     offset = offset.astype(np.float32)
     # Single precision, with the rows along the fast axis as `log_softmax` likes them.
-    pushes = np.ascontiguousarray(pushes.mT, offset.dtype).mT
+    logits = np.ascontiguousarray(logits.mT, offset.dtype).mT
 
     def log_p(weights: Matrix) -> Matrix:
-        push = np.einsum("ls,lns->ns", layout.spread(weights).astype(np.float32), pushes)
-        return layout.log_softmax(offset + push)
+        total = np.einsum("ls,lns->ns", layout.spread(weights).astype(np.float32), logits)
+        return layout.log_softmax(offset + total)
 
     def objective(weights: Matrix) -> tuple[float, Matrix]:
         now = log_p(weights)
         value, gradient = penalty(weights)
-        by_weight = layout.sums(np.einsum("ns,lns->ls", rows.loss_gradient(now), pushes))
+        by_weight = layout.sums(np.einsum("ns,lns->ls", rows.loss_gradient(now), logits))
         return value + rows.losses(now).sum(), gradient + by_weight
 
     p = np.exp(log_p(start))
     variance = p * (1 - p) * rows.weights[:, None].astype(np.float32)
-    curvature = layout.sums(np.einsum("ns,lns->ls", variance, pushes**2)) / 2 + _USUAL_RIDGE
+    curvature = layout.sums(np.einsum("ns,lns->ls", variance, logits**2)) / 2 + _USUAL_RIDGE
     weights = minimise(objective, start, curvature, lowest=0, tol=_TOLERANCE)
     return weights, log_p(weights).astype(float)
 
@@ -100,7 +88,7 @@ def fit_beta(log_p: Matrix, rows: Rows) -> Matrix:
     def ridge(weights: Matrix) -> tuple[float, Matrix]:
         return _BETA_RIDGE * np.sum((weights - neutral) ** 2) / 2, _BETA_RIDGE * (weights - neutral)
 
-    return fit_pushes(_beta_terms(log_p), np.zeros(1), rows, neutral, ridge)[0]
+    return fit_logits(_beta_terms(log_p), np.zeros(1), rows, neutral, ridge)[0]
 
 
 def beta_calibrated(log_p: Matrix, weights: Matrix, layout: Layout) -> Matrix:

@@ -23,7 +23,8 @@ from slem.tuning._folds import MOST_VALIDATION_ROWS, deal_folds, validation_rows
 from slem.tuning._learners import BY_NAME, make_learners
 from slem.tuning._learners.base import Learner, Task
 from slem.tuning._learners.each_target import SEEDS
-from slem.tuning._learners.kernel_setting import tune_kernel
+from slem.tuning._learners.shared_forest import feature_importances
+from slem.tuning._learners.shared_kernel import tune_kernel
 from slem.tuning._model import JointModel
 from slem.tuning._options import check_answers, require_tuning_memory, tuning_rules
 from slem.tuning._race import race
@@ -173,7 +174,7 @@ class SLEMClassifierCV(MultiTargetClassifier):
             setting = task.shared(tune_kernel)
             self.bandwidth_ = setting.kernel.bandwidth
             self.alpha_ = setting.alpha
-            self.feature_weights_ = task.columns.widened(setting.feature_weights)
+            self.feature_weights_ = task.columns.widened(feature_importances(task, None))
 
     def _read(self, X: Features, given: Labels) -> tuple[Features, Codes]:
         refuse_other_order(X=X, given=given)

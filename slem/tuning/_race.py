@@ -6,9 +6,10 @@ import numpy as np
 
 from slem._core.types import Mask, Matrix
 from slem.tuning._blend import Stack, stack, weigh_without_idle
-from slem.tuning._calibration import USUAL_SOFTNESS, evidence, with_shares_of_all_rows
+from slem.tuning._calibration import USUAL_SOFTNESS, evidence
 from slem.tuning._folds import Fold, validation_rows
 from slem.tuning._learners.base import Learner, Task
+from slem.tuning._rows import Rows
 
 # A learner that moves a target's scores by less than this share of what the leader does has lost.
 # On few rows the blend's ridge spreads the weights, so it takes evidence to fall this far behind.
@@ -31,9 +32,20 @@ def race(
         scores = {learner: own for learner, own in scores.items() if len(learner.targets)}
         for learner, own in scores.items():
             found = learner.out_of_fold_scores(fold)
-            own.append(with_shares_of_all_rows(found, task.rows, fold))
+            own.append(_with_shares_of_all_rows(found, task.rows, fold))
     validation = task.rows[validation_rows(task.folds)]
     return list(scores), stack(_joined(scores), task.rows.prior, validation, task.stream("stack"))
+
+
+def _with_shares_of_all_rows(scores: Matrix, rows: Rows, fold: Fold) -> Matrix:
+    """Rescale a fold's scores (n, s) as if its training rows had the class shares of all the rows.
+
+    A class that is rare among those rows is common among the fold's validation rows. Left in the
+    scores, that mirror image would pass for skill. A class that the fold never saw scores 0.
+    """
+    train = rows[fold.train]
+    is_seen = train.V.getnnz(axis=0) > 0
+    return np.asarray(scores * (is_seen * rows.prior / train.prior))
 
 
 def _joined(scores: dict[Learner, list[Matrix]]) -> list[Matrix]:
@@ -57,7 +69,7 @@ def _has_lost(scores: Sequence[Matrix], task: Task, done: Sequence[Fold]) -> Mas
     """Mark (learner, target) by a quick blend of the folds that are done."""
     prior = task.rows.prior
     layout = task.rows.layout
-    pushes = np.array([evidence(own, prior, USUAL_SOFTNESS, layout) for own in scores])
-    weights, _ = weigh_without_idle(pushes, prior, task.rows[validation_rows(done)], _N_ERRORS)
-    influence = weights * np.sqrt(layout.sums(prior * pushes.var(axis=1)))
+    logits = np.array([evidence(own, prior, USUAL_SOFTNESS, layout) for own in scores])
+    weights, _ = weigh_without_idle(logits, prior, task.rows[validation_rows(done)], _N_ERRORS)
+    influence = weights * np.sqrt(layout.sums(prior * logits.var(axis=1)))
     return np.asarray(influence < _LEAST_INFLUENCE * influence.max(axis=0))

@@ -12,7 +12,7 @@ from slem.tuning._chain.chain import Chain
 from slem.tuning._chain.common_vectors import VectorList, list_vectors, with_vector_targets
 from slem.tuning._chain.draws import draw
 from slem.tuning._chain.fitting import fit_chain
-from slem.tuning._chain.links.regression import Effect, Regression
+from slem.tuning._chain.regressions import Effect, Regression
 from slem.tuning._chain.search import likeliest
 from slem.tuning._chain.sums import marginals
 from slem.tuning._chain.unknowns import Coefficients, Unknowns

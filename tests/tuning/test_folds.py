@@ -10,7 +10,7 @@ from sklearn.metrics import log_loss
 from slem.datasets import make_mdc
 from slem.tuning._blend import stack
 from slem.tuning._folds import deal_folds, validation_rows
-from slem.tuning._learners.kernel_setting import leave_out_errors
+from slem.tuning._learners.shared_kernel import leave_out_errors
 from slem.tuning._rows import Rows
 
 

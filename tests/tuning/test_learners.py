@@ -62,7 +62,9 @@ def test_a_learner_leaves_the_race_on_the_targets_where_it_has_lost():
 def test_softmax_regression_is_scikit_learns_for_each_target():
     X, rows = with_gaps_and_weights(300)
     alphas = np.array([0.5, 2, 8, 1])
-    ours = Softmax(fit_softmax(X.astype(np.float32), rows, alphas, np.zeros((5, 12))), rows.layout)(X)
+    ours = Softmax(fit_softmax(X.astype(np.float32), rows, alphas, np.zeros((5, 12))), rows.layout)(
+        X
+    )
     for p, y, alpha in list(zip(rows.layout.split(ours), rows.Y.T, alphas, strict=True))[:3]:
         peer = logistic(alpha).fit(X[y >= 0], y[y >= 0], rows.weights[y >= 0])
         assert np.abs(p - peer.predict_proba(X)).mean() < 0.015

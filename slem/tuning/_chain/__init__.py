@@ -4,10 +4,10 @@ Each factor is a *link*, which moves a target's probabilities by the classes of 
 *parents*. The classes chosen so far are a *prefix*.
 
 The chain
-    `chain` holds the links, and `links` has one file for each kind.
+    `chain` holds the links. `regressions` and `lookups` each define one kind, and fit it.
 Fitting it
-    `fitting` chooses the links on the rows that `splits` sets aside. `parents`, `unknowns` and
-    `regressions` fit one kind, `lookups` the other, and `gaps` corrects for missing labels.
+    `fitting` chooses the links on the rows that `splits` sets aside. `parents` and `unknowns`
+    serve the regressions, and `gaps` corrects them for missing labels.
     `common_vectors` gives the learners one more target, which the links ask through `votes`.
 Asking it
     `search` finds the likeliest vectors, `sums` the marginals, and `draws` random vectors. They

@@ -1,5 +1,6 @@
 """A link for each target, in order."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,8 +8,27 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from slem._core.types import Codes, Matrix
-from slem.tuning._chain.links.base import Link
 from slem.tuning._layout import Layout
+
+
+class Link(ABC):
+    """One target's probabilities, given the blend's and the classes of earlier targets."""
+
+    @property
+    @abstractmethod
+    def parents(self) -> list[int]:
+        """The earlier targets whose classes it reads."""
+
+    @abstractmethod
+    def __call__(self, log_p: Matrix, Y: Codes) -> Matrix:
+        """Return the probabilities (n, w, K) after each of w prefixes Y (n, w, q).
+
+        `log_p` (n, s) is the blend's. If all the rows have the same prefixes, Y may be (1, w, q).
+        """
+
+    def inform_parents(self, log_p: Matrix) -> Matrix:
+        """Return `log_p` with whatever this target's own probabilities say about its parents."""
+        return log_p
 
 
 @dataclass(frozen=True)

@@ -10,15 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from slem._core.types import Codes, Mask, Matrix
-from slem.tuning._chain.chain import Chain
+from slem.tuning._chain.chain import Chain, Link
 from slem.tuning._chain.common_vectors import VectorList, without_unlisted_vectors
 from slem.tuning._chain.gaps import refit_with_gaps_filled
-from slem.tuning._chain.links.base import Link
-from slem.tuning._chain.links.lookup import Lookup
-from slem.tuning._chain.links.regression import Regression
-from slem.tuning._chain.lookups import candidate_parents, fit_lookups, with_best_say
+from slem.tuning._chain.lookups import Lookup, candidate_parents, fit_lookups, with_best_pooling
 from slem.tuning._chain.parents import choose_parents, class_positions
-from slem.tuning._chain.regressions import Inputs, Regressions, cross_validate
+from slem.tuning._chain.regressions import Inputs, Regression, Regressions, cross_validate
 from slem.tuning._chain.splits import Split, split_rows
 from slem.tuning._chain.votes import VectorVote, make_votes
 from slem.tuning._folds import Fold, validation_rows
@@ -120,12 +117,12 @@ class _Choice:
                 links[target] = lookup
 
     def trial(self, number: int) -> Trial:
-        """Make one split's chain, once each lookup has its say."""
+        """Make one split's chain, and let each lookup inform its parent."""
         links = self.links[number]
         aside = self.splits[number].aside
         log_p = self.log_p[~aside]
         for target, link in reversed(links.items()):
             if isinstance(link, Lookup):
-                links[target] = with_best_say(link, log_p, self.validation[~aside])
+                links[target] = with_best_pooling(link, log_p, self.validation[~aside])
                 log_p = links[target].inform_parents(log_p)
         return Trial(aside, Chain(links, self.validation.layout), self.log_p[aside])

@@ -12,8 +12,7 @@ import numpy as np
 from slem._core.types import Mask, Matrix
 from slem.tuning._chain.chain import Chain
 from slem.tuning._chain.draws import draw
-from slem.tuning._chain.links.regression import Regression
-from slem.tuning._chain.regressions import Inputs, Regressions
+from slem.tuning._chain.regressions import Inputs, Regression, Regressions
 from slem.tuning._chain.votes import VectorVote
 from slem.tuning._rows import Rows
 
@@ -40,8 +39,8 @@ def refit_with_gaps_filled(
     none_aside = np.zeros(len(rows), dtype=bool)
     informed = chain.informed(log_p)
     for _ in range(_ROUNDS):
-        luck = rng.random((len(rows), 1, rows.Y.shape[1]))
-        filled = replace(rows, Y=draw(chain, log_p, rows.Y, luck, _PREFIXES)[:, 0])
+        uniforms = rng.random((len(rows), 1, rows.Y.shape[1]))
+        filled = replace(rows, Y=draw(chain, log_p, rows.Y, uniforms, _PREFIXES)[:, 0])
         problem = Regressions(Inputs.of(filled, informed, votes), none_aside, is_parent, positions)
         problem.fit(ridges)
         problem.keep(is_refitted)

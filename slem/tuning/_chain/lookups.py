@@ -1,21 +1,71 @@
-"""Find each target's best `Lookup`: its parents, its doubt and its say."""
+"""The link for a rule, such as a hierarchy: a table of how often the classes met."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+from scipy import special
 
 from slem._core.types import Codes, Matrix
-from slem.tuning._chain.links.lookup import Lookup
+from slem.tuning._chain.chain import Link
 from slem.tuning._chain.splits import Split
+from slem.tuning._layout import above_zero, normalised
 from slem.tuning._rows import Rows
 
 _ROW_PAIRS = 20_000  # some twenty of them agree even on a target of a thousand classes
 _MOST_PRODUCTS = 10**9  # pairs of rows times triples of targets; bounds the search's time
-_LEAST_Z = 4  # standard errors; the best of many candidates scores about 3 by luck
-_DOUBTS = (0.01, 0.1, 1.0, 10.0)
-_SAYS = (0, 0.25, 0.5, 0.75, 1)
+_LEAST_Z = 4  # standard errors; the best of many candidates scores about 3 by chance
+_PSEUDO_COUNTS = (0.01, 0.1, 1.0, 10.0)
+_POOLINGS = (0, 0.25, 0.5, 0.75, 1)
 _TINY = 1e-9
+_LEAST_COUNT = 1e-150
+
+
+@dataclass(frozen=True)
+class Lookup(Link):
+    """Choose among the classes that the parents' classes have met, and smooth that table.
+
+    Each count is multiplied by how far the features favour that class over its share. So where a
+    coarse class has met several fine ones, the features choose among those.
+    """
+
+    columns: slice  # the target's
+    parent_columns: dict[int, slice]  # of one parent, or two
+    counts: Matrix  # an axis for each parent's classes, and the last for the target's
+    pseudo_count: float  # rows that are added to each line of the table, and spread as p says
+    pooling: float = 0.0  # the weight of `inform_parents`, from 0 to 1
+
+    @property
+    def parents(self) -> list[int]:
+        return list(self.parent_columns)
+
+    @cached_property
+    def _class_counts(self) -> Matrix:
+        return np.asarray(self.counts.reshape(-1, self.counts.shape[-1]).sum(axis=0) + _LEAST_COUNT)
+
+    def __call__(self, log_p: Matrix, Y: Codes) -> Matrix:
+        own = above_zero(log_p[:, None, self.columns])
+        counts = self.counts[tuple(Y[..., parent] for parent in self.parents)]
+        by_table = normalised(counts / self._class_counts * own + _LEAST_COUNT)
+        n_rows = counts.sum(axis=2, keepdims=True)
+        return np.asarray(
+            (n_rows * by_table + self.pseudo_count * own) / (n_rows + self.pseudo_count)
+        )
+
+    def inform_parents(self, log_p: Matrix) -> Matrix:
+        """Pool the parent's log probabilities with those that the target's imply."""
+        if self.pooling == 0:
+            return log_p
+        (parent_columns,) = self.parent_columns.values()
+        theirs = log_p[:, parent_columns]
+        table = normalised(self.counts + _LEAST_COUNT)
+        implied = above_zero(theirs) @ table
+        shortfall = above_zero(log_p[:, self.columns]) / implied
+        informed = log_p.copy()
+        moved = theirs + self.pooling * np.log(shortfall @ table.T)
+        informed[:, parent_columns] = special.log_softmax(moved, axis=1)
+        return informed
 
 
 def candidate_parents(
@@ -59,8 +109,10 @@ def fit_lookups(
     parent_columns = {parent: layout.block(parent) for parent in parents}
     tables = [_count(split.seen, [*parents, target]) for split in splits]
     tries = []
-    for doubt in _DOUBTS:
-        lookups = [Lookup(layout.block(target), parent_columns, table, doubt) for table in tables]
+    for pseudo_count in _PSEUDO_COUNTS:
+        lookups = [
+            Lookup(layout.block(target), parent_columns, table, pseudo_count) for table in tables
+        ]
         losses = np.zeros(len(validation))
         for lookup, split in zip(lookups, splits, strict=True):
             losses[split.aside] = _losses(lookup, target, log_p[split.aside], split.validation)
@@ -85,9 +137,9 @@ def _losses(lookup: Lookup, target: int, log_p: Matrix, rows: Rows) -> Matrix:
     return rows.only([target]).losses(own)[:, 0]
 
 
-def with_best_say(lookup: Lookup, log_p: Matrix, validation: Rows) -> Lookup:
+def with_best_pooling(lookup: Lookup, log_p: Matrix, validation: Rows) -> Lookup:
     """Let the target inform a single parent as far as that lowers the validation rows' loss."""
     if len(lookup.parents) > 1:
         return lookup
-    tries = [replace(lookup, say=say) for say in _SAYS]
+    tries = [replace(lookup, pooling=weight) for weight in _POOLINGS]
     return min(tries, key=lambda tried: validation.losses(tried.inform_parents(log_p)).sum())

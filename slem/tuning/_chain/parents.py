@@ -8,7 +8,7 @@ from slem.tuning._layout import Layout
 _MOST_PARENTS = 10  # bounds the time of a walk
 _LEAST_Z = 2  # standard errors; lenient, as a needless parent costs little and a missed one much
 _MOST_ENTRIES_A_ROW = 20  # of one Theta; a larger one is beyond learning
-_FEW_ROWS = 5  # added to each class, so that a rare one does not get a wild position by luck
+_FEW_ROWS = 5  # added to each class, so that a rare one does not get a wild position by chance
 _TINY = 1e-9
 
 
@@ -36,8 +36,8 @@ def dependence(R: Matrix, layout: Layout) -> Matrix:
     squared_table = layout.sums(layout.sums((R.T @ R) ** 2).T)
     shared = squared_table - squared_lengths.T @ squared_lengths
     own = shared.diagonal()
-    by_luck = np.sqrt(2 * np.outer(own, own).clip(min=0)) / max(1, len(R))
-    return np.asarray(shared / (by_luck + _TINY))
+    standard_error = np.sqrt(2 * np.outer(own, own).clip(min=0)) / max(1, len(R))
+    return np.asarray(shared / (standard_error + _TINY))
 
 
 def class_positions(R: Matrix, layout: Layout, is_parent: Mask) -> Matrix:

@@ -68,13 +68,13 @@ class Walk:
         weights = (self.weights[..., None] * p).reshape(len(p), -1)
         favour = self.look_ahead.favour(target, self.Y, weights)
         favoured = weights * favour
-        kept, bar = prefixes.largest(favoured / self._luck(target, weights), self.width, 0.0)
+        kept, bar = prefixes.largest(favoured / self._uniforms(target, weights), self.width, 0.0)
         favour = np.take_along_axis(np.broadcast_to(favour, weights.shape), kept, axis=1)
         weights = np.maximum(np.take_along_axis(weights, kept, axis=1), bar / favour)
         self.weights = normalised(weights)
         self.Y = prefixes.extended(self.Y, target, p.shape[2], kept)
 
-    def _luck(self, target: int, weights: Matrix) -> Matrix:
+    def _uniforms(self, target: int, weights: Matrix) -> Matrix:
         """Give neighbours unlike numbers, so that each early prefix keeps its share of places."""
         if self.rng is None:
             start = np.random.default_rng(target).random((1, 1))

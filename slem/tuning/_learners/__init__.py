@@ -1,8 +1,7 @@
 """The learners, one a file, behind the interface in `base`.
 
 To add one, write its file and name it in `BY_NAME`, which also makes it part of the default.
-`forest`, `kernel_ridge`, `kernel_setting`, `screening` and `each_target` are parts that learners
-are built from.
+`forest`, `kernel_ridge` and `each_target` are parts that learners are built from.
 """
 
 from collections.abc import Sequence

@@ -10,8 +10,8 @@ from slem.tuning._folds import Fold
 from slem.tuning._learners.base import Model, Task
 from slem.tuning._learners.each_target import OnColumns, PerTargetLearner
 from slem.tuning._learners.kernel_ridge import KernelSetting, fit_kernel_ridge
-from slem.tuning._learners.kernel_setting import tune_kernel
 from slem.tuning._learners.shared_forest import feature_importances
+from slem.tuning._learners.shared_kernel import tune_kernel
 from slem.tuning._rows import Rows
 
 # On a larger table this learner is slow, and the others catch up.
@@ -23,7 +23,7 @@ _LEAST_START = 0.01  # of a feature's weight, whose logarithm is searched
 _SEARCH_ROWS = 200  # each step takes the cube of their number
 _SEARCH_STEPS = 8
 _SEARCH_RANGE = (-6, 5)  # how far each logarithm may move
-_PULL_TO_START = 0.5  # a prior with standard deviation √2 on each logarithm
+_RIDGE = 0.5  # a prior with standard deviation √2 on each logarithm
 _JITTER = 1e-4  # a ridge that lets two rows be equal
 _LEAST_MISFIT = 1e-9  # for a target with one class
 
@@ -74,8 +74,10 @@ def likeliest_setting(X: Matrix, rows: Rows, start: KernelSetting) -> KernelSett
         by_entry = half_classes * (inverse - m * B @ B.T / misfit)  # the gradient in C
         by_feature = -feature_weights * ((by_entry * K).ravel().astype(X.dtype) @ differences)
         by_alpha = noise @ by_entry.diagonal()
-        pull = _PULL_TO_START * (logs - first_logs)
-        return value + pull @ pull / (2 * _PULL_TO_START), np.append(by_feature, by_alpha) + pull
+        shrinkage = _RIDGE * (logs - first_logs)
+        return value + shrinkage @ shrinkage / (2 * _RIDGE), np.append(
+            by_feature, by_alpha
+        ) + shrinkage
 
     found = optimize.minimize(
         objective,

@@ -1,1 +1,0 @@
-"""The kinds of link, one a file, behind the interface in `base`."""
