@@ -22,6 +22,7 @@ _FEWEST_ROWS = 30
 _WEIGHING_ROUNDS = 3
 _CANDIDATES = 20  # nearest rows, among which the nearest without one column is sought
 _LEAST_CORRELATION = 0.1  # a smaller one is noise, which must not rank the columns
+_FEWEST_CLUSTERS = 18  # a few large ones are kinds of row, such as species, which will recur
 _LARGEST_CLUSTER = 200  # rows
 _FEWEST_PAIRS = 20  # within the smallest radius that is tried
 _GROWTH = 1.5  # of the number of pairs, from one radius to the next
@@ -51,9 +52,10 @@ def find_near_copies(points: Matrix, Y: Codes, rng: np.random.Generator) -> Near
     for _ in range(_WEIGHING_ROUNDS):
         weights = _column_weights(points, weights, rng)
     probes = Probes(points * weights, rng)
+    fewest = min(_FEWEST_CLUSTERS, np.sqrt(len(points)))
     for radius in _edges_of_clusters(probes):
         is_close = probes.distances <= radius
-        if not 0 < is_close.mean() < 1 / FEWEST_GROUPS or not probes.leak(is_close, Y[distinct]):
+        if not 0 < is_close.mean() < 1 / fewest or not probes.leak(is_close, Y[distinct]):
             continue
         if _is_beyond_chance(points, probes, is_close, rng):
             clusters = pd.factorize(_clusters(points * weights, radius)[cases])[0]

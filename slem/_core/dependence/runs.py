@@ -14,6 +14,7 @@ from slem._core.dependence.points import Probes, is_clearly_above
 from slem._core.types import Codes, Mask, Matrix
 
 _ENOUGH_RUNS = 80  # to make the folds alike; more would only cut more subjects in two
+_N_PARTS = 5  # with more, a slow series would pass for a trend; with fewer, a curve for a series
 _SHORTEST_RUN = 4  # rows
 _LEAST_AUTOCORRELATION = 0.2
 _AUTOCORRELATION_Z = 4  # standard errors; there are many columns to try
@@ -36,7 +37,7 @@ def find_runs(points: Matrix, Y: Codes, rng: np.random.Generator) -> Codes | Non
         return None
     is_key, classes = _sort_keys(points, Y)
     # Sorting makes distant parts of a table differ, and leaves the rows of a part in any order.
-    parts = classes + np.arange(m) * FEWEST_GROUPS // m
+    parts = classes + np.arange(m) * _N_PARTS // m
     keys = np.column_stack([np.ones(m), points[:, is_key]])
     weights = _autocorrelations(points - keys @ np.linalg.lstsq(keys, points)[0], parts)
     if not weights.any():
