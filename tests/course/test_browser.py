@@ -96,10 +96,7 @@ def pair(folder, name):
     ]
 
 
-def open_chapter(lab, page, name, workspace):
-    page.goto(
-        f"{lab['url']}lab/workspaces/{workspace}/tree/notebooks/{name}.ipynb?token={lab['token']}"
-    )
+def wait_for_kernel(page):
     page.locator(f"{NOTEBOOK} .jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
     page.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
 
@@ -111,7 +108,7 @@ def scroll_to(page, selector):
     while not wanted.count():
         assert time.monotonic() < deadline, f"There is no {selector}."
         page.locator(f"{NOTEBOOK} .jp-WindowedPanel-outer").evaluate(
-            "p => p.scrollTop = p.scrollTop > 0 ? p.scrollTop - 600 : p.scrollHeight"
+            "p => p.scrollTop = p.scrollTop > 0 ? p.scrollTop - 800 : p.scrollHeight"
         )
         page.wait_for_timeout(200)
     return wanted
@@ -120,7 +117,7 @@ def scroll_to(page, selector):
 def run_all(lab, page, name):
     cells = json.loads(pair(lab["at"], name)[1])["cells"]
     n_code_cells = sum(cell["cell_type"] == "code" for cell in cells)
-    open_chapter(lab, page, name, f"running-{name[:2]}")
+    wait_for_kernel(page)
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.locator(".lm-Menu-item[data-command='runmenu:run-all']").click()
     page.get_by_text("Python 3 (ipykernel) | Busy").wait_for()
@@ -150,17 +147,58 @@ def test_opening_and_saving_a_chapter_changes_neither_half(lab, name):
     assert pair(lab["at"], name) == before
 
 
-@pytest.mark.parametrize("address", ["printed", "opened"])
-def test_make_lab_leads_to_the_hours_notebook(lab, page, address):
-    page.goto(lab[address], wait_until="commit")
+def test_make_lab_leads_to_the_hours_notebook(lab, page):
+    page.goto(lab["opened"], wait_until="commit")
     title = page.locator(f"{NOTEBOOK} .jp-RenderedMarkdown h1").first
     assert "SLEM in an hour" in title.inner_text()
     page.locator(f"{NOTEBOOK} .jp-CodeCell").first.wait_for(state="attached")
     assert page.locator(".jp-Dialog").count() == 0
 
 
-def test_a_quick_question_unfolds_and_a_term_opens_its_glossary_entry(lab, page):
-    open_chapter(lab, page, MOVING, "reading")
+def test_the_printed_address_opens_the_hour_where_an_exercise_fails_and_then_passes(lab, page):
+    page.goto(lab["printed"], wait_until="commit")
+    run_all(lab, page, "slem_in_an_hour")
+    scroll_to(page, ".jp-OutputArea-output:has-text('The same 300 labels')")
+    cell = scroll_to(page, ".jp-CodeCell:has-text('Exercise H.1: not done yet')")
+    cell.locator(".cm-content").click()
+    verdict = page.locator(f"{NOTEBOOK} .jp-mod-active .jp-OutputArea-output")
+    for attempt, reply in (("[1, 9]", "Count from 0"), ("[0, 8]", "Exercise H.1: right.")):
+        page.keyboard.press("ControlOrMeta+a")
+        page.keyboard.insert_text(f'ones_at = {attempt}\ncheck("H.1", ones_at)')
+        page.keyboard.press("ControlOrMeta+Enter")
+        expect(verdict).to_contain_text(reply, timeout=PATIENCE * 1000)
+        page.locator(f"{NOTEBOOK} .jp-mod-active .cm-content").click()
+
+
+@pytest.fixture(scope="module")
+def chapter(lab, page):
+    """Open a chapter that has a slider. Loading JupyterLab is slow, so two tests share it."""
+    page.goto(
+        f"{lab['url']}lab/workspaces/chapter/tree/notebooks/{MOVING}.ipynb?token={lab['token']}"
+    )
+    wait_for_kernel(page)
+
+
+def test_a_slider_moves_and_is_not_saved(lab, page, chapter):
+    script, _ = pair(lab["at"], MOVING)
+    run_all(lab, page, MOVING)
+
+    slider = scroll_to(page, ".slem-slider")
+    pictures = set()
+    for key in ("Home", "End"):
+        slider.get_by_role("slider").press(key)
+        pictures.add(slider.locator(".slem-frame:visible img").get_attribute("src"))
+    assert len(pictures) == 2
+
+    with page.expect_response(lambda r: r.request.method == "PUT" and "api/contents" in r.url):
+        page.locator(f"{NOTEBOOK} .jp-Toolbar [data-command='docmanager:save']").click()
+    # A picture's bytes depend on matplotlib's version. Everything else is as it was committed.
+    saved, committed = (re.sub(PICTURE, "", pair(at, MOVING)[1]) for at in (lab["at"], ROOT))
+    assert saved == committed
+    assert pair(lab["at"], MOVING)[0] == script
+
+
+def test_a_quick_question_unfolds_and_a_term_opens_its_glossary_entry(page, chapter):
     choice = scroll_to(page, "details.choice")
     assert choice.evaluate("choice => getComputedStyle(choice).borderTopStyle") == "solid"
     assert not choice.locator("p").first.is_visible()
@@ -181,36 +219,3 @@ def test_a_quick_question_unfolds_and_a_term_opens_its_glossary_entry(lab, page)
     expect(page.locator(f".jp-MarkdownViewer h2:has(a[href='#{anchor}'])")).to_be_in_viewport(
         timeout=PATIENCE * 1000
     )
-
-
-def test_a_slider_moves_and_is_not_saved(lab, page):
-    script, _ = pair(lab["at"], MOVING)
-    run_all(lab, page, MOVING)
-
-    slider = scroll_to(page, ".slem-slider")
-    pictures = set()
-    for key in ("Home", "End"):
-        slider.get_by_role("slider").press(key)
-        pictures.add(slider.locator(".slem-frame:visible img").get_attribute("src"))
-    assert len(pictures) == 2
-
-    with page.expect_response(lambda r: r.request.method == "PUT" and "api/contents" in r.url):
-        page.locator(f"{NOTEBOOK} .jp-Toolbar [data-command='docmanager:save']").click()
-    # A picture's bytes depend on matplotlib's version. Everything else is as it was committed.
-    saved, committed = (re.sub(PICTURE, "", pair(at, MOVING)[1]) for at in (lab["at"], ROOT))
-    assert saved == committed
-    assert pair(lab["at"], MOVING)[0] == script
-
-
-def test_the_hours_notebook_runs_and_an_exercise_fails_and_then_passes(lab, page):
-    run_all(lab, page, "slem_in_an_hour")
-    scroll_to(page, ".jp-OutputArea-output:has-text('The same 300 labels')")
-    cell = scroll_to(page, ".jp-CodeCell:has-text('Exercise H.1: not done yet')")
-    cell.locator(".cm-content").click()
-    verdict = page.locator(f"{NOTEBOOK} .jp-mod-active .jp-OutputArea-output")
-    for attempt, reply in (("[1, 9]", "Count from 0"), ("[0, 8]", "Exercise H.1: right.")):
-        page.keyboard.press("ControlOrMeta+a")
-        page.keyboard.insert_text(f'ones_at = {attempt}\ncheck("H.1", ones_at)')
-        page.keyboard.press("ControlOrMeta+Enter")
-        expect(verdict).to_contain_text(reply, timeout=PATIENCE * 1000)
-        page.locator(f"{NOTEBOOK} .jp-mod-active .cm-content").click()
