@@ -14,7 +14,7 @@ class LeftOutWarning(SLEMWarning):
 
 
 class DependenceWarning(SLEMWarning):
-    """How the rows were held out rests on an assumption that only the user can check."""
+    """One of the user's groups holds most of the rows, so held-out scores rest on few others."""
 
 
 class LostLabelsWarning(SLEMWarning):

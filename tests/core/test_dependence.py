@@ -11,7 +11,6 @@ from sklearn.datasets import load_breast_cancer, load_iris, make_blobs
 
 from slem import make_preprocessor
 from slem._core.dependence import deal, find_dependence
-from slem._core.exceptions import DependenceWarning
 from slem.datasets import load_penguins
 from tests.dependent_tables import series, visits
 
@@ -46,12 +45,11 @@ def test_cases_that_were_labelled_again_are_copies(times, slips):
 
 
 @pytest.mark.parametrize("n_draws", [600, 5000])
-def test_draws_from_a_catalogue_are_independent_and_the_user_is_told(n_draws):
+def test_uneven_copies_are_copies_too(n_draws):
     rng = np.random.default_rng(0)
     drawn = rng.integers(200, size=n_draws)
     X, Y = rng.random((200, 2))[drawn], rng.integers(4, size=(200, 2))[drawn]
-    with pytest.warns(DependenceWarning, match=f"only {len(set(drawn))} different cases.*groups"):
-        assert find_dependence(X, Y).kind == "nothing"
+    assert_array_equal(find_dependence(X, Y).groups, pd.factorize(drawn)[0])
 
 
 @pytest.mark.parametrize("seed", range(3))

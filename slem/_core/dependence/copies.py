@@ -2,27 +2,22 @@
 
 Independent rows are often equal too: a few categories, or a few words, allow only so many different
 rows. So equal rows count as copies only if they are far commoner than chance would make them.
+New rows may be the same cases again, but a table cannot show that, and to assume it could flatter.
 """
 
-import warnings
 from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
-from scipy.stats import chi2
 
 from slem._core.dependence.chance import RANDOM_PAIRS, log_chance
 from slem._core.dependence.equal_rows import number_rows
 from slem._core.dependence.folds import FEWEST_GROUPS, hides_classes
-from slem._core.exceptions import DependenceWarning
 from slem._core.types import Codes, Features, Mask
 
 _LEAST_REPEATS = 0.02  # the share of rows that repeat an earlier one; fewer cannot move a score
 _BEYOND_CHANCE = 10  # times as many equal pairs as chance would give
 _BEYOND_CHANCE_IF_EVEN = 3  # independent draws seldom bring every case up equally often
-_MOST_NEW_CASES = 0.1  # the share of rows whose case occurs once, in draws from a catalogue
-_EVEN_DISPERSION = 0.5  # the counts' variance over their mean; independent draws give 1 or more
-_SIGNIFICANCE = 0.01
 
 
 def find_copies(X: Features, Y: Codes, rng: np.random.Generator) -> Codes | None:
@@ -31,33 +26,14 @@ def find_copies(X: Features, Y: Codes, rng: np.random.Generator) -> Codes | None
     counts, m = np.bincount(cases), len(cases)
     if not FEWEST_GROUPS <= len(counts) <= (1 - _LEAST_REPEATS) * m:
         return None
-    # The share of rows whose case occurs once estimates how many new rows will be new cases (Good).
-    few_are_new = np.sum(counts == 1) < _MOST_NEW_CASES * m
-    is_even = few_are_new and _are_even(counts)
     first = rng.integers(m, size=RANDOM_PAIRS)
     second = (first + rng.integers(1, m, size=RANDOM_PAIRS)) % m
     chance = log_chance(_columns_equal(X[first], X[second]), cases[first] != cases[second])
     excess = np.log(counts @ (counts - 1) / (m * (m - 1))) - chance
+    # The counts of independent draws vary by their mean or more.
+    is_even = np.median(counts) > 1 and counts.var() < counts.mean() / 2
     least = _BEYOND_CHANCE_IF_EVEN if is_even else _BEYOND_CHANCE
-    if excess < np.log(least) or hides_classes(cases, Y):
-        return None
-    if few_are_new and not is_even:
-        warnings.warn(
-            f"The {m:,} rows hold only {len(counts):,} different cases, which recur as draws from "
-            "a catalogue do. So new rows are taken to be those cases again. If they will be new "
-            "cases, name each row's case in groups.",
-            DependenceWarning,
-            stacklevel=2,
-        )
-        return None
-    return cases
-
-
-def _are_even(counts: Codes) -> bool:
-    """Tell whether the cases recur more evenly than independent draws would."""
-    dispersion = counts.var() / counts.mean()
-    p = chi2.cdf(len(counts) * dispersion, len(counts) - 1)
-    return bool(dispersion < _EVEN_DISPERSION and p < _SIGNIFICANCE)
+    return None if excess < np.log(least) or hides_classes(cases, Y) else cases
 
 
 def _columns_equal(A: Features, B: Features) -> Iterator[Mask]:
