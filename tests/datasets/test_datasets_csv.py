@@ -184,9 +184,9 @@ def test_a_class_may_be_called_total(read):
 
 
 def test_a_word_in_several_cases_is_one_class_in_its_commonest_spelling(read):
-    written = ["Male", "male", "male.", "NO", "no", "no", "Non-smoker", "non-smoker"]
+    written = ["Male", "male", "male ", "male.", "NO", "no", "no", "Non-smoker", "non-smoker"]
     found = read(labels(written), "y").target["y"]
-    assert found.tolist() == ["male"] * 3 + ["no"] * 3 + ["Non-smoker"] * 2
+    assert found.tolist() == ["male"] * 4 + ["no"] * 3 + ["Non-smoker"] * 2
     kept = read(labels(written), "y", categorical="y").target["y"]
     assert kept.tolist() == [label.strip() for label in written]
     assert kept.dtype == "category"  # which a classifier takes as it is
