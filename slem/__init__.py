@@ -1,10 +1,22 @@
 """Predict several multi-class targets at once by sparse label encoding (SLEM).
 
-The public API is `__all__`, here and in `slem.datasets`, `slem.baselines`, `slem.evaluation` and
-`slem.decisions`. The other modules are the course's working parts.
+The files beside this one are the paper, and the folders are a toolkit. The public API is `__all__`,
+here and in `slem.datasets`, `slem.baselines`, `slem.evaluation` and `slem.decisions`.
 """
 
 from slem import baselines, datasets, decisions, evaluation
+from slem._core.exceptions import (
+    ComparisonWarning,
+    DependenceWarning,
+    ExtrapolationWarning,
+    IdentifierWarning,
+    LeftOutWarning,
+    LostLabelsWarning,
+    NoPromiseWarning,
+    SLEMWarning,
+    SlowFitWarning,
+    StoredModelWarning,
+)
 from slem._preprocessing import make_preprocessor
 from slem.decoding import SparseLabelEncoder
 from slem.estimator import SLEMClassifier
@@ -16,9 +28,19 @@ __version__ = "0.3.0"
 
 __all__ = [
     "SCORERS",
+    "ComparisonWarning",
+    "DependenceWarning",
+    "ExtrapolationWarning",
+    "IdentifierWarning",
+    "LeftOutWarning",
+    "LostLabelsWarning",
+    "NoPromiseWarning",
     "SLEMClassifier",
     "SLEMClassifierCV",
+    "SLEMWarning",
+    "SlowFitWarning",
     "SparseLabelEncoder",
+    "StoredModelWarning",
     "baselines",
     "datasets",
     "decisions",

@@ -142,9 +142,9 @@ def _refuse_look_alikes(column: pd.Series, classes: NDArray[Any]) -> None:
         return
     for spellings in look_alikes(label for label in classes.tolist() if isinstance(label, str)):
         raise ValueError(
-            f"Target {column.name!r} has the classes {spellings}, which differ only in case or "
-            "spaces. If they are one class, spell them alike, as with .str.strip().str.lower(). "
-            "If not, convert the column with .astype('category')."
+            f"Target {column.name!r} has the classes {spellings}, which differ only in case, "
+            "spaces or a full stop. If they are one class, spell them alike, as with "
+            ".str.strip().str.lower(). If not, convert the column with .astype('category')."
         )
 
 

@@ -54,7 +54,7 @@ def test_a_blank_label_is_not_judged(labels, guess):
 )
 def test_look_alike_words_are_refused_unless_the_column_is_categorical(labels):
     y = pd.Series(labels * 6, name="answer")
-    with pytest.raises(ValueError, match=r"'answer'.*case or spaces"):
+    with pytest.raises(ValueError, match=r"'answer'.*case, spaces"):
         SLEMClassifier().fit(X, y)
     assert len(SLEMClassifier().fit(X, y.astype("category")).classes_) == 2
 
