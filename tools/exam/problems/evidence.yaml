@@ -19,7 +19,7 @@ judge_a_comparison:
         $t = << mean >> / \sqrt{<< variance >> / 5}$ = **<< t_plain >>**, which is a
         **<< plain.outcome >>**.
     - marks: 4
-      ask: Repeat with the corrected test. Which of the two verdicts would you report, and why?
+      ask: What does the corrected t-test say? Would you report it or the plain one, and why?
       key: |
         Each fold tests 100 rows and trains on 400, so
         $t = << mean >> / \sqrt{(1/5 + 1/4) \times << variance >>}$ = **<< t_corrected >>**, which is a
