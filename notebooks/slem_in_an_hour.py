@@ -663,12 +663,14 @@ check("H.2", plain_slem, X, Y, X_test)
 #   on one-hot vectors estimates class probabilities.
 # - **The kernel does most of the work.** Give the same kernel to one ordinary classifier for each
 #   target, and that does at least as well as SLEM on most of the data sets.
-# - **We found no gain from the random matrix or the joint term.** At the published length the matrix
-#   does harm, since it loses labels before any learning begins.
-# - **Pairing helps the random code**, since a sum of fewer columns is easier to take apart. Without
-#   the random matrix we saw little gain from it.
-# - **If you only want a good score**, try a random forest first. The package's `SLEMClassifierCV`,
-#   which blends several kinds of model, is usually better still, and slower.
+# - **We found no gain from the random matrix or the joint term.** At the published length, LOMP
+#   loses labels before any learning begins. It is safer to decode from the class probabilities, as
+#   exercise H.2 does.
+# - **Pairing helps LOMP**, since a sum of fewer columns is easier to take apart. With the safer
+#   decoder we saw little gain from it.
+# - **We found no kind of table on which SLEM is the method to choose.** If you only want a good score,
+#   try a random forest first. The package's `SLEMClassifierCV`, which blends several kinds of model,
+#   is usually better still, and slower.
 #
 # The paper reports that SLEM beats its five rivals in most comparisons, and we could reproduce that
 # only in part. Our evidence has limits. We worked from the authors' slides and a public third-party

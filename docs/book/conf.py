@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from docutils import nodes
+from sphinx.search.en import SearchEnglish
 
 project = html_title = "SLEM, step by step"
 author = "The slem authors"
@@ -44,6 +45,13 @@ if Path("static/mathjax/tex-svg-full.js").exists():
     mathjax_path = "mathjax/tex-svg-full.js"
 
 
+class WholeWords(SearchEnglish):
+    """Index "t-test" and "p-value" as one word each. A lone letter would match everywhere."""
+
+    def split(self, text):
+        return re.findall(r"(?:[^\W\d_]-)?\w+", text)
+
+
 def leave_formulas_as_written(app, doctree):
     r"""Stop Sphinx from wrapping formulas of several lines in `split`, which forbids `\tag`."""
     for formula in doctree.findall(nodes.math_block):
@@ -82,6 +90,7 @@ def set_dashes(app, doctree):
 
 
 def setup(app):
+    app.add_search_language(WholeWords)
     app.connect("doctree-read", set_dashes)
     app.connect("doctree-read", leave_formulas_as_written)
     app.connect("doctree-read", keep_formulas_out_of_search)

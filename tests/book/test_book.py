@@ -248,6 +248,7 @@ def test_search_finds_a_chapter_and_quotes_only_its_words(book, page):
         page.goto("http://127.0.0.1/search.html?q=t-test", wait_until="networkidle")
         result = page.locator("ul.search li:has(a[href$='glossary.html'])")
         expect(result.locator(".context")).to_contain_text("t-test", timeout=PATIENCE * 1000)
+        assert page.locator("ul.search a[href*='00_start']").count() == 0  # it has only "test"
         result.locator("a").click()
         marked = page.locator("article .highlighted")
         expect(marked.first).to_be_in_viewport(timeout=PATIENCE * 1000)

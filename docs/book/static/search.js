@@ -1,3 +1,6 @@
+// Sphinx splits a query with this, if it is defined. "t-test" stays one word, as in conf.py.
+var splitQuery = (query) => query.match(/(?:\p{L}-)?[\p{L}\p{N}_]+/gu) ?? [];
+
 // Sphinx cuts each search result's summary from the page's source. Give it only the article's
 // words: no menus, no styles, and no LaTeX.
 document.addEventListener("DOMContentLoaded", () => {
@@ -18,33 +21,19 @@ document.addEventListener("DOMContentLoaded", () => {
     return (section || page.querySelector("article")).textContent;
   };
 
-  // Sphinx splits "t-test" at the hyphen, and would highlight every t. Keep such a word whole.
-  let typed = [];
-  const parse = Search._parseQuery;
-  Search._parseQuery = (query) => {
-    const [, stems, excluded, words, objects] = parse(query);
-    const joined = query.toLowerCase().match(/(?<!\p{L})\p{L}-\p{L}+/gu) ?? [];
-    typed = [...words].filter((w) => w.length > 1 && !joined.some((j) => j.endsWith(`-${w}`)));
-    typed.push(...joined);
-    localStorage.setItem("sphinx_highlight_terms", typed.join(" "));
-    return [query, stems, excluded, new Set(typed), objects];
-  };
-
-  // A summary is cut around the last of these that occurs: the whole query, else one of its words,
-  // else a stem. Some stems never occur, such as "isometri", so they are also tried a letter shorter.
+  // A summary is cut around a word's stem, and some stems never occur: "isometri", "probabl".
   const summarise = Search.makeSearchSummary;
-  Search.makeSearchSummary = (html, stems, anchor) => {
-    const shortened = [...stems].map((stem) => stem.slice(0, -1));
-    const sought = [...shortened, ...stems, ...typed, typed.join(" ")];
-    return summarise(html, sought.filter((text) => text.length > 1), anchor);
-  };
+  Search.makeSearchSummary = (html, stems, anchor) =>
+    summarise(html, [...[...stems].map((stem) => stem.slice(0, -1)), ...stems], anchor);
 });
 
-// A result for a whole page opens at its top. Go on to the first match, and unfold it if need be.
-// Sphinx marks the matches a moment after the page is ready, and MathJax then moves them.
+// The theme loads the search on every page, so Sphinx takes each for the search page and marks no
+// match. Mark them, and go to the first unless the result names a section.
 window.addEventListener("load", async () => {
-  if (location.hash) return;
+  if (location.pathname.endsWith("/search.html")) return;
   await window.MathJax?.startup?.promise;
+  SphinxHighlight.highlightSearchWords(); // it acts after a timeout of its own
+  if (location.hash) return;
   setTimeout(() => {
     const match = document.querySelector("article .highlighted");
     match?.closest("details")?.setAttribute("open", "");
