@@ -171,10 +171,10 @@ assert np.array_equal(class_powerset(svm, X, Y, X), ClassPowerset().fit(X, Y).pr
 # $P(y \mid x)$ is the product of the marginals. A product is largest when each factor is, so
 # equations 10.1 and 10.2 then give the same answer.
 #
-# `make_mdc` lets us move away from that case by degrees. Each of its targets follows the features plus
-# some noise, and the option `dependence` sets how much of that noise the targets share. We turn it
-# from 0 to 1, train on 1,000 rows and test on the rest. Which method do you expect to lead at each
-# end?
+# `make_mdc` lets us move away from that case by degrees. Each of its targets follows the features
+# plus some noise, and the option `dependence` sets how much of that noise the targets share. We
+# turn it from 0 to 1, train on 1,000 rows and test on the rest. Which method do you expect to lead
+# at each end?
 
 
 # %%

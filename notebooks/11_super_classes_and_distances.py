@@ -16,13 +16,14 @@
 # %% [markdown]
 # # 11. Super-classes and distances
 #
-# Modelling dependence costs rows, so we should model only what is worth it. Two targets can go together
-# merely because both follow from the features, and binary relevance (BR) already handles that. How do
-# we find the dependence that is *left over* once the features are known?
+# Modelling dependence costs rows, so we should model only what is worth it. Two targets can go
+# together merely because both follow from the features, and binary relevance (BR) already handles
+# that. How do we find the dependence that is *left over* once the features are known?
 #
-# This chapter has one idea: **predict each target by itself, and see whether the errors go together.**
-# The paper's last two baselines both start there. One merges the targets whose errors are correlated.
-# The other uses that correlation to decide which class vector is nearest to a prediction.
+# This chapter has one idea: **predict each target by itself, and see whether the errors go
+# together.** The paper's last two baselines both start there. One merges the targets whose errors
+# are correlated. The other uses that correlation to decide which class vector is nearest to a
+# prediction.
 #
 # **After this chapter you can**
 #
@@ -55,8 +56,8 @@ from slem.onehot import one_hot
 # %% [markdown]
 # ## Errors that go together
 #
-# Here are twenty more birds that look alike. This time both targets are questions, answered by 0 for no
-# and 1 for yes. Does the bird dive? Does it eat fish?
+# Here are twenty more birds that look alike. This time both targets are questions, answered by 0
+# for no and 1 for yes. Does the bird dive? Does it eat fish?
 
 # %%
 counts = np.array([[8, 0], [3, 9]])
@@ -64,8 +65,8 @@ birds = np.repeat(list(np.ndindex(2, 2)), counts.ravel(), axis=0)
 draw.bird_counts(counts, **{"dives": ["no", "yes"], "eats fish": ["no", "yes"]})
 
 # %% [markdown]
-# Most of them dive, and most do not eat fish. So BR predicts a diver that eats no fish, and is wholly
-# right about only three birds. Count its errors, calling the two targets $a$ and $b$:
+# Most of them dive, and most do not eat fish. So BR predicts a diver that eats no fish, and is
+# wholly right about only three birds. Count its errors, calling the two targets $a$ and $b$:
 #
 # | | $b$ wrong | $b$ right | total |
 # |---|---|---|---|
@@ -73,33 +74,35 @@ draw.bird_counts(counts, **{"dives": ["no", "yes"], "eats fish": ["no", "yes"]})
 # | **$a$ right** | 9 | 3 | 12 |
 # | **total** | 9 | 11 | 20 |
 #
-# BR is wrong about diving for 8 birds of 20, and about fish for 9. If those errors were independent,
-# we would expect both at once for $20 \cdot \frac{8}{20} \cdot \frac{9}{20} = 3.6$ birds. We see none.
-# One error tells us a lot about the other, and that is information which BR has left unused.
+# BR is wrong about diving for 8 birds of 20, and about fish for 9. If those errors were
+# independent, we would expect both at once for $20 \cdot \frac{8}{20} \cdot \frac{9}{20} = 3.6$
+# birds. We see none. One error tells us a lot about the other, and that is information which BR has
+# left unused.
 #
 # ## The χ² test
 #
 # Could a gap of 3.6 birds be luck? A statistical test starts from a
-# [**null hypothesis**](glossary.md#null-hypothesis), here that the errors are independent, and asks how
-# surprising the data would be if it were true. Pearson's [**χ² test**](glossary.md#chi-squared-test)
-# ("chi squared") measures the surprise by adding up (observed − expected)² / expected over the four
-# cells.
+# [**null hypothesis**](glossary.md#null-hypothesis), here that the errors are independent, and asks
+# how surprising the data would be if it were true. Pearson's
+# [**χ² test**](glossary.md#chi-squared-test) ("chi squared") measures the surprise by adding up
+# (observed − expected)² / expected over the four cells.
 #
-# The expected counts are 3.6 and 4.4 in the first row, and 5.4 and 6.6 in the second. The totals are
-# fixed, so a bird that is missing from one cell must turn up in the next, and all four cells are off by
-# the same 3.6:
+# The expected counts are 3.6 and 4.4 in the first row, and 5.4 and 6.6 in the second. The totals
+# are fixed, so a bird that is missing from one cell must turn up in the next, and all four cells
+# are off by the same 3.6:
 #
 # $$ \chi^2 = 3.6^2 \left( \frac{1}{3.6} + \frac{1}{4.4} + \frac{1}{5.4} + \frac{1}{6.6} \right) = 10.9 . $$
 #
-# Now the same with letters, for $n$ rows. Write $e_a$ and $e_b$ for the two error rates, and $e_{ab}$
-# for the share of rows with both wrong. Every cell is off by $n (e_{ab} - e_a e_b)$. Over a common
-# denominator, the four fractions add up to $1 / \big(n\, e_a (1 - e_a)\, e_b (1 - e_b)\big)$. So
+# Now the same with letters, for $n$ rows. Write $e_a$ and $e_b$ for the two error rates, and
+# $e_{ab}$ for the share of rows with both wrong. Every cell is off by $n (e_{ab} - e_a e_b)$. Over
+# a common denominator, the four fractions add up to
+# $1 / \big(n\, e_a (1 - e_a)\, e_b (1 - e_b)\big)$. So
 #
 # $$ \chi^2_{ab} = n \, \frac{(e_{ab} - e_a e_b)^2}{e_a (1 - e_a)\; e_b (1 - e_b)} = n \, r_{ab}^2 . \tag{11.1} $$
 #
-# The last step recognises an old friend. Mark each error with a 1 and each right answer with a 0. The
-# top of the fraction is the squared covariance of the two columns of marks, and the bottom is the
-# product of their variances. So $r_{ab}$ is simply the **correlation of the errors**.
+# The last step recognises an old friend. Mark each error with a 1 and each right answer with a 0.
+# The top of the fraction is the squared covariance of the two columns of marks, and the bottom is
+# the product of their variances. So $r_{ab}$ is simply the **correlation of the errors**.
 
 
 # %%
@@ -114,14 +117,15 @@ critical = stats.chi2.isf(0.05, df=1)
 print(f"χ² is {ours:.1f}. Independent errors exceed {critical:.2f} one time in twenty.")
 
 # %% [markdown]
-# SciPy agrees with us. The 3.84 is called the *critical value*, and we are far beyond it, so we reject
-# the null hypothesis. Chapter 12 says more about such tests.
+# SciPy agrees with us. The 3.84 is called the *critical value*, and we are far beyond it, so we
+# reject the null hypothesis. Chapter 12 says more about such tests.
 #
 # ## Dependent labels, and dependent errors
 #
-# The birds had no features to explain anything. Let us plant both kinds of dependence among six targets.
-# Targets 0 and 1 both tell which cluster a row is in, each with slips of its own. Targets 2 and 4 are the two
-# answers of one of our twenty birds, drawn at random. Targets 3 and 5 are those of a second bird.
+# The birds had no features to explain anything. Let us plant both kinds of dependence among six
+# targets. Targets 0 and 1 both tell which cluster a row is in, each with slips of its own. Targets
+# 2 and 4 are the two answers of one of our twenty birds, drawn at random. Targets 3 and 5 are those
+# of a second bird.
 
 # %%
 rng = np.random.default_rng(0)
@@ -133,8 +137,8 @@ Y[:, [2, 4]], Y[:, [3, 5]] = rng.choice(birds, size=(2, 5000))
 
 # %% [markdown]
 # We fit BR to some rows, and mark its errors on others, since a model errs too seldom on its own
-# training rows. Then we call $\chi^2_{ab} - 3.84$ the *gain* of two targets. It is positive when the test
-# finds their errors dependent.
+# training rows. Then we call $\chi^2_{ab} - 3.84$ the *gain* of two targets. It is positive when
+# the test finds their errors dependent.
 
 # %%
 wrong = BinaryRelevance().fit(X[:2000], Y[:2000]).predict(X[2000:3000]) != Y[2000:3000]
@@ -144,23 +148,23 @@ draw.labels_and_errors(pairwise_information(Y), gains)
 
 
 # %% [markdown]
-# By their labels, on the left, all three pairs are about equally dependent. By their
-# errors, on the right, that pair has vanished. The features explain it, so merging it would only waste
-# rows.
+# By their labels, on the left, all three pairs are about equally dependent. By their errors, on the
+# right, the pair of targets 0 and 1 has vanished. The features explain it, so merging it would only
+# waste rows.
 #
-# Target 1 also shows a small gain with targets 2 and 4, which we did not plant. That is luck. We have run
-# thirteen tests on independent pairs, and each raises a false alarm one time in twenty.
+# Target 1 also shows a small gain with targets 2 and 4, which we did not plant. That is luck. We
+# have run thirteen tests on independent pairs, and each raises a false alarm one time in twenty.
 #
 # ## ESC: merge the targets whose errors go together
 #
-# A *super-class* is a group of targets that is learnt as one, by the class powerset. We want to split
-# the targets into groups, a *partition*, with the most gain inside them:
+# A *super-class* is a group of targets that is learnt as one, by the class powerset. We want to
+# split the targets into groups, a *partition*, with the most gain inside them:
 #
 # $$ \max_{\text{partitions}} \; \sum_{a < b \text{ in one group}} \mathrm{gain}_{ab} . \tag{11.2} $$
 #
-# A pair with a negative gain lowers the sum, which is what keeps us from merging everything. There are
-# far too many partitions to try them all, so we climb. Start with every target alone. Pick a target,
-# move it to the group where it gains most, and repeat.
+# A pair with a negative gain lowers the sum, which is what keeps us from merging everything. There
+# are far too many partitions to try them all, so we climb. Start with every target alone. Pick a
+# target, move it to the group where it gains most, and repeat.
 
 
 # %%
@@ -177,8 +181,8 @@ print(groups)
 
 
 # %% [markdown]
-# Both planted pairs are together, and the false alarm has swept target 1 in with one of them. It remains
-# to fit chapter 10's class powerset (CP) inside each.
+# Both planted pairs are together, and the false alarm has swept target 1 in with one of them. It
+# remains to fit chapter 10's class powerset (CP) inside each.
 
 
 # %%
@@ -190,11 +194,11 @@ def super_classes(groups, X, Y, X_new):
 
 
 # %% [markdown]
-# The *ensemble of super-classes* (ESC) adds two safeguards. Our climb can stop at a partition that no
-# single move improves, although a better one exists. So ESC searches by
-# [simulated annealing](glossary.md#simulated-annealing), which also accepts some bad moves, at first
-# often and then ever more rarely. And one sample of errors is noisy, as we saw. So it repeats everything on ten
-# random halves of the rows, and lets the ten models vote on each target.
+# The *ensemble of super-classes* (ESC) adds two safeguards. Our climb can stop at a partition that
+# no single move improves, although a better one exists. So ESC searches by
+# [simulated annealing](glossary.md#simulated-annealing), which also accepts some bad moves, at
+# first often and then ever more rarely. And one sample of errors is noisy, as we saw. So it repeats
+# everything on ten random halves of the rows, and lets the ten models vote on each target.
 
 
 # %%
@@ -222,18 +226,19 @@ table_of_scores(Y_test, predictions)
 # %% [markdown]
 # BR keeps predicting the rare diver that eats no fish, and seldom has a whole row right. Our
 # partition wins all of CP's exact match with far fewer classes, and the package's ensemble does the
-# same. Most of its models find the planted pairs, and few repeat our false alarm.
+# same. Its models agree on the planted pairs, and the vote outweighs any one's false alarm.
 #
 # ## The Mahalanobis distance
 #
-# There is a second way to use correlated errors, and it needs no merging. Go back to the twenty birds,
-# and predict their two answers by *regression*. With no features to go on, a regression predicts the
-# mean: $h = (0.6, 0.45)$. The four class vectors are the corners of a square, and $h$ lies inside it.
+# There is a second way to use correlated errors, and it needs no merging. Go back to the twenty
+# birds, and predict their two answers by *regression*. With no features to go on, a regression
+# predicts the mean: $h = (0.6, 0.45)$. The four class vectors are the corners of a square, and $h$
+# lies inside it.
 #
-# Which corner should we answer with? The nearest is $(1, 0)$, which is BR's rare bird again. But look at
-# the errors $h - y$ that this regression makes. Nearly every bird is at $(0, 0)$ or $(1, 1)$, so nearly
-# every error points along the diagonal. Their *covariance matrix* $C$ records this. It has the two
-# errors' variances on its diagonal, and their covariance off it.
+# Which corner should we answer with? The nearest is $(1, 0)$, which is BR's rare bird again. But
+# look at the errors $h - y$ that this regression makes. Nearly every bird is at $(0, 0)$ or
+# $(1, 1)$, so nearly every error points along the diagonal. Their *covariance matrix* $C$ records
+# this. It has the two errors' variances on its diagonal, and their covariance off it.
 
 # %%
 h = birds.mean(axis=0)
@@ -246,14 +251,15 @@ print(C.round(4))
 # measure each difference against the errors that are usual in its direction.
 #
 # With a single number we would divide by the standard deviation, so that a difference $e$ has the
-# squared length $e^2 / \sigma^2$. For a vector, the inverse of the covariance matrix takes the place of
-# $1 / \sigma^2$:
+# squared length $e^2 / \sigma^2$. For a vector, the inverse of the covariance matrix takes the
+# place of $1 / \sigma^2$:
 #
 # $$ \operatorname{dist}^2(h, y) = (h - y)^\top M \, (h - y) , \qquad M = C^{-1} . \tag{11.3} $$
 #
-# This is the [**Mahalanobis distance**](glossary.md#mahalanobis-distance). The matrix $M$ gives each
-# direction its own weight, and $M = I$ is the ordinary, Euclidean, distance. The points at one distance
-# from $h$ form an ellipse, which is long where the weight is small. Grow it until it touches a corner.
+# This is the [**Mahalanobis distance**](glossary.md#mahalanobis-distance). The matrix $M$ gives
+# each direction its own weight, and $M = I$ is the ordinary, Euclidean, distance. The points at one
+# distance from $h$ form an ellipse, which is long where the weight is small. Grow it until it
+# touches a corner.
 
 # %%
 metrics = {"Euclidean": np.eye(2), "Mahalanobis": np.linalg.inv(C)}
@@ -266,22 +272,23 @@ pd.DataFrame({"birds": counts.ravel(), **distances}, map(str, corners)).T.round(
 
 
 # %% [markdown]
-# The table has the squared distances. The circle touches the rare bird, but the ellipse touches the most
-# common one, which is the best answer for exact match. The regression never looked at two targets
-# together. All the dependence is in the distance.
+# The table has the squared distances. The circle touches the rare bird, but the ellipse touches the
+# most common one, which is the best answer for exact match. The regression never looked at two
+# targets together. All the dependence is in the distance.
 #
 # ## gMML: learn the distance
 #
-# Choosing $M$ from data is called [metric learning](glossary.md#metric-learning), and it is the idea of
-# the baseline gMML. That is SLEM's nearest relative. It writes every target in one-hot form, without
-# pairing, to make a vector $v$. A [ridge regression](glossary.md#ridge-regression) $h$ predicts $v$. It
-# then answers with the training class vector that is nearest to $h(x)$ under $M$.
+# Choosing $M$ from data is called [metric learning](glossary.md#metric-learning), and it is the
+# idea of the baseline gMML. That is SLEM's nearest relative. It writes every target in one-hot
+# form, without pairing, to make a vector $v$. A [ridge regression](glossary.md#ridge-regression)
+# $h$ predicts $v$. It then answers with the training class vector that is nearest to $h(x)$ under
+# $M$.
 #
-# It asks two things of $M$. A prediction $h_i$ should be *near* its own $v_i$, as above. And it should
-# be *far* from the $v_j$ of the rows that it might be confused with. Those are row $i$'s
-# [nearest neighbours](glossary.md#nearest-neighbours) in $x$ that have another class vector. Each demand
-# gives a set of differences, which we sum up in a *scatter matrix*. That is a covariance matrix without
-# the division by the number of rows:
+# It asks two things of $M$. A prediction $h_i$ should be *near* its own $v_i$, as above. And it
+# should be *far* from the $v_j$ of the rows that it might be confused with. Those are row $i$'s
+# [nearest neighbours](glossary.md#nearest-neighbours) in $x$ that have another class vector. Each
+# demand gives a set of differences, which we sum up in a *scatter matrix*. That is a covariance
+# matrix without the division by the number of rows:
 #
 # $$ \begin{aligned} S &= \sum_i (h_i - v_i)(h_i - v_i)^\top, \\
 #    D &= \sum_i \sum_{\text{such } j} (h_i - v_j)(h_i - v_j)^\top . \end{aligned} \tag{11.4} $$
@@ -297,24 +304,27 @@ def scatter_matrices(X, H, V):
 
 
 # %% [markdown]
-# How do we meet both demands? Suppose first that $v$ has only one entry, so that $S$, $D$ and the weight
-# $M$ are plain numbers. The squared distances that should be small add up to $MS$, which asks for a
-# small weight. The other distances should be large, so we add a term $D / M$, which shrinks as the
-# weight grows. The total $MS + D/M$ has the derivative $S - D / M^2$, and so is least at
+# How do we meet both demands? Suppose first that $v$ has only one entry, so that $S$, $D$ and the
+# weight $M$ are plain numbers. The squared distances that should be small add up to $MS$, which
+# asks for a small weight. The other distances should be large, so we add a term $D / M$, which
+# shrinks as the weight grows. The total $MS + D/M$ has the derivative $S - D / M^2$, and so is
+# least at
 #
 # $$ M = \sqrt{D / S} . $$
 #
-# Read that for any one direction. The weight is large where rows with different labels lie far apart,
-# since a difference in that direction is evidence. It is small where the regression merely errs.
+# Read that for any one direction. The weight is large where rows with different labels lie far
+# apart, since a difference in that direction is evidence. It is small where the regression merely
+# errs.
 #
-# The square root is the *geometric mean* of $1/S$ and $D$, which gives gMML its g. To favour one demand
-# over the other, weight the mean by a [hyperparameter](glossary.md#hyperparameter) $t$ from 0 to 1:
+# The square root is the *geometric mean* of $1/S$ and $D$, which gives gMML its g. To favour one
+# demand over the other, weight the mean by a [hyperparameter](glossary.md#hyperparameter) $t$ from
+# 0 to 1:
 #
 # $$ M = (1 / S)^{1 - t} \, D^{\,t} = \frac{(S D)^t}{S} . \tag{11.5} $$
 #
-# At $t = 0$ only the errors count, and we have the Mahalanobis distance of equation 11.3. At $t = 1$
-# only the neighbours count. For matrices the formula is the same, except that each $S$ is split into
-# two halves, one on either side, which keeps $M$ symmetric:
+# At $t = 0$ only the errors count, and we have the Mahalanobis distance of equation 11.3. At
+# $t = 1$ only the neighbours count. For matrices the formula is the same, except that each $S$ is
+# split into two halves, one on either side, which keeps $M$ symmetric:
 #
 # $$ M = S^{-1/2} \big( S^{1/2} D \, S^{1/2} \big)^{t} \, S^{-1/2} . \tag{11.6} $$
 
@@ -334,9 +344,9 @@ print(geometric_mean(S=np.diag([9, 1]), D=np.diag([4, 4]), t=0.5).round(2))
 # ### Optional: a picture of equation 11.6
 #
 # A first reading may skip to the next heading. Each demand alone has its ellipse, with the matrix
-# $S^{-1}$ or $D$, and we want one in between. We know how to take the mean axis by axis, but the two
-# ellipses have different axes. The way out is to squeeze the plane until the first is a circle, for
-# which any axes will do.
+# $S^{-1}$ or $D$, and we want one in between. We know how to take the mean axis by axis, but the
+# two ellipses have different axes. The way out is to squeeze the plane until the first is a circle,
+# for which any axes will do.
 
 # %%
 S, D = np.diag([4.0, 1.0]), np.array([[1.25, 2.0], [2.0, 5.0]])
@@ -346,17 +356,18 @@ draw.between_ellipses(S, D, t=0.5)
 slider(lambda t: draw.between_ellipses(S, D, t), "t", [0, 0.25, 0.5, 0.75, 1], start=0.5)
 
 # %% [markdown]
-# As $t$ grows, the blue ellipse travels from one to the other. Here is its midpoint in numbers, which is
-# equation 11.6 from the inside out.
+# As $t$ grows, the blue ellipse travels from one to the other. Here is its midpoint in numbers,
+# which is equation 11.6 from the inside out.
 #
 # 1. **Squeeze** the plane sideways by 2. That multiplies the first row and the first column of each
-#    matrix by 2, which is what the two $S^{1/2}$ do. So $S^{-1}$ becomes the identity, and $D$ becomes
-#    $\left(\begin{smallmatrix} 5 & 4 \\ 4 & 5 \end{smallmatrix}\right)$.
-# 2. **Take the mean along each axis.** That ellipse's axes, its [eigenvectors](glossary.md#eigenvector),
-#    are the two diagonals. Its weights along them, the eigenvalues, are 9 and 1, and the circle's are 1
-#    and 1. The geometric means are 3 and 1, which makes
-#    $\left(\begin{smallmatrix} 2 & 1 \\ 1 & 2 \end{smallmatrix}\right)$. A power of a symmetric matrix
-#    means just this: keep its eigenvectors, and take that power of its eigenvalues.
+#    matrix by 2, which is what the two $S^{1/2}$ do. So $S^{-1}$ becomes the identity, and $D$
+#    becomes $\left(\begin{smallmatrix} 5 & 4 \\ 4 & 5 \end{smallmatrix}\right)$.
+# 2. **Take the mean along each axis.** That ellipse's axes, its
+#    [eigenvectors](glossary.md#eigenvector), are the two diagonals. Its weights along them, the
+#    eigenvalues, are 9 and 1, and the circle's are 1 and 1. The geometric means are 3 and 1, which
+#    makes $\left(\begin{smallmatrix} 2 & 1 \\ 1 & 2 \end{smallmatrix}\right)$. A power of a
+#    symmetric matrix means just this: keep its eigenvectors, and take that power of its
+#    eigenvalues.
 # 3. **Stretch back.** Halve the first row and the first column.
 
 # %%
@@ -366,8 +377,9 @@ assert np.allclose(geometric_mean(S, D, 0.5), [[0.5, 0.5], [0.5, 2]])
 # %% [markdown]
 # ### The whole method
 #
-# One detail is left. Each one-hot block sums to 1, and so do its predictions. So no error ever changes a
-# block's sum, and $S$ has no inverse. We add a small number to both diagonals, as ridge regression does.
+# One detail is left. Each one-hot block sums to 1, and so do its predictions. So no error ever
+# changes a block's sum, and $S$ has no inverse. We add a small number to both diagonals, as ridge
+# regression does.
 
 
 # %%
@@ -401,18 +413,18 @@ predictions = {name: m.fit(X[:1000], Y[:1000]).predict(X[1000:]) for name, m in 
 table_of_scores(Y[1000:], predictions)
 
 # %% [markdown]
-# At $t = 0$ gMML matches CP's exact match with a single regression, just as it did for the birds. At 0.5
-# the gain is gone, and at 0.7 exact match collapses. Why?
+# At $t = 0$ gMML matches CP's exact match with a single regression, just as it did for the birds.
+# At 0.5 the gain is gone, and at 0.7 exact match collapses. Why?
 #
-# Close neighbours have nearly the same prediction, so $h_i - v_j$ is nearly $h_j - v_j$, which is row
-# $j$'s own error. When the labels are noisy, $D$ is therefore made of much the same differences as $S$,
-# and is close to a multiple of it. Put $D = S$ in equation 11.5, and $M = S^{2t - 1}$. At $t = 0.5$ that
-# is the identity, so gMML uses the Euclidean distance and scores like BR. Above 0.5 the usual errors get
-# a *large* weight, and it avoids the very class vectors that are common.
+# Close neighbours have nearly the same prediction, so $h_i - v_j$ is nearly $h_j - v_j$, which is
+# row $j$'s own error. When the labels are noisy, $D$ is therefore made of much the same differences
+# as $S$, and is close to a multiple of it. Put $D = S$ in equation 11.5, and $M = S^{2t - 1}$. At
+# $t = 0.5$ that is the identity, so gMML uses the Euclidean distance and scores like BR. Above 0.5
+# the usual errors get a *large* weight, and it avoids the very class vectors that are common.
 #
-# The package's default is the plain geometric mean, 0.5, and chapter 13 uses that. The wider lesson is
-# that one hyperparameter can make a rival look strong or hopeless. When a paper beats a baseline, ask
-# how the baseline was set.
+# The package's default is the plain geometric mean, 0.5, and chapter 13 uses that. The wider lesson
+# is that one hyperparameter can make a rival look strong or hopeless. When a paper beats a
+# baseline, ask how the baseline was set.
 #
 # ## What you learned
 #
@@ -420,13 +432,13 @@ table_of_scores(Y[1000:], predictions)
 #   between the errors of separate models.
 # - The χ² statistic of two targets' errors is $n$ times their squared correlation. ESC merges the
 #   targets for which it is large.
-# - A Mahalanobis distance gives a small weight to the directions in which errors are usual. gMML decodes
-#   a regression with such a distance, and much depends on its hyperparameter $t$.
+# - A Mahalanobis distance gives a small weight to the directions in which errors are usual. gMML
+#   decodes a regression with such a distance, and much depends on its hyperparameter $t$.
 #
 # ## Quick questions
 #
-# **Q11.1** Two targets both follow one feature closely. BR's few errors on them are independent. Does
-# ESC merge them?
+# **Q11.1** Two targets both follow one feature closely. BR's few errors on them are independent.
+# Does ESC merge them?
 #
 # <details class="choice"><summary>Yes, since their mutual information is high</summary>
 #
@@ -446,12 +458,13 @@ table_of_scores(Y[1000:], predictions)
 #
 # </details>
 #
-# **Q11.2** The regression errs a lot in one direction, and $D$ is the same in all. What does gMML do
-# with that direction?
+# **Q11.2** The regression errs a lot in one direction, and $D$ is the same in all. What does gMML
+# do with that direction?
 #
 # <details class="choice"><summary>It gives it a small weight, so the ellipse is long there</summary>
 #
-# **Right.** The weight is $\sqrt{D / S}$. A large difference says little where large errors are usual.
+# **Right.** The weight is $\sqrt{D / S}$. A large difference says little where large errors are
+# usual.
 #
 # </details>
 #
@@ -468,8 +481,8 @@ table_of_scores(Y[1000:], predictions)
 #
 # </details>
 #
-# **Q11.3** The errors of two targets have the correlation 0.1. You mark them on 1,000 rows in place of
-# 100. What happens to their gain?
+# **Q11.3** The errors of two targets have the correlation 0.1. You mark them on 1,000 rows in place
+# of 100. What happens to their gain?
 #
 # <details class="choice"><summary>Nothing, since the correlation is the same</summary>
 #
@@ -479,15 +492,16 @@ table_of_scores(Y[1000:], predictions)
 #
 # <details class="choice"><summary>It turns from negative to positive</summary>
 #
-# **Right.** χ² goes from 1 to 10. It measures the evidence for a dependence, and not its strength. So
-# on a large table ESC merges even weakly related targets, and its groups can grow huge.
+# **Right.** χ² goes from 1 to 10. It measures the evidence for a dependence, and not its strength.
+# So on a large table ESC merges even weakly related targets, and its groups can grow huge.
 #
 # </details>
 #
 # ## Exercises
 #
-# **11.1** With $S = \operatorname{diag}(16, 1)$, $D = \operatorname{diag}(4, 9)$ and $t = 0.5$, find $M$
-# with a pencil. What are the squared distances of $(2, 0)$ and $(0, 1)$ from a prediction at the origin?
+# **11.1** With $S = \operatorname{diag}(16, 1)$, $D = \operatorname{diag}(4, 9)$ and $t = 0.5$,
+# find $M$ with a pencil. What are the squared distances of $(2, 0)$ and $(0, 1)$ from a prediction
+# at the origin?
 
 # %% tags=["exercise"]
 weights = ...  # the two entries of the diagonal of M
@@ -498,7 +512,8 @@ check("11.1", weights, squared_distances)
 # %% [markdown]
 # <details><summary>Hint</summary>
 #
-# Both matrices are diagonal, so use equation 11.5 on each axis. Then use equation 11.3 with your $M$.
+# Both matrices are diagonal, so use equation 11.5 on each axis. Then use equation 11.3 with your
+# $M$.
 #
 # </details>
 #
@@ -514,8 +529,8 @@ check("11.1", weights, squared_distances)
 #
 # </details>
 #
-# **11.2** Can two targets have dependent errors although they are independent given $x$? Think of two
-# targets that both ask whether one feature, plus noise of their own, is above zero.
+# **11.2** Can two targets have dependent errors although they are independent given $x$? Think of
+# two targets that both ask whether one feature, plus noise of their own, is above zero.
 #
 # <details><summary>Hint</summary>
 #
@@ -525,19 +540,19 @@ check("11.1", weights, squared_distances)
 #
 # <details><summary>Answer</summary>
 #
-# Yes. Both classifiers are unsure near zero and sure far from it, so their errors fall on the same rows.
-# ESC then merges targets that gain nothing from it. Correlated errors are a sign of conditional
-# dependence, and no proof.
+# Yes. Both classifiers are unsure near zero and sure far from it, so their errors fall on the same
+# rows. ESC then merges targets that gain nothing from it. Correlated errors are a sign of
+# conditional dependence, and no proof.
 #
 # </details>
 #
-# **11.3** ESC changed the classes, and gMML the distance. A third baseline changes the *features*. KRAM,
-# an earlier method by SLEM's authors, appends to each row a count for each class of each target: how
-# many of the row's $k$ nearest training rows have that class. Every target's classifier then sees what
-# is usual nearby for all the targets. (We had only the abstract of that paper.)
+# **11.3** ESC changed the classes, and gMML the distance. A third baseline changes the *features*.
+# KRAM, an earlier method by SLEM's authors, appends to each row a count for each class of each
+# target: how many of the row's $k$ nearest training rows have that class. Every target's classifier
+# then sees what is usual nearby for all the targets. (We had only the abstract of that paper.)
 #
-# Write the counts. Think about which rows may count as a *training* row's neighbours. The check then
-# races your KRAM against BR in `compare`, the next chapter's tool, on classes that form rings.
+# Write the counts. Think about which rows may count as a *training* row's neighbours. The check
+# then races your KRAM against BR in `compare`, the next chapter's tool, on classes that form rings.
 
 
 # %% tags=["exercise"]
@@ -573,7 +588,8 @@ check("11.3", neighbour_counts, KRAM, rings)
 #
 # <details><summary>Answer</summary>
 #
-# Given `None`, `kneighbors` finds the neighbours of the training rows, and leaves each row itself out.
+# Given `None`, `kneighbors` finds the neighbours of the training rows, and leaves each row itself
+# out.
 #
 # ```python
 # from slem.evaluation import compare
@@ -597,11 +613,11 @@ check("11.3", neighbour_counts, KRAM, rings)
 #
 # - Read, Bielza and Larrañaga, "Multi-dimensional classification with super-classes", *IEEE
 #   Transactions on Knowledge and Data Engineering*, 2014. The source of ESC.
-# - Ma and Chen, "Multi-dimensional classification via a metric approach", *Neurocomputing*, 2018. The
-#   source of gMML.
+# - Ma and Chen, "Multi-dimensional classification via a metric approach", *Neurocomputing*, 2018.
+#   The source of gMML.
 # - Zadeh, Hosseini and Sra, "Geometric mean metric learning", ICML 2016. It proves equation 11.6.
-# - Jia and Zhang, "Multi-dimensional classification via kNN feature augmentation", AAAI 2019. The source
-#   of KRAM.
+# - Jia and Zhang, "Multi-dimensional classification via kNN feature augmentation", AAAI 2019. The
+#   source of KRAM.
 #
 # ## Next
 #

@@ -101,8 +101,8 @@ assert np.allclose(results.query("model == 'BR'")["hamming_score"], by_hand)
 results.groupby("model", sort=False)[list(SCORERS)].mean().round(3)
 
 # %% [markdown]
-# `results` has a row for each model and fold, and these are its means. That is a poor start for SLEM,
-# and the column `warning` says why.
+# `results` has a row for each model and fold, and these are its means. That is a poor start for
+# SLEM, and the column `warning` says why.
 
 # %%
 print(results["warning"].iloc[0].replace(". ", ".\n"))
@@ -415,8 +415,8 @@ win_tie_loss(results, "SLEM")
 #
 # ## Where it fails: a leak that leaves no trace
 #
-# `compare` recognises a series by the order of its rows. Suppose that somebody shuffled our 600 days
-# before they reached us, as `train_test_split` does.
+# `compare` recognises a series by the order of its rows. Suppose that somebody shuffled our 600
+# days before they reached us, as `train_test_split` does.
 
 # %%
 order = rng.permutation(600)
@@ -552,8 +552,8 @@ check("12.2", folds_by_subject)
 # %% [markdown]
 # <details><summary>Hint</summary>
 #
-# `np.unique(subject, return_inverse=True)` numbers the subjects from 0. Deal those numbers out in turn,
-# with `%`.
+# `np.unique(subject, return_inverse=True)` numbers the subjects from 0. Deal those numbers out in
+# turn, with `%`.
 #
 # </details>
 #

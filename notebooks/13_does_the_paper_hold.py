@@ -16,9 +16,9 @@
 # %% [markdown]
 # # 13. Does the paper hold?
 #
-# We have SLEM, its rivals and a fair way to compare them. The authors report that SLEM wins, and that
-# each of its parts earns its place. Does that survive a rerun? And if SLEM does win, is it for the
-# reason they give?
+# We have SLEM, its rivals and a fair way to compare them. The authors report that SLEM wins, and
+# that each of its parts earns its place. Does that survive a rerun? And if SLEM does win, is it for
+# the reason they give?
 #
 # **After this chapter you can**
 #
@@ -66,9 +66,9 @@ from slem.evaluation import KernelFeatures, compare, t_tests, wilcoxon_tests, wi
 # | Scm20d | a day in a simulated supply chain | sixteen products' future prices, in classes | rebuilt |
 # | CoIL2000 | a customer of an insurer | five traits of the customer and the neighbourhood | rebuilt |
 #
-# A *rebuilt* set has the paper's rows, from their public source, but we had to choose the classes or the
-# targets. We could not obtain the paper's other five sets. In their place we add the penguins and four
-# more small benchmarks, which [the page of results](../docs/results.md) lists.
+# A *rebuilt* set has the paper's rows, from their public source, but we had to choose the classes
+# or the targets. We could not obtain the paper's other five sets. In their place we add the
+# penguins and four more small benchmarks, which [the page of results](../docs/results.md) lists.
 
 # %%
 sets = pd.read_csv("../data/results/datasets.csv", index_col="dataset").sort_values("rows")
@@ -78,8 +78,8 @@ order = papers_sets + [name for name in sets.index if name not in papers_sets]
 sets.loc[order, ["rows", "features", "targets", "class_vectors"]]
 
 # %% [markdown]
-# The experiment takes hours, so we read **recorded** scores. They come from chapter 12's `compare`, with
-# ten shuffled folds as in the paper. Before trusting the file, rerun a part of it.
+# The experiment takes hours, so we read **recorded** scores. They come from chapter 12's `compare`,
+# with ten shuffled folds as in the paper. Before trusting the file, rerun a part of it.
 
 # %%
 recorded = pd.read_csv("../data/results/folds.csv").query("dataset in @order")
@@ -91,15 +91,16 @@ assert np.allclose(live[metrics].mean(), means.loc["SLEM", "Penguins"], atol=0.0
 
 # %% [markdown]
 # Is our SLEM really theirs? A public third-party copy of the authors' MATLAB program, run under GNU
-# Octave with our matrix $A$, predicted exactly what ours does on every row of Jura. On the four large
-# sets we depart from it, since our kernel goes through 2,000 [landmarks](glossary.md#landmark).
+# Octave with our matrix $A$, predicted exactly what ours does on every row of Jura. On the four
+# large sets we depart from it, since our kernel goes through 2,000
+# [landmarks](glossary.md#landmark).
 #
 # ## Claim 1: SLEM beats the baselines
 #
 # The baselines are those of chapters 10 and 11: binary relevance (BR), the class powerset (CP), the
-# Bayesian chain (BCC), the ensemble of super-classes (ESC) and the learned distance (gMML). Here are
-# SLEM's wins, ties and losses against each, added up over the three metrics. To be comparable with the
-# paper's counts, this one table uses its plain t-test.
+# Bayesian chain (BCC), the ensemble of super-classes (ESC) and the learned distance (gMML). Here
+# are SLEM's wins, ties and losses against each, added up over the three metrics. To be comparable
+# with the paper's counts, this one table uses its plain t-test.
 
 # %%
 warnings.filterwarnings("ignore", "Left out of the counts: (CP|ESC)")  # too many classes on Scm20d
@@ -120,8 +121,8 @@ counts = {
 pd.DataFrame(counts).T
 
 # %% [markdown]
-# We find far more losses than the paper does. But counts hide how large a difference is, and where it
-# occurs. So here is every test, from now on with the corrected t-test.
+# We find far more losses than the paper does. But counts hide how large a difference is, and where
+# it occurs. So here is every test, from now on with the corrected t-test.
 
 # %%
 tests = t_tests(recorded, "SLEM", baselines)
@@ -132,25 +133,25 @@ pd.crosstab(tests["dataset"], tests["outcome"]).loc[papers_sets, ["win", "tie", 
 
 # %% [markdown]
 # A bar to the right favours SLEM, and the table counts the outcomes on each of the paper's sets. On
-# Jura, Scm20d and Rf1, SLEM leads BR, BCC and gMML by a wide margin. On Oes10 and CoIL2000 it loses, but
-# those are rebuilt, and may differ from the authors' versions.
+# Jura, Scm20d and Rf1, SLEM leads BR, BCC and gMML by a wide margin. On Oes10 and CoIL2000 it
+# loses, but those are rebuilt, and may differ from the authors' versions.
 #
-# Adult has no such excuse. It is the authors' own file, with their own folds, and SLEM has 1 win, 2 ties
-# and 12 losses there. By the plain test it loses more often on Adult alone than the paper reports for all
-# eleven sets. The margins are small, and our baselines or our landmarks may be the cause. But we
-# reproduce the first claim only in part.
+# Adult has no such excuse. It is the authors' own file, with their own folds, and SLEM has 1 win, 2
+# ties and 12 losses there. By the plain test it loses more often on Adult alone than the paper
+# reports for all eleven sets. The margins are small, and our baselines or our landmarks may be the
+# cause. But we reproduce the first claim only in part.
 #
 # ## Claim 2: the label space is the reason
 #
-# Where SLEM does win, why does it? It differs from the baselines in more than its label code. It also has
-# a [kernel](glossary.md#kernel), which is in the authors' program but not on their slides. They name none
-# for the baselines either, so ours are linear.
+# Where SLEM does win, why does it? It differs from the baselines in more than its label code. It
+# also has a [kernel](glossary.md#kernel), which is in the authors' program but not on their slides.
+# They name none for the baselines either, so ours are linear.
 #
 # A second difference that could explain a result is called a *confounder*. To rule it out we need a
-# [**control**](glossary.md#control): a rival that shares everything but the one thing that we want to
-# credit. So we give BR the same kernel. Chapter 8 showed that a kernel model is a linear model on the
-# features of equation 8.8, and `KernelFeatures` makes those. For the base classifier we take a ridge
-# regression with SLEM's own ridge weight.
+# [**control**](glossary.md#control): a rival that shares everything but the one thing that we want
+# to credit. So we give BR the same kernel. Chapter 8 showed that a kernel model is a linear model
+# on the features of equation 8.8, and `KernelFeatures` makes those. For the base classifier we take
+# a ridge regression with SLEM's own ridge weight.
 
 # %%
 control = make_pipeline(KernelFeatures(), BinaryRelevance(RidgeClassifier(alpha=0.5)))
@@ -158,8 +159,8 @@ live = compare({"BR kernel": control}, penguins, progress=False)
 assert np.allclose(live[metrics].mean(), means.loc["BR kernel", "Penguins"], atol=0.005)
 
 # %% [markdown]
-# We can also level the field the other way, by taking the kernel from SLEM. That makes four models: each
-# of the two methods, without the kernel and with it.
+# We can also level the field the other way, by taking the kernel from SLEM. That makes four models:
+# each of the two methods, without the kernel and with it.
 
 # %%
 draw.kernel_or_code(means["hamming_score"].unstack()[papers_sets])
@@ -174,21 +175,22 @@ counts = {field: totals(papers_sets, slem, [br]).item() for field, (slem, br) in
 pd.Series(counts).to_frame("SLEM against BR")
 
 # %% [markdown]
-# Each line in the figure runs from a linear model to its counterpart with the kernel. The three sets on
-# which SLEM led BR are the three on which the kernel helps most. The filled points have the same kernel,
-# and BR's is to the right every time. On a level field SLEM wins just one test of 36.
+# Each line in the figure runs from a linear model to its counterpart with the kernel. The three
+# sets on which SLEM led BR are the three on which the kernel helps most. The filled points have the
+# same kernel, and BR's is to the right every time. On a level field SLEM wins just one test of 36.
 # **The kernel did the work.**
 #
 # ## What shuffled folds mean for Rf1 and Scm20d
 #
 # Two of those three sets should worry a reader of chapter 12. A row of Rf1 is an hour, and a row of
 # Scm20d is a day. Both files are in time order, and the paper's folds shuffle them. So a test row's
-# neighbours in time are among the training rows, and a kernel, which compares a row with training rows,
-# can look the answer up.
+# neighbours in time are among the training rows, and a kernel, which compares a row with training
+# rows, can look the answer up.
 #
-# To see how much that matters, we recorded these two sets again. This time each fold holds out a block
-# of consecutive rows. We add two points of reference: a [random forest](glossary.md#random-forest), and
-# the *majority* rule, which ignores the features and gives each target's most common class.
+# To see how much that matters, we recorded these two sets again. This time each fold holds out a
+# block of consecutive rows. We add two points of reference: a
+# [random forest](glossary.md#random-forest), and the *majority* rule, which ignores the features
+# and gives each target's most common class.
 
 # %%
 blocks = pd.read_csv("../data/results/blocks.csv").query("dataset in @order")
@@ -200,41 +202,45 @@ tests = t_tests(blocks, "SLEM", ["BR"])
 tests.pivot(index="dataset", columns="metric", values="outcome")[metrics]
 
 # %% [markdown]
-# Every score falls, and the models with the best memory fall furthest. On Scm20d, SLEM's Hamming score goes
-# from 0.82 to 0.42, and its wide lead over linear BR turns into a loss.
+# Every score falls, even the majority rule's, since the classes' shares drift over time. But the
+# two models that can remember rows fall furthest.
+#
+# SLEM's Hamming score goes from 0.93 to 0.63 on Rf1, and from 0.82 to 0.42 on Scm20d. The table has
+# its t-tests against linear BR on the blocks. Its wide lead has become a tie on one set, and a loss
+# on the other. So of the three sets on which SLEM led BR, only Jura is left.
 #
 # The rest of this chapter keeps the shuffled folds, since it is about the paper's claims under the
-# paper's rules. Read every score on these two sets as skill at filling gaps in a known series, and not
-# as skill at forecasting.
+# paper's rules. Read every score on these two sets as skill at filling gaps in a known series, and
+# not as skill at forecasting.
 #
 # ## Wilcoxon's signed-rank test
 #
-# For its other claims the paper wants one verdict over all its data sets. There a t-test is a poor tool,
-# since a single set with a huge difference would decide the mean. Wilcoxon's
-# [**signed-rank test**](glossary.md#signed-rank-test) keeps only each difference's sign, and its place
-# in the order of size. Take five sets:
+# For its other claims the paper wants one verdict over all its data sets. There a t-test is a poor
+# tool, since a single set with a huge difference would decide the mean. Wilcoxon's
+# [**signed-rank test**](glossary.md#signed-rank-test) keeps only each difference's sign, and its
+# place in the order of size. Take five sets:
 #
 # | Difference $d_i$ | 4 | 9 | −1 | 6 | 3 |
 # |---|---|---|---|---|---|
 # | Rank of its size | 3 | 5 | 1 | 4 | 2 |
 #
-# The statistic adds up the ranks of the negative differences. It is small if the model is seldom behind,
-# and then only by a little:
+# The statistic adds up the ranks of the negative differences. It is small if the model is seldom
+# behind, and then only by a little:
 #
 # $$ W_- = \sum_{i:\; d_i < 0} \operatorname{rank} |d_i| . \tag{13.1} $$
 #
-# Here $W_- = 1$. The [null hypothesis](glossary.md#null-hypothesis) is that neither model is better, so
-# that each sign is the toss of a coin. The five ranks can then carry $2^5 = 32$ patterns of signs, all
-# equally likely. We can simply list them.
+# Here $W_- = 1$. The [null hypothesis](glossary.md#null-hypothesis) is that neither model is
+# better, so that each sign is the toss of a coin. The five ranks can then carry $2^5 = 32$ patterns
+# of signs, all equally likely. We can simply list them.
 
 # %%
 draw.sign_patterns(n=5, observed=1)
 
 
 # %% [markdown]
-# Only two patterns have $W_- \le 1$: no minus at all, or one on the smallest difference. Their mirror
-# images, on the right, would favour the rival just as strongly. So the [p-value](glossary.md#p-value) is
-# $4/32$.
+# Only two patterns have $W_- \le 1$: no minus at all, or one on the smallest difference. Their
+# mirror images, on the right, would favour the rival just as strongly. So the
+# [p-value](glossary.md#p-value) is $4/32$.
 
 
 # %%
@@ -250,9 +256,10 @@ five = [4, 9, -1, 6, 3]
 assert signed_rank_test(five) == 4 / 32 == stats.wilcoxon(five).pvalue
 
 # %% [markdown]
-# Even a clean sweep leaves two patterns, so the smallest possible p-value is $2 / 2^{n_\text{sets}}$.
-# Five sets can never give a win at 0.05. To call that a tie would hide that the test had no chance, so
-# the package's `wilcoxon_tests` says **no verdict**. Here it is on our eleven sets, beside our function.
+# Even a clean sweep leaves two patterns, so the smallest possible p-value is
+# $2 / 2^{n_\text{sets}}$. Five sets can never give a win at 0.05. To call that a tie would hide
+# that the test had no chance, so the package's `wilcoxon_tests` says **no verdict**. Here it is on
+# our eleven sets, beside our function.
 
 # %%
 leads = (means.loc["SLEM"] - means.loc["BR kernel"])["hamming_score"]
@@ -263,15 +270,15 @@ test.drop(columns="reason").round(3)
 # %% [markdown]
 # ## Claims 3 and 4: the paper's ablations
 #
-# An [**ablation**](glossary.md#ablation) removes one part of a method, to see what it was worth. The
-# paper has two, which it calls degenerate versions.
+# An [**ablation**](glossary.md#ablation) removes one part of a method, to see what it was worth.
+# The paper has two, which it calls degenerate versions.
 #
 # - **DeV1** leaves out the pairing, so that every target is a group of its own.
-# - **DeV2** keeps the pairs, but does not blend them. Each group gets its own matrix, regression and
-#   decoder.
+# - **DeV2** keeps the pairs, but does not blend them. Each group gets its own matrix, regression
+#   and decoder.
 #
-# Put DeV2's small matrices along a diagonal, and the three differ only in $A$. Here they are for four
-# targets of three classes, with a coloured bar over each group.
+# Put DeV2's small matrices along a diagonal, and the three differ only in $A$. Here they are for
+# four targets of three classes, with a coloured bar over each group.
 
 # %%
 X, Y = make_mdc(1000, n_classes=[3] * 4, noise=2, random_state=0)
@@ -284,12 +291,12 @@ three_matrices(whole.encoder_, unpaired.encoder_, apart.encoders_)
 
 
 # %% [markdown]
-# In SLEM every entry of the code depends on every group. DeV2's matrix is zero outside its blocks. DeV1
-# has four groups for LOMP to untangle, in place of two.
+# In SLEM every entry of the code depends on every group. DeV2's matrix is zero outside its blocks.
+# DeV1 has four groups for LOMP to untangle, in place of two.
 #
-# Now the tests. After each of our outcomes come the numbers of sets on which SLEM is ahead and behind.
-# Jura and Edm have two targets, and so a single group. There DeV2 *is* SLEM, with another draw of $A$,
-# and any difference is luck. So we test DeV2 without them.
+# Now the tests. After each of our outcomes come the numbers of sets on which SLEM is ahead and
+# behind. Jura and Edm have two targets, and so a single group. There DeV2 *is* SLEM, with another
+# draw of $A$, and any difference is luck. So we test DeV2 without them.
 
 
 # %%
@@ -308,17 +315,18 @@ table = {
 pd.DataFrame(table).T
 
 # %% [markdown]
-# The win over DeV2 is not reproduced: all three are ties. The win over DeV1 is. The paper's p-value is
-# $2 / 2^{11}$, a clean sweep of eleven sets, and so is ours on two metrics.
+# The win over DeV2 is not reproduced: all three are ties. The win over DeV1 is. The paper's p-value
+# is $2 / 2^{11}$, a clean sweep of eleven sets, and so is ours on two metrics.
 #
-# But that win deserves a second look. DeV1 loses even on the Hamming score, which by equation 10.1 should
-# not need pairs at all. It has up to twice as many groups, and so LOMP has more picks in which to go
-# wrong. Perhaps pairing does not capture dependence here, but only spares LOMP some work.
+# But that win deserves a second look. DeV1 loses even on the Hamming score, which by equation 10.1
+# should not need pairs at all. It has up to twice as many groups, and so LOMP has more picks in
+# which to go wrong. Perhaps pairing does not capture dependence here, but only spares LOMP some
+# work.
 #
 # ## One change at a time
 #
-# To find out, we walk from SLEM to its control, BR with the kernel, in four steps. Each step changes one
-# thing, so whatever happens to the score has one cause.
+# To find out, we walk from SLEM to its control, BR with the kernel, in four steps. Each step
+# changes one thing, so whatever happens to the score has one cause.
 #
 # | Step | The change | The options so far | Recorded as |
 # |---|---|---|---|
@@ -345,25 +353,25 @@ from itertools import pairwise
 pd.DataFrame({steps[after]: verdicts(after, before) for before, after in pairwise(steps)}).T
 
 # %% [markdown]
-# Each grey line is a data set. The table tests each step against the one before it, so a win means that
-# the change *helped*.
+# Each grey line is a data set. The table tests each step against the one before it, so a win means
+# that the change *helped*.
 #
 # 1. **The $\hat V$ term** makes no difference that we can detect, as chapter 5 led us to expect.
 # 2. **Replacing LOMP** helps on every set and every metric. This is the one step that matters.
-# 3. **The matrix** then makes no difference at all: the scores are identical. Chapter 7 explains why. The
-#    regression estimates $A$ times the class probabilities, and joint decoding undoes $A$ exactly,
-#    whichever matrix it was.
-# 4. **The pairs** are now a tie. So the win over DeV1 was indeed about LOMP. These pairs were chosen by
-#    size, though, without a look at the data.
+# 3. **The matrix** then makes no difference at all: the scores are identical. Chapter 7 explains
+#    why. The regression estimates $A$ times the class probabilities, and joint decoding undoes $A$
+#    exactly, whichever matrix it was.
+# 4. **The pairs** are now a tie. So the win over DeV1 was indeed about LOMP. These pairs were
+#    chosen by size, though, without a look at the data.
 #
-# Had we made steps 2 and 3 together, we would have credited the orthogonal matrix with the whole gain.
-# The harm comes from a combination: LOMP's greedy picks, on columns that are not orthogonal. Exercise
-# 13.2 takes the two steps in the other order.
+# Had we made steps 2 and 3 together, we would have credited the orthogonal matrix with the whole
+# gain. The harm comes from a combination: LOMP's greedy picks, on columns that are not orthogonal.
+# Exercise 13.2 takes the two steps in the other order.
 #
 # ## Should you use SLEM?
 #
-# A practitioner would try a random forest first. Here is exact match for the forest and the majority
-# rule, beside the published method and two steps of our walk.
+# A practitioner would try a random forest first. Here is exact match for the forest and the
+# majority rule, beside the published method and two steps of our walk.
 
 # %%
 shown = ["SLEM", "SLEM joint", "BR kernel", "Forest", "Majority"]
@@ -373,30 +381,32 @@ means["exact_match"].unstack(0).loc[order, shown].round(3)
 pd.DataFrame({name: totals(order, name, shown[2:]) for name in shown[:2]}).T
 
 # %% [markdown]
-# The published method almost never beats the forest. With joint decoding it holds its own on the small
-# sets, but stays far behind on Rf1 and CoIL2000. On Solar_flare, where flares are rare, nothing here
-# beats the majority rule. Always run that baseline.
+# The published method almost never beats the forest. With joint decoding it holds its own on the
+# small sets, but stays far behind on Rf1 and CoIL2000. On Solar_flare, where flares are rare,
+# nothing here beats the majority rule. Always run that baseline.
 #
-# One might hope that SLEM comes into its own when there are too many class vectors for CP. We have just
-# one such set, Scm20d. There, even with joint decoding, it is level with BR given the same kernel, and
-# behind the forest. So we have no evidence for that either.
+# One might hope that SLEM comes into its own when there are too many class vectors for CP. We have
+# just one such set, Scm20d. There, even with joint decoding, it is level with BR given the same
+# kernel, and behind the forest. So we have no evidence for that either.
 #
 # ## Where it fails: how far to trust these tests
 #
-# Wilcoxon's test needs no correction for overlap, since different data sets share no rows. Its weakness
-# is small numbers. With eleven sets it has little [power](glossary.md#statistical-power), so a tie may
-# hide a small real effect. And our sets were chosen, not drawn at random: five of the eleven are small
-# ones that the paper does not use, where its short code does worst. We have also run hundreds of
-# t-tests, so some single outcomes are likely to be flukes. Trust the patterns, and not any one bar.
+# Wilcoxon's test needs no correction for overlap, since different data sets share no rows. Its
+# weakness is small numbers. With eleven sets it has little [power](glossary.md#statistical-power),
+# so a tie may hide a small real effect. And our sets were chosen, not drawn at random: five of the
+# eleven are small ones that the paper does not use, where its short code does worst. We have also
+# run hundreds of t-tests, so some single outcomes are likely to be flukes. Trust the patterns, and
+# not any one bar.
 #
 # ## What you learned
 #
-# These verdicts rest on **the slides, six of the paper's eleven sets and five others, and reconstructed
-# baselines**. They say what we could reproduce, not that the paper's own numbers are wrong.
+# These verdicts rest on **the slides, six of the paper's eleven sets and five others, and
+# reconstructed baselines**. They say what we could reproduce, not that the paper's own numbers are
+# wrong.
 #
 # | Claim | On our evidence | Because |
 # |---|---|---|
-# | 1. SLEM beats the baselines | **In part** | It leads on three of the paper's six sets, two of which are shuffled series. On Adult it loses 12 tests of 15 |
+# | 1. SLEM beats the baselines | **In part** | It leads on three of the paper's six sets, and on two of those only because a series was shuffled. On Adult it loses 12 tests of 15 |
 # | 2. The label space is the reason | **Not borne out** | With the same kernel, BR has the better Hamming score on all six |
 # | 3. Pairing helps | **Reproduced**, but only with LOMP | With joint decoding, pairing by size is a tie |
 # | 4. Blending the groups helps | **Not reproduced** | A tie on the nine sets with several groups |
@@ -404,10 +414,11 @@ pd.DataFrame({name: totals(order, name, shown[2:]) for name in shown[:2]}).T
 #
 # - We found no kind of table on which SLEM is the method to choose. If you do use it, set
 #   `decoding="joint"` for exact match, or `"marginal"` for the Hamming score.
-# - When a new method wins, list everything in which it differs from its rivals, and hand those things
-#   over one at a time.
+# - When a new method wins, list everything in which it differs from its rivals, and hand those
+#   things over one at a time.
 #
-# If you have the authors' files, `SLEM_DATA=their/folder make experiments` reruns everything on them.
+# If you have the authors' files, `SLEM_DATA=their/folder make experiments` reruns everything on
+# them.
 #
 # ## Quick questions
 #
@@ -416,7 +427,8 @@ pd.DataFrame({name: totals(order, name, shown[2:]) for name in shown[:2]}).T
 #
 # <details class="choice"><summary>That it helps, at least on Rf1</summary>
 #
-# **Wrong.** The two also differ in the kernel and the loss. Given the kernel, BR is ahead on Rf1 too.
+# **Wrong.** The two also differ in the kernel and the loss. Given the kernel, BR is ahead on Rf1
+# too.
 #
 # </details>
 #
@@ -478,8 +490,8 @@ pd.DataFrame({name: totals(order, name, shown[2:]) for name in shown[:2]}).T
 #
 # ## Exercises
 #
-# **13.1** On six data sets, a model's leads are 5, −2, 7, 1, 4 and 8. Find $W_-$ and Wilcoxon's p-value
-# with a pencil. Is it a win?
+# **13.1** On six data sets, a model's leads are 5, −2, 7, 1, 4 and 8. Find $W_-$ and Wilcoxon's
+# p-value with a pencil. Is it a win?
 
 # %% tags=["exercise"]
 w_minus = ...
@@ -490,15 +502,16 @@ check("13.1", w_minus, p_value)
 # %% [markdown]
 # <details><summary>Hint</summary>
 #
-# Which sets of ranks add up to your $W_-$ or less? The empty set is one. Remember the mirror images.
+# Which sets of ranks add up to your $W_-$ or less? The empty set is one. Remember the mirror
+# images.
 #
 # </details>
 #
 # <details><summary>Answer</summary>
 #
-# The one negative difference is the second smallest in size. Three of the 64 patterns have $W_- \le 2$:
-# no minus, one on rank 1, or one on rank 2. With their mirror images that makes six. It is a tie. With
-# six sets, only a clean sweep is a win.
+# The one negative difference is the second smallest in size. Three of the 64 patterns have
+# $W_- \le 2$: no minus, one on rank 1, or one on rank 2. With their mirror images that makes six.
+# It is a tie. With six sets, only a clean sweep is a win.
 #
 # ```python
 # w_minus, p_value = 2, 6 / 64
@@ -507,8 +520,8 @@ check("13.1", w_minus, p_value)
 #
 # </details>
 #
-# **13.2** Our walk replaced the decoder first, and then the matrix. Take the other road. Make the model
-# that differs from `start` in the matrix alone, and predict its score on the penguins.
+# **13.2** Our walk replaced the decoder first, and then the matrix. Take the other road. Make the
+# model that differs from `start` in the matrix alone, and predict its score on the penguins.
 
 # %% tags=["exercise"]
 start = SLEMClassifier(n_components="published", gamma1=0)
@@ -534,9 +547,9 @@ check("13.2", other_road)
 # print(scores.groupby("model", sort=False)["exact_match"].mean().round(2).to_string())
 # ```
 #
-# On this road the matrix gets all the credit. Either change cures the fault, so whichever comes first
-# seems to be the cause. This is called an *interaction*: the effect of one change depends on the other.
-# A walk shows the effect of each step only given the steps before it.
+# On this road the matrix gets all the credit. Either change cures the fault, so whichever comes
+# first seems to be the cause. This is called an *interaction*: the effect of one change depends on
+# the other. A walk shows the effect of each step only given the steps before it.
 #
 # </details>
 #
@@ -545,10 +558,10 @@ check("13.2", other_road)
 #
 # <details><summary>Answer</summary>
 #
-# No. A ridge regression fits each output by the same linear rule, so to regress on $Av$ is to regress on
-# $v$ and multiply by $A$ afterwards. Joint decoding then undoes $A$. That holds for a full matrix and for
-# DeV2's blocks alike, so the two predict the same. Whatever separates SLEM from DeV2 must come from LOMP
-# or from the $\hat V$ term.
+# No. A ridge regression fits each output by the same linear rule, so to regress on $Av$ is to
+# regress on $v$ and multiply by $A$ afterwards. Joint decoding then undoes $A$. That holds for a
+# full matrix and for DeV2's blocks alike, so the two predict the same. Whatever separates SLEM from
+# DeV2 must come from LOMP or from the $\hat V$ term.
 #
 # </details>
 #
@@ -556,13 +569,13 @@ check("13.2", other_road)
 #
 # - Jia and Zhang, "Multi-dimensional classification via sparse label encoding", ICML 2021. Read its
 #   experiments again, now that you have run your own.
-# - Lipton and Steinhardt, "Troubling trends in machine learning scholarship", arXiv:1807.03341, 2018.
-#   One of the trends is a failure to find where a gain came from.
+# - Lipton and Steinhardt, "Troubling trends in machine learning scholarship",
+#   arXiv:1807.03341, 2018. One of the trends is a failure to find where a gain came from.
 # - Spyromitros-Xioufis, Tsoumakas, Groves and Vlahavas, "Multi-target regression via input space
 #   expansion: treating targets as inputs", *Machine Learning*, 2016. It describes Jura, Rf1, Oes10,
 #   Scm20d and Edm.
 #
 # ## Next
 #
-# We have judged someone else's paper. [Chapter 14](14_results_for_a_paper.ipynb) makes the tables and
-# the figure for your own.
+# We have judged someone else's paper. [Chapter 14](14_results_for_a_paper.ipynb) makes the tables
+# and the figure for your own.

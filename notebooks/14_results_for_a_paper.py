@@ -275,8 +275,8 @@ table
 # each, and are not corrected for their number. They show *where* a model is strong, and the diagram
 # shows *whether* it is.
 #
-# `to_latex` prints the table for a paper, or writes it to a path. It sets each row's best in bold, and
-# needs only `\usepackage{booktabs}`. Here is a corner of ours.
+# `to_latex` prints the table for a paper, or writes it to a path. It sets each row's best in bold,
+# and needs only `\usepackage{booktabs}`. Here is a corner of ours.
 
 # %%
 print(table.iloc[[2, 3, -2, -1], :2].to_latex())
@@ -508,8 +508,7 @@ check("14.3", Pairs, control, study)
 #
 # These targets share all their noise, so pairs are a small dose of the class powerset. They beat
 # the control on exact match, and lose to it on the Hamming score, as equations 10.1 and 10.2
-# predict. The published method, with its matrix and LOMP, is no better than these dozen lines on
-# either metric.
+# predict. And a dozen lines without a matrix beat the published method on both.
 #
 # Before you write that paper, recall where the data came from. We made sets that suit pairs. On the
 # real sets of chapter 13, the same comparison with the control was a tie.

@@ -27,7 +27,7 @@ from slem._core.types import Matrix
 def bird_counts(counts: Matrix, **targets: Sequence[str]) -> None:
     """Draw counts by two targets, given as their names and classes, with totals in the labels."""
     (down, rows), (across, columns) = targets.items()
-    row, column = np.unravel_index(counts.argmax(), counts.shape)
+    row, column = divmod(int(counts.argmax()), len(columns))
     alt = (
         f"Counts of twenty birds, in rows by {down} and columns by {across}: {counts.tolist()}. "
         f"The largest cell is {rows[row]} and {columns[column]}."

@@ -106,7 +106,7 @@ def _default_folds(X: Features, Y: Codes, n_folds: int, seed: int) -> tuple[Fold
 def _as_numbers(X: Features) -> Features:
     """Turn all the rows into numbers. They only steer the folds, and no model sees them."""
     if sparse.issparse(X):
-        return X
+        return sparse.csr_matrix((np.nan_to_num(X.data), X.indices, X.indptr), X.shape, copy=True)
     try:
         with warnings.catch_warnings(action="ignore", category=SLEMWarning):  # each fold has them
             return make_preprocessor().fit_transform(X)

@@ -97,14 +97,20 @@ def contests(results: pd.DataFrame, models: Sequence[str], metric: str) -> Itera
         scores = rows.pivot(index="fold", columns="model", values=metric).astype(float)
         scores = scores.reindex(columns=models)
         sizes = rows.reindex(columns=["fold", *SIZES]).dropna().drop_duplicates()
-        reasons = {}
+        reasons, unlike = {}, sizes["fold"].duplicated().any() or _only_some_kept_together(rows)
         for name in models:
-            if sizes["fold"].duplicated().any():
+            if unlike:
                 reasons[name] = f"the models had different folds on {dataset}"
             elif why := _shortfall(rows[rows["model"] == name], dataset, metric, len(scores)):
                 reasons[name] = f"{name} {why}"
         scores[list(reasons)] = np.nan
         yield Contest(dataset, scores, list(reasons.values()), sizes)
+
+
+def _only_some_kept_together(rows: pd.DataFrame) -> bool:
+    """Tell whether `compare` found dependent rows for some models' folds, and not for others'."""
+    found = rows.filter(["held_out_together"]).isin(["copies", "near copies", "runs"]).any(axis=1)
+    return bool(found.any() and not found.all())
 
 
 def _shortfall(rows: pd.DataFrame, dataset: Any, metric: str, n_folds: int) -> str:

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.compose import make_column_transformer
+from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -53,7 +54,9 @@ def test_a_model_that_can_only_remember_scores_as_a_guess_does(X, y, kind):
 def test_any_form_of_table_is_searched():
     X, y = visits(0.05)
     table = pd.DataFrame(X).add_prefix("x").assign(site=["north", "south"] * 200)
-    assert run((table, y))[1] == run((sparse.csr_array(X), y))[1] == "near copies"
+    assert run((table, y))[1] == "near copies"
+    X[0, 0] = np.nan  # which some models take
+    assert run((sparse.csr_array(X), y), DummyClassifier())[1] == "near copies"
 
     table["tags"] = [["a", "b"]] * 400  # which the preprocessor refuses, and this model never reads
     model = make_pipeline(make_column_transformer(("passthrough", ["x0", "x1"])), NEAREST)

@@ -214,6 +214,7 @@ def test_one_failed_fold_takes_its_data_set_out_of_every_rank():
         (lambda r: r.replace(r.loc[0, "exact_match"], -np.inf), "m0 has no score in 1 of 3 folds"),
         (lambda r: r.drop(index=[3, 4, 5]), "m1 was not run on set 0"),
         (lambda r: r.assign(n_train=9, n_test=r.index // 3 + 1), "different folds"),
+        (lambda r: r.assign(held_out_together=r["model"].map({"m1": "runs"})), "different folds"),
     ],
 )
 def test_folds_that_cannot_be_paired_get_no_verdict(change, reason):
