@@ -36,14 +36,12 @@ class Categories(Encoder):
     @classmethod
     def learn(cls, column: pd.Series) -> Self:
         """Collect the categories. A word's cases are one, unless the type is categorical."""
-        counts = column.value_counts(sort=False)
-        names = dict.fromkeys(
-            map(_spell, counts[counts > 0].sort_values(kind="stable").index[::-1])
-        )
+        counts = Counter(column.dropna().tolist())
+        names = dict.fromkeys(_spell(value) for value, _ in counts.most_common())
         if not isinstance(column.dtype, pd.CategoricalDtype):
-            for _commonest, *others in look_alikes(names):
-                for other in others:
-                    del names[other]
+            for spellings in look_alikes(names):
+                for rarer in spellings[1:]:
+                    del names[rarer]
         return cls(sorted({*names, *[MISSING] * column.hasnans}))
 
     def transform(self, column: pd.Series) -> Any:

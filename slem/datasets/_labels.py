@@ -1,6 +1,7 @@
 """Read the targets: which labels are gaps, which spellings are one class, and of which type."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from slem._core.cells import MANY
 from slem._core.numerals import Numerals, readings
-from slem._core.spelling import is_blank, listing, look_alikes, means_no_number
+from slem._core.spelling import is_no_answer, listing, look_alikes, means_no_number
 from slem.datasets._features import describe_infinity
 from slem.datasets._table import Table
 
@@ -18,8 +19,12 @@ MAY_BE_A_GAP = re.compile(r"n/?a|n\.a\.|null|\.|-", re.IGNORECASE)  # "None" is 
 
 
 def mark_gap_words(table: Table, targets: list[str]) -> None:
-    """Make a label such as NA a gap, if the file uses that word for its gaps among numbers."""
+    """Make a gap of a blank label, and of one such as NA if the file has it among numbers."""
     cells = table.cells
+    for name in set(targets) & set(table.strings):
+        cells[name] = cells[name].mask(cells[name].fillna("").map(is_no_answer))
+    if table.is_typed:
+        return
     doubtful = {label for name in targets for label in _doubtful(cells[name])}
     gaps: set[str] = set()
     for name in cells:
@@ -37,9 +42,6 @@ def _doubtful(column: pd.Series) -> list[str]:
 
 def rows_to_keep(table: Table, targets: list[str], missing_targets: str) -> NDArray[np.bool_]:
     """Mark the rows that stay, or refuse the gaps in their targets."""
-    for name in set(targets) & set(table.strings):
-        labels = table.cells[name].astype(object).map(str.strip, na_action="ignore")
-        table.cells[name] = labels.mask(labels.map(is_blank, na_action="ignore").eq(True))
     missing = table.cells[targets].isna()
     if empty := [name for name in targets if missing[name].all()]:
         raise ValueError(
@@ -85,9 +87,7 @@ def type_labels(
 
 def _settled(column: pd.Series, unit: str) -> pd.Series:
     """Give each word its commonest spelling, and refuse the labels that have two readings."""
-    labels = list(
-        map(str, column.value_counts(sort=False).sort_values(ascending=False, kind="stable").index)
-    )
+    labels = [str(label) for label, _ in Counter(column.dropna()).most_common()]
     if doubtful := _doubtful(column):
         raise ValueError(
             f"has {doubtful[0]!r} on {unit} {(column == doubtful[0]).idxmax()}, which may be a gap "

@@ -178,11 +178,9 @@ def _assemble(
         raise ValueError("every column is a target, which leaves no features.")
 
     # Rows go first, so that a dropped line of units or totals has no say in the columns' types.
-    if not table.is_typed:
-        mark_gap_words(table, [name for name in targets if name not in categorical])
-        if skip_rows != 0:
-            droppable = targets if missing_targets == "drop" else []
-            refuse_headings(table, droppable, skip_rows or 0)
+    mark_gap_words(table, [name for name in targets if name not in categorical])
+    if not table.is_typed and skip_rows != 0:
+        refuse_headings(table, targets if missing_targets == "drop" else [], skip_rows or 0)
     keep = rows_to_keep(table, targets, missing_targets)
     if not keep.all():
         table.cells = table.cells[keep]

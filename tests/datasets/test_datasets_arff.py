@@ -203,3 +203,9 @@ REFUSED = {
 def test_a_faulty_file_is_refused_with_its_cause(read, content, message):
     with pytest.raises(ValueError, match=f"^birds.arff: .*{message}"):
         read(content)
+
+
+def test_blank_text_is_no_label(tmp_path):
+    header = "@relation r\n@attribute x real\n@attribute y string\n@data\n"
+    (tmp_path / "a.arff").write_text(header + "1,a\n2,' '\n3,'#REF!'\n4,?\n")
+    assert load(tmp_path / "a.arff", "y", missing_targets="drop").data["x"].tolist() == [1]
