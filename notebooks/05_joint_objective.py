@@ -110,8 +110,9 @@ slider(show_fit, "regularisation strength α", [0, 0.0001, 0.001, 0.01, 0.1, 1, 
 
 # %% [markdown]
 # About 0.1. The training error only rises with $\alpha$. The error on new points falls and then
-# rises, because a curve that is too stiff misses the pattern along with the noise: it *underfits*.
-# This balance is known as the [*bias–variance trade-off*](glossary.md#bias-variance-trade-off).
+# rises, because a curve that is too stiff misses the pattern along with the noise: it
+# [*underfits*](glossary.md#underfitting). This balance is known as the
+# [*bias–variance trade-off*](glossary.md#bias-variance-trade-off).
 #
 # You can see the mechanism with a pencil. For one feature and no intercept, the derivative
 # $2 \sum_i x_i (W x_i - t_i) + 2 \alpha W$ is zero at
@@ -406,9 +407,10 @@ runs = pd.DataFrame(runs, columns=["A", "objective", "exact match"])
 runs.groupby(["A", "objective"]).agg(["mean", "std"]).round(2)
 
 # %% [markdown]
-# The paper's most elaborate term gains nothing measurable with either matrix. The matrix matters
-# far more: chapter 4's [cross-talk](glossary.md#cross-talk) takes the exact match from 0.56 down to
-# 0.43. This is one small table, so chapter 13 repeats the test on the paper's own data sets.
+# The paper's most elaborate term gains nothing measurable with either matrix. With this decoder the
+# matrix matters far more: chapter 4's [cross-talk](glossary.md#cross-talk) takes the exact match
+# from 0.56 down to 0.43. (Chapter 7 finds a decoder that does not mind cross-talk.) This is one
+# small table, so chapter 13 repeats the test on the paper's own data sets.
 
 # %% [markdown]
 # ## Where it fails: a class in the middle

@@ -35,6 +35,7 @@ from sklearn.base import clone
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.model_selection import KFold, cross_val_predict, train_test_split
 
+from exercises import check
 from figures import calibration as draw
 from figures.slider import slider
 from slem import SLEMClassifierCV, make_preprocessor
@@ -42,19 +43,23 @@ from slem.datasets import load_adult
 
 
 # %% [markdown]
-# ## The price of being sure
+# ## Scoring a probability
 #
 # Ten penguins look alike, and eight of them are Adelies. One model gives each bird 80% for Adelie,
 # and another 99%. Both predict Adelie, so both are right eight times. Accuracy cannot tell the
 # honest model from the boastful one.
-#
+
+# %% [markdown]
 # The [**log loss**](glossary.md#log-loss) can. Write $p_{ic}$ for the probability that row $i$ gets
-# for class $c$. Look only at the class that came true, and charge minus its logarithm:
+# for class $c$. Look only at the class that came true, and take minus its logarithm:
 #
 # $$ \text{log loss} = -\frac1n \sum_{i=1}^{n} \log p_{i, y_i} \tag{15.1} $$
-#
-# The honest model pays 0.22 for each Adelie and 1.61 for each of the other two. The boastful one
-# pays 0.01 and 4.61. Which pays less in all?
+
+# %% [markdown]
+# Other books call this the *cross-entropy*, or the *negative log-likelihood*. It is zero for a sure
+# answer that comes true, and grows without limit as the truth's probability nears zero. The honest
+# model loses 0.22 on each Adelie and 1.61 on each of the other two. The boastful one loses 0.01 and
+# 4.61. Which loses less in all?
 
 
 # %%
@@ -67,14 +72,17 @@ for claim in (0.6, 0.8, 0.9, 0.99):
     print(f"claims {claim:.0%}: log loss {log_loss(ten, np.tile([claim, 1 - claim], (10, 1))):.2f}")
 
 # %% [markdown]
-# The true share pays least. It always does, as exercise 15.1 shows, so a model that lowers its log
-# loss is moving towards the truth.
-#
+# The true share has the least loss. It always does, as exercise 15.1 shows, and a loss with that
+# property is called a [**proper scoring rule**](glossary.md#proper-scoring-rule). A model cannot
+# improve it by boasting or by hedging, only by getting closer to the true probabilities.
+
+# %% [markdown]
 # ## A model that is too sure
 #
-# One target is enough for this chapter. We take Adult's marital status in three classes: married (0),
-# never married (1) and formerly married (2). [Gradient boosting](glossary.md#gradient-boosting)
-# learns it from 600 people. Another 5,000 are the test rows, which only keep the score.
+# One target is enough for this chapter. We take Adult's marital status in three classes: married
+# (0), never married (1) and formerly married (2).
+# [Gradient boosting](glossary.md#gradient-boosting) learns it from 600 people. Another 5,000 are
+# the test rows, which only keep the score.
 
 # %%
 features, labels = load_adult(return_X_y=True)
@@ -98,11 +106,12 @@ report("training rows", y, P_train)
 report("test rows", y_test, P_test)
 
 # %% [markdown]
-# On new rows the model claims more than it delivers. On its training rows it looks too *modest*,
-# because it has learnt their labels by heart. So the training rows would tell us to correct it in
-# the wrong direction. The test rows would tell the truth, but once they have shaped the model they
-# can no longer test it.
-#
+# On new rows the model claims more than it delivers: it is *overconfident*. On its training rows it
+# looks too *modest*, because it has learnt their labels by heart. So the training rows would tell
+# us to correct it in the wrong direction. The test rows would tell the truth, but once they have
+# shaped the model they can no longer test it.
+
+# %% [markdown]
 # ## Every row takes a turn
 #
 # We need training rows that behave like new ones. Deal them into five [folds](glossary.md#fold), as
@@ -134,24 +143,34 @@ P_out = out_of_fold(boosting, X, y, folds.split(X))
 assert np.allclose(P_out, cross_val_predict(boosting, X, y, cv=folds, method="predict_proba"))
 report("out of fold", y, P_out)
 
+
 # %% [markdown]
 # That is the fault that the test rows showed, found without them. It looks somewhat worse here:
 # each copy learnt from a fifth fewer rows, and 600 rows are a small sample. From now on we use
 # scikit-learn's `cross_val_predict`, which is the same loop.
 #
+# All this needs a validation row to be *new* to the model. If one person has several rows, or the
+# rows follow each other in time, deal the folds as
+# [chapter 12](12_a_fair_comparison.ipynb#Rows-that-depend-on-each-other) does.
+
+# %% [markdown]
 # ## Temperature scaling
 #
 # Now for the cure. The [**softmax**](glossary.md#softmax) turns any scores $f_c$ into
-# probabilities: take the exponential of each, and divide by the sum. In
+# probabilities. It takes the exponential of each, which makes them positive, and divides by the
+# sum, which makes them add up to 1. So its result always lies on chapter 7's
+# [simplex](glossary.md#simplex). Scores that go into a softmax are often called *logits*. In
 # [**temperature scaling**](glossary.md#temperature-scaling) we first divide the scores by one
 # number, the temperature $T$:
 #
 # $$ p_c = \frac{\exp(f_c / T)}{\sum_{c'} \exp(f_{c'} / T)} \tag{15.2} $$
-#
+
+# %% [markdown]
 # For a model that already gives probabilities, the scores are their logarithms. Then $T = 1$
 # changes nothing, and $T = 2$ takes square roots. Try that on $(0.9, 0.1)$. The odds of 9 to 1
-# become 3 to 1, so the answer is $(0.75, 0.25)$. A high temperature softens every claim, and a low
-# one sharpens it. The likeliest class stays the likeliest.
+# become 3 to 1, so the answer is $(0.75, 0.25)$. A high temperature pulls every claim towards the
+# centre of the simplex, where all classes are equal, and a low one pushes it towards a corner. The
+# likeliest class stays the likeliest.
 
 
 # %%
@@ -163,9 +182,12 @@ assert np.allclose(scaled(np.log([[0.9, 0.1]]), 2), [0.75, 0.25])
 
 
 # %% [markdown]
-# A *reliability diagram* shows what that does. Sort the test rows into bins by the probability of
-# their predicted class. In each bin, plot how often the prediction was right. A model whose claims
-# come true is [**calibrated**](glossary.md#calibration), and lies on the diagonal.
+# ## The reliability diagram
+#
+# A *reliability diagram*, or *calibration curve*, shows what a temperature does. Sort the test rows
+# into bins by the probability of their predicted class. In each bin, plot how often the prediction
+# was right. A model whose claims come true is [**calibrated**](glossary.md#calibration), and lies
+# on the diagonal.
 
 
 # %%
@@ -173,6 +195,7 @@ def show_temperatures(*temperatures):
     draw.reliability(y_test, {f"T = {T}": scaled(np.log(P_test), T) for T in temperatures})
 
 
+# %%
 show_temperatures(1, 2, 4)
 
 # %% [markdown]
@@ -184,9 +207,11 @@ slider(show_temperatures, "temperature", [0.5, 1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4]
 
 
 # %% [markdown]
-# You have just looked at the test rows, which a model may not do. It must take the temperature with
-# the least log loss on rows of its own. Predict what it finds on the training rows, and what out of
-# fold.
+# ## Choosing the temperature
+#
+# The temperature is a [hyperparameter](glossary.md#hyperparameter), and you have just chosen it on
+# the test rows, which a model may not do. It must take the temperature with the least log loss on
+# rows of its own. Predict what it finds on the training rows, and what out of fold.
 
 
 # %%
@@ -199,17 +224,22 @@ cases = {"training rows": (P_train, y), "out of fold": (P_out, y), "test rows": 
 curves = {}
 for name, (P, truth) in cases.items():
     curves[name] = [log_loss(truth, scaled(np.log(P), T)) for T in temperatures]
+
+# %%
 draw.loss_curves(temperatures, curves)
 
+# %% [markdown]
+# The training rows ask for the lowest temperature on offer, which would be a disaster on new rows.
+# The out-of-fold curve has its minimum close to that of the test rows, so we take that one.
+
+# %%
 T = best_temperature(np.log(P_out), y)
 ours = scaled(np.log(P_test), T)
 report(f"test rows, T = {T:.1f}", y_test, ours)
 
 # %% [markdown]
-# The training rows ask for the lowest temperature on offer, which would be a disaster on new rows.
-# The out-of-fold curve has its minimum close to that of the test rows. With its temperature the
-# model is right exactly as often as before. Its claims are now nearer to that, if a little timid,
-# and its log loss is lower.
+# With that temperature the model is right exactly as often as before. Its claims are now nearer to
+# that, if a little timid, and its log loss is lower.
 #
 # Notice who does what. The five copies only chose $T$, and are thrown away. The model that predicts
 # is the one fitted to all the rows. scikit-learn has the whole recipe under one name:
@@ -223,8 +253,8 @@ assert np.allclose(theirs.fit(X, y).predict_proba(X_test), ours, atol=1e-4)
 # %% [markdown]
 # ## Scores that never were probabilities
 #
-# Equation 15.2 asks nothing of its scores. So it also suits chapter 7's ridge regression on
-# one-hot vectors, whose [scores](glossary.md#score) can be negative.
+# Equation 15.2 asks nothing of its scores. So it also suits chapter 7's ridge regression on one-hot
+# vectors, whose [scores](glossary.md#score) can be negative, and so lie outside the simplex.
 
 # %%
 from sklearn.linear_model import Ridge
@@ -239,7 +269,8 @@ report(f"ridge, T = {T_ridge:.2f}", y_test, scaled(scores, T_ridge))
 # A sure answer from ridge has scores near 1 and 0. The softmax makes that odds of $e$ to 1, or only
 # 2.7 to 1, so these scores need a temperature below 1 to spread them. Once calibrated, the humble
 # ridge regression has a lower log loss than boosting.
-#
+
+# %% [markdown]
 # ## The same in `SLEMClassifierCV`
 #
 # `SLEMClassifierCV` is the estimator that these four chapters explain. Give it one model and one
@@ -250,48 +281,48 @@ report(f"ridge, T = {T_ridge:.2f}", y_test, scaled(scores, T_ridge))
 model = SLEMClassifierCV(learners=[boosting], random_state=0).fit(X, y)
 P_slem = model.predict_proba(X_test)
 report("SLEMClassifierCV", y_test, P_slem)
+
+# %%
 draw.agreement(P_slem, {"boosting as it came": P_test, "with our temperature": ours})
 
 # %% [markdown]
 # Each dot is one class of one test row. Against the raw probabilities the dots bend away from the
 # diagonal, and against ours they follow it. The estimator adds two things to our recipe:
 #
-# - A high temperature takes our probabilities towards a third each. It takes the estimator's towards
-#   the classes' shares of the training rows, their [prior](glossary.md#prior), which is a better
-#   guess.
-# - A forest may give a class exactly 0, and a regression less than 0. Neither has a logarithm, so near
-#   zero the estimator replaces the logarithm by a straight line.
-#
-# ## Where it fails: the same person twice
-#
-# A validation row must be *new* to the model. Suppose that 300 people were each interviewed twice,
-# and gave the same answers. Most validation rows then have a twin among the training rows. The
-# remedy is to hold out whole [subjects](glossary.md#subject), as `GroupKFold` does.
-
-# %%
-from sklearn.model_selection import GroupKFold
-
-person = np.repeat(np.arange(300), 2)
-X_twice, y_twice = X[person], y[person]
-P_new = clone(boosting).fit(X_twice, y_twice).predict_proba(X_test)
-by_person = GroupKFold(5, shuffle=True, random_state=0).split(X_twice, groups=person)
-for name, splits in [("by row", folds.split(X_twice)), ("by person", by_person)]:
-    T_twice = best_temperature(np.log(out_of_fold(boosting, X_twice, y_twice, splits)), y_twice)
-    report(f"{name}, T = {T_twice:.1f}", y_test, scaled(np.log(P_new), T_twice))
+# - A high temperature takes our probabilities towards a third each. It takes the estimator's
+#   towards the classes' shares of the training rows, their [prior](glossary.md#prior), which is a
+#   better guess.
+# - A forest may give a class exactly 0, and a regression less than 0. Neither has a logarithm, so
+#   near zero the estimator replaces the logarithm by a straight line.
 
 # %% [markdown]
-# Folds dealt by row reward a good memory, and leave the model far too sure of strangers. This is
-# [leakage](glossary.md#leakage), and no score on those folds would reveal it. `SLEMClassifierCV`
-# looks for exact copies by itself. When a subject's rows differ, name the subjects with
-# `fit(X, y, groups=person)`.
+# ## Where it fails: calibrated on average
 #
+# One temperature moves every row's claim in the same direction, so it can only be right on average.
+# Split the test rows in two. For some people the feature `relationship` says "Husband" or "Wife",
+# which all but gives the answer away. For the others the model has to guess.
+
+# %%
+spouse = raw_test["relationship"].isin(["Husband", "Wife"]).to_numpy()
+for name, rows in [("spouses", spouse), ("others", ~spouse)]:
+    report(f"{name}, T = 1", y_test[rows], P_test[rows])
+    report(f"{name}, T = {T:.1f}", y_test[rows], ours[rows])
+
+# %% [markdown]
+# The model was right to be sure of the spouses, and overconfident only about the others. The
+# temperature cured the others, but made it too timid about the spouses, whose log loss went *up*. A
+# reliability diagram of all the rows is no promise about any one kind of row. If some kind matters
+# to you, draw the diagram for those rows alone.
+
+# %% [markdown]
 # ## What you learned
 #
 # - The log loss is least for the true probabilities, and punishes a confident mistake.
 # - Out-of-fold predictions err much as predictions for new rows do, and cost no test row.
 # - One temperature, fitted to them, can calibrate a model without changing its answers.
-# - Rows of one subject belong in one fold.
-#
+# - A model that is calibrated on average can still be wrong about one kind of row.
+
+# %% [markdown]
 # ## Quick questions
 #
 # **Q15.1** You raise the temperature from 1 to 3. What happens to the accuracy?
@@ -336,7 +367,8 @@ for name, splits in [("by row", folds.split(X_twice)), ("by person", by_person)]
 # **Wrong.** Calibration asks only that claims be honest, and not that they be sharp.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Exercises
 #
 # **15.1** A share $a$ of the rows is of the first of two classes, and a model claims $p$ for it in
@@ -350,31 +382,91 @@ for name, splits in [("by row", folds.split(X_twice)), ("by person", by_person)]
 #
 # </details>
 #
-# **15.2** Shuffle the labels, so that there is nothing to learn. Which temperature do you expect?
-# Why does `SLEMClassifierCV` then do better?
+# **15.2** A model says $(0.8, 0.2)$. What does it say at the temperature $T = 2$? And at
+# $T = \frac12$? Work on paper, and give the first class's probability.
+
+# %% tags=["exercise"]
+at_two = ...
+at_a_half = ...
+
+check("15.2", at_two, at_a_half)
+
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Turn the probabilities into odds. Dividing a logarithm by $T$ raises the odds to the power $1/T$.
+#
+# </details>
 #
 # <details><summary>Answer</summary>
 #
-# A high one, which wipes the scores out. That leaves about a third for each class, and a loss near
-# $\log 3 = 1.10$. The estimator falls back on the classes' shares, which are not equal.
+# The odds of 4 to 1 become 2 to 1, and 16 to 1.
 #
 # ```python
-# noise = np.random.default_rng(0).permutation(y)
-# T_noise = best_temperature(np.log(out_of_fold(boosting, X, noise, folds.split(X))), noise)
-# P_noise = clone(boosting).fit(X, noise).predict_proba(X_test)
-# report(f"T = {T_noise:.1f}", y_test, scaled(np.log(P_noise), T_noise))
-# report("SLEMClassifierCV", y_test, clone(model).fit(X, noise).predict_proba(X_test))
+# at_two, at_a_half = 2 / 3, 16 / 17
+# print(scaled(np.log([[0.8, 0.2]]), 2).round(2), scaled(np.log([[0.8, 0.2]]), 0.5).round(2))
 # ```
 #
 # </details>
 #
+# **15.3** The *Brier score* is another proper scoring rule: the squared distance from a row's
+# probabilities to its true one-hot vector, averaged over the rows. Write it. Does it agree that our
+# temperature helped?
+
+
+# %% tags=["exercise"]
+def brier_score(y, P):
+    """Score probabilities P (n, classes) against the true classes y (n,)."""
+    raise NotImplementedError
+
+
+check("15.3", brier_score)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# `np.eye(P.shape[1])[y]` gives the one-hot vectors. Sum over the classes, and then average over the
+# rows.
+#
+# </details>
+#
+# <details><summary>Answer</summary>
+#
+# ```python
+# def brier_score(y, P):
+#     return ((P - np.eye(P.shape[1])[y]) ** 2).sum(axis=1).mean()
+#
+#
+# print(f"T = 1: {brier_score(y_test, P_test):.2f}, our T: {brier_score(y_test, ours):.2f}")
+# ```
+#
+# It agrees, though only just. It minds a confident mistake less: one row can cost it at most 2,
+# where the log loss has no limit. You have met this score before. It is the squared error that
+# SLEM's regression minimises, and equation 7.1 proved that it is proper.
+#
+# </details>
+#
+# **15.4** Suppose that the training labels were shuffled, so that there is nothing to learn. Which
+# temperature would the out-of-fold predictions choose? Why would `SLEMClassifierCV` then do better?
+#
+# <details><summary>Answer</summary>
+#
+# A high one, which wipes the scores out. That leaves about a third for each class, and a loss near
+# $\log 3 = 1.10$. The estimator falls back on the classes' shares instead. Those are not equal, and
+# they are the true probabilities when the features say nothing.
+#
+# </details>
+
+# %% [markdown]
 # ## Further reading
 #
-# - C. Guo, G. Pleiss, Y. Sun and K. Weinberger, "On Calibration of Modern Neural Networks", ICML
-#   2017. Temperature scaling and reliability diagrams.
+# - C. Guo, G. Pleiss, Y. Sun and K. Weinberger, "On Calibration of Modern Neural Networks",
+#   ICML 2017. Temperature scaling and reliability diagrams.
 # - A. Niculescu-Mizil and R. Caruana, "Predicting Good Probabilities with Supervised Learning",
 #   ICML 2005. Which models are too sure, and which too timid.
-#
+
+# %% [markdown]
 # ## Next
 #
 # Ridge regression beat boosting here, and on another table it would lose. Must we choose?

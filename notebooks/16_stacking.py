@@ -38,6 +38,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 
+from exercises import check
 from figures import stacking as draw
 from slem import SLEMClassifierCV
 
@@ -65,8 +66,9 @@ Y = (true_probabilities(X) > rng.random((len(X), 3))).astype(int)
 Y_test = (true_probabilities(X_test) > rng.random((len(X_test), 3))).astype(int)
 
 # %% [markdown]
-# The models that we will combine are called [**learners**](glossary.md#learner). Ours are logistic
-# regression, the same on chapter 8's kernel [landmarks](glossary.md#landmark), and a
+# Several models that answer together are an [ensemble](glossary.md#ensemble), and its members are
+# called [**learners**](glossary.md#learner), or *base learners*. Ours are logistic regression, the
+# same on chapter 8's kernel [landmarks](glossary.md#landmark), and a
 # [random forest](glossary.md#random-forest). Which will suit which target?
 
 # %%
@@ -79,27 +81,34 @@ fitted = {
     target: {name: clone(learner).fit(X, Y[target]) for name, learner in learners.items()}
     for target in Y
 }
+
+# %%
 draw.views(true_probabilities, fitted)
 
 
 # %% [markdown]
 # The linear learner draws the slope, and is blind to the rest. The kernel draws the disc, but
 # cannot make corners. The forest finds the tiles, and turns noise into blotches everywhere.
-#
+
+# %% [markdown]
 # ## Two opinions into one
 #
-# Say that one learner gives odds of 4 to 1 for a class, and another 9 to 1. If they looked at
-# unrelated evidence, we should multiply, and get 36 to 1. If they looked at the same evidence, that
-# would count it twice. It is then safer to meet in the middle, at $4^{1/2} \cdot 9^{1/2} = 6$ to 1.
-# And if the second learner is useless, we want $4^1 \cdot 9^0 = 4$ to 1.
-#
+# The *odds* of a class are its probability divided by that of the other class, so 0.8 is 4 to 1.
+# Say that one learner gives odds of 4 to 1, and another 9 to 1. If they looked at unrelated
+# evidence, we should multiply, and get 36 to 1. If they looked at the same evidence, that would
+# count it twice. It is then safer to meet in the middle, at $4^{1/2} \cdot 9^{1/2} = 6$ to 1. And
+# if the second learner is useless, we want $4^1 \cdot 9^0 = 4$ to 1.
+
+# %% [markdown]
 # All three answers raise each opinion to a power, and multiply. In logarithms that is a weighted
 # sum. Let learner $l$ give class $c$ the score $f_{lc}$, the logarithm of its probability. The
 # *blend* with weights $w_l$ is
 #
 # $$ p = \operatorname{softmax}\Big( \sum_l w_l\, f_l \Big) . \tag{16.1} $$
-#
-# With one learner this is equation 15.2, with $w = 1/T$. So the weights need not add up to 1. They
+
+# %% [markdown]
+# Statisticians call this *logarithmic pooling*, and it is also known as a *product of experts*.
+# With one learner it is equation 15.2, with $w = 1/T$. So the weights need not add up to 1. They
 # choose among the learners and [calibrate](glossary.md#calibration) the result in one step.
 
 
@@ -119,7 +128,8 @@ for weights in ([1, 1], [0.5, 0.5], [1, 0]):
 #
 # Choose the weights as we chose the temperature: for the least log loss of the
 # [out-of-fold predictions](glossary.md#out-of-fold-prediction). Fitting one model to the
-# out-of-fold predictions of others is called [**stacking**](glossary.md#stacking).
+# out-of-fold predictions of others is called [**stacking**](glossary.md#stacking), and that second
+# model is the *meta-learner*. Ours is the blend.
 #
 # A forest can give a probability of exactly 0, whose logarithm would overrule every other learner.
 # So we add a small floor first.
@@ -165,41 +175,64 @@ def fit_weights(scores, y):
 weights = {target: fit_weights(out[target], Y[target]) for target in Y}
 
 # %% [markdown]
-# We can check it. With two classes, equation 16.1 says that the blend's log odds are a weighted sum
-# of the learners' log odds. That is a logistic regression with no intercept and no penalty. On the
-# learners that got a weight, scikit-learn must find the same numbers.
+# We can check it. The logarithm of the odds is called the [*log odds*](glossary.md#log-odds), and
+# with two classes it is the difference of the two scores. So equation 16.1 says that the blend's
+# log odds are a weighted sum of the learners' log odds. A model whose log odds are a weighted sum
+# of its features is a [logistic regression](glossary.md#logistic-regression), here with no
+# intercept and no penalty. On the learners that got a weight, scikit-learn must find the same
+# numbers.
 
 # %%
 for target in Y:
     used = weights[target] > 0
     log_odds = out[target][used, :, 1] - out[target][used, :, 0]
-    check = LogisticRegression(C=np.inf, fit_intercept=False, tol=1e-8).fit(log_odds.T, Y[target])
-    assert np.allclose(check.coef_, weights[target][used], atol=0.01)
+    theirs = LogisticRegression(C=np.inf, fit_intercept=False, tol=1e-8).fit(log_odds.T, Y[target])
+    assert np.allclose(theirs.coef_, weights[target][used], atol=0.01)
+
 
 # %% [markdown]
-# Now for the test rows. To be fair to the single learners, each gets its own best temperature. We try
-# equal weights with one and without.
+# ## Does the stack win?
+#
+# Now for the test rows. The stack does two things at once: it chooses among the learners, and it
+# calibrates them. If we compared it with the raw learners, we could not tell which of the two had
+# helped. So we give it three kinds of rival:
+#
+# - **Each learner alone**, with its own best temperature. This has the calibration, and no choice.
+# - **Equal weights** of a third each, which is the plain average of the scores. This has neither.
+# - **Equal weights, calibrated**: that average, with the best temperature for it. This uses all the
+#   learners, but cannot prefer one.
+
 
 # %%
+def contenders(target):
+    """Give each rival's weights for the three learners."""
+    scores, y, equal = out[target], Y[target], np.full(3, 1 / 3)
+    rivals = {}
+    for name, own_scores, only_this in zip(learners, scores, np.eye(3), strict=True):
+        rivals[name] = only_this * fit_weights(own_scores[None], y)
+    rivals["equal weights"] = equal
+    rivals["equal, calibrated"] = equal * fit_weights(scores.mean(axis=0)[None], y)
+    return rivals | {"stacked": weights[target]}
+
+
 losses = pd.DataFrame(columns=Y.columns, dtype=float)
 for target in Y:
-    for at, name in enumerate(learners):
-        alone = fit_weights(out[target][[at]], Y[target])
-        losses.loc[name, target] = log_loss(Y_test[target], blend(alone, test[target][[at]]))
-    equal = np.full(3, 1 / 3)
-    calibrated = equal * fit_weights(out[target].mean(axis=0, keepdims=True), Y[target])
-    blends = {"equal weights": equal, "equal, calibrated": calibrated, "stacked": weights[target]}
-    for name, w in blends.items():
+    for name, w in contenders(target).items():
         losses.loc[name, target] = log_loss(Y_test[target], blend(w, test[target]))
     p = true_probabilities(X_test)[target]
     losses.loc["the truth", target] = log_loss(Y_test[target], np.column_stack([1 - p, p]))
+
+# %%
 draw.contest(pd.DataFrame(weights, index=list(learners)), losses)
 
 # %% [markdown]
-# Each target gives its largest weight to the learner that you would have picked from the pictures,
-# and nobody had to look. No single learner is best on all three targets. The stack is level with
-# the best on each. Equal weights are not, though a temperature closes most of their gap.
-#
+# On the left, each target gives its largest weight to the learner that you would have picked from
+# the pictures, and nobody had to look. On the right, no single learner is best on all three
+# targets, and the stack is level with the best on each. Equal weights are not, though a temperature
+# closes most of their gap. The last line is the loss of the true probabilities, which no model can
+# expect to beat.
+
+# %% [markdown]
 # ## Why out of fold?
 #
 # The folds cost five more fits of every learner. Suppose that we save them, and fit the weights to
@@ -215,11 +248,18 @@ for target in Y:
 # %% [markdown]
 # The forest remembers its training rows, so it seems never to be wrong. It takes the weight even
 # for the slope, and the blend becomes absurdly sure. Tossing a coin would have a log loss of
-# $\log 2 = 0.69$. Training rows reward the best memory, and validation rows the best prediction.
-#
+# $\log 2 = 0.69$. The meta-learner has learnt to trust whichever learner overfits most. It must be
+# trained on predictions like those that it will be given later, and those are predictions for rows
+# that the learners have not seen.
+
+# %% [markdown]
 # ## The same in `SLEMClassifierCV`
 #
-# The option `learners` takes any scikit-learn classifiers that have `predict_proba`. With our three
+# scikit-learn's `StackingClassifier` stacks one target, with a logistic regression on the learners'
+# probabilities as its meta-learner. Our estimator uses their logarithms, as we did, so that a
+# learner which is already right can pass through unchanged.
+#
+# Its option `learners` takes any scikit-learn classifiers that have `predict_proba`. With our three
 # it should land close to our stack. Then we let it use its own.
 
 # %%
@@ -242,11 +282,14 @@ compared.round(2)
 # | `"trees"` | shared forest | One forest for all the targets |
 # | | own forests | A small forest for each target, on the features that matter to it |
 #
-# A shared learner is cheap, and lets targets with a common cause help each other. A target's own
-# learner can ignore what matters only to the others.
+# A shared learner is fitted once for all the targets, which is called *multi-task learning*. It is
+# quick, and lets targets with a common cause help each other. A target's own learner can ignore
+# what matters only to the others.
 #
-# To save time, the estimator drops a learner as soon as the folds show that it adds next to nothing.
-#
+# To save time, the estimator drops a learner as soon as the folds show that it adds next to
+# nothing.
+
+# %% [markdown]
 # ## Where it fails: few rows
 #
 # The weights are estimates too. Fit them to only a few of the out-of-fold predictions, for 30
@@ -259,16 +302,21 @@ for size, found in by_size.items():
         rows = rng.choice(len(X), size, replace=False)
         w = fit_weights(out["disc"][:, rows], Y["disc"][rows])
         found.append(log_loss(Y_test["disc"], blend(w, test["disc"])))
+
+# %%
 draw.few_rows(by_size, losses.loc["equal weights", "disc"])
 
 # %% [markdown]
 # With 20 rows, fitted weights lose to equal ones about half the time, and some lose by far. A few
-# rows may all be predicted rightly by luck, and then nothing stops the weights from growing. So
-# the estimator adds a penalty, as ridge regression does, which pulls its weights towards equal ones.
+# rows may all be predicted rightly by luck, and then nothing stops the weights from growing. This
+# is [overfitting](glossary.md#overfitting) again, one level up, and the cure is again
+# [regularisation](glossary.md#regularisation). The estimator adds a penalty that pulls its weights
+# towards equal ones. Exercise 16.3 builds it.
 #
 # Nor can a stack find a pattern that all its learners miss. On the tiles it stays well short of the
 # truth, because its best learner does.
-#
+
+# %% [markdown]
 # ## What you learned
 #
 # - A blend is a softmax of weighted scores. Each weight is an inverse temperature.
@@ -276,7 +324,8 @@ draw.few_rows(by_size, losses.loc["equal weights", "disc"])
 #   overfits most.
 # - Expect a stack to match its best learner on each target, without your knowing which that is.
 # - With few rows, the weights themselves overfit.
-#
+
+# %% [markdown]
 # ## Quick questions
 #
 # **Q16.1** Two learners both say 3 to 1, and each has the weight 1. What does the blend say?
@@ -326,48 +375,105 @@ draw.few_rows(by_size, losses.loc["equal weights", "disc"])
 # **Right.** The fewer the rows and the more the learners, the more it flatters. Keep test rows.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Exercises
 #
-# **16.1** List the forest twice. What happens to the weights for the tiles, and to the blend?
+# **16.1** One learner gives a class the probability 0.8, and has the weight 1. Another gives it
+# 0.1, and has the weight $\frac12$. There are two classes. What does the blend give it? Work on
+# paper.
+
+# %% tags=["exercise"]
+blended = ...
+
+check("16.1", blended)
+
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Turn each probability into odds, raise the odds to their weights, and multiply. Then turn the
+# result back.
+#
+# </details>
 #
 # <details><summary>Answer</summary>
 #
-# The two copies share the forest's weight, and the blend stays as it was. A vote would have counted
-# the forest twice.
+# The odds are 4 and $\frac19$, so the blend's are $4 \cdot \frac13 = \frac43$. That is a
+# probability of $\frac47$.
 #
 # ```python
-# print(weights["tiles"].round(2), fit_weights(out["tiles"][[0, 1, 2, 2]], Y["tiles"]).round(2))
+# blended = 4 / 7
+# print(blend([1, 0.5], np.log([[[0.8, 0.2]], [[0.1, 0.9]]])).round(2))
 # ```
 #
 # </details>
 #
-# **16.2** scikit-learn's `StackingClassifier` fits a logistic regression to the learners' out-of-fold
-# *probabilities*, where we used their logarithms. Does that matter here?
+# **16.2** Suppose that we list the forest twice. What happens to the weights for the tiles, and to
+# the blend?
 #
 # <details><summary>Answer</summary>
 #
-# Hardly: it is a little worse on the slope and the disc, and a little better on the tiles. The
-# merit of logarithms is that a learner which is already right can pass through unchanged, with a
-# weight of 1.
-#
-# ```python
-# from sklearn.ensemble import StackingClassifier
-#
-# for target in Y:
-#     theirs = StackingClassifier(list(learners.items()), cv=folds).fit(X, Y[target])
-#     loss = log_loss(Y_test[target], theirs.predict_proba(X_test))
-#     print(f"{target}: {loss:.2f}, ours {losses.loc['stacked', target]:.2f}")
-# ```
+# The two copies share the forest's weight, and the blend stays as it was, since equation 16.1
+# depends only on the sum of their weights. A vote, or equal weights, would have counted the forest
+# twice.
 #
 # </details>
 #
+# **16.3** Regularise the weights. For $L$ learners and $n$ rows, add the penalty
+# $\frac{\alpha}{n} \sum_l (w_l - 1/L)^2$ to the log loss. Dividing by $n$ lets the penalty fade as
+# the evidence grows. Does $\alpha = 2$ cure the failure with 20 rows?
+
+
+# %% tags=["exercise"]
+def fit_regularised(scores, y, alpha):
+    """Return the weights, none negative, for scores (learners, rows, classes) and y (rows,)."""
+    raise NotImplementedError
+
+
+check("16.3", fit_regularised)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Copy `fit_weights`, and change only the function that it minimises. Its `even` is the vector of
+# $1/L$.
+#
+# </details>
+#
+# <details><summary>Answer</summary>
+#
+# ```python
+# def fit_regularised(scores, y, alpha):
+#     even = np.full(len(scores), 1 / len(scores))
+#
+#     def objective(w):
+#         return log_loss(y, blend(w, scores)) + alpha / len(y) * np.sum((w - even) ** 2)
+#
+#     return minimize(objective, even, bounds=[(0, None)] * len(scores)).x
+#
+#
+# found = []
+# for _ in range(30):
+#     rows = rng.choice(len(X), 20, replace=False)
+#     w = fit_regularised(out["disc"][:, rows], Y["disc"][rows], alpha=2)
+#     found.append(log_loss(Y_test["disc"], blend(w, test["disc"])))
+# equal = losses.loc["equal weights", "disc"]
+# print(f"mean {np.mean(found):.2f}, worst {max(found):.2f}; equal weights {equal:.2f}")
+# ```
+#
+# The disasters are gone, and on average even 20 rows now do about as well as equal weights.
+#
+# </details>
+
+# %% [markdown]
 # ## Further reading
 #
 # - D. Wolpert, "Stacked Generalization", *Neural Networks* 5(2), 1992. The idea and its name.
 # - L. Breiman, "Stacked Regressions", *Machine Learning* 24, 1996. Why the weights should not be
 #   negative.
-#
+
+# %% [markdown]
 # ## Next
 #
 # Each target now has good probabilities of its own, and nothing yet rules out a Gentoo from Dream.

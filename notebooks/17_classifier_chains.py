@@ -16,9 +16,10 @@
 # %% [markdown]
 # # 17. Classifier chains
 #
-# Stacking gives each target its own probabilities. But [exact match](glossary.md#exact-match) pays
-# for a whole class vector, and classes go together: Gentoos live on Biscoe. SLEM caught some of that
-# by pairing targets. Can we catch it among all of them, without making a class of every combination?
+# Stacking gives each target its own probabilities. But [exact match](glossary.md#exact-match) asks
+# for a whole class vector, and classes go together: Gentoos live on Biscoe. SLEM caught some of
+# that by pairing targets. Can we catch it among all of them, without making a class of every
+# combination?
 #
 # **After this chapter you can**
 #
@@ -32,6 +33,7 @@ from itertools import product
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from exercises import check
 from figures import chains as draw
 from figures.slider import slider
 from slem import SLEMClassifierCV, exact_match
@@ -49,12 +51,15 @@ species, islands = ["Adelie", "Chinstrap"], ["Biscoe", "Dream", "Torgersen"]
 joint = np.array([[0.3, 0.0, 0.3],
                   [0.0, 0.4, 0.0]])  # fmt: skip
 multiplied = np.outer(joint.sum(axis=1), joint.sum(axis=0))
+
+# %%
 draw.pair_tables({"the truth": joint, "the product": multiplied}, species, islands)
 
 # %% [markdown]
 # The product's favourite is an Adelie from Dream, and not one of the ten is that. Multiplying
-# assumes that the targets are independent. We want the table on the left, the
-# [**joint distribution**](glossary.md#joint-distribution).
+# assumes that, among birds with the same features, one target says nothing about another. That is
+# [**conditional independence**](glossary.md#conditional-independence), and here it is false. We
+# want the table on the left, the [**joint distribution**](glossary.md#joint-distribution).
 #
 # The repair is small. Ask for the species first. Then ask for the island *given that species*:
 # among the Adelies it is half Biscoe and half Torgersen, and among the Chinstraps always Dream.
@@ -63,6 +68,8 @@ draw.pair_tables({"the truth": joint, "the product": multiplied}, species, islan
 first = joint.sum(axis=1)
 second = joint / first[:, None]
 assert np.allclose(first[:, None] * second, joint)
+
+# %%
 draw.tree(first, second, species, islands)
 
 # %% [markdown]
@@ -70,15 +77,19 @@ draw.tree(first, second, species, islands)
 # just grows deeper. This is the [**chain rule**](glossary.md#chain-rule), and it assumes nothing:
 #
 # $$ P(y \mid x) = \prod_{j=1}^{q} P(y_j \mid x,\; y_1, \dots, y_{j-1}) \tag{17.1} $$
-#
-# We call each factor a *link*, and the classes before it, $y_1, \dots, y_{j-1}$, a *prefix*.
-#
+
+# %% [markdown]
+# Each factor is a *conditional distribution*. We call it a *link*, and the classes before it,
+# $y_1, \dots, y_{j-1}$, a *prefix*.
+
+# %% [markdown]
 # ## One classifier for each link
 #
 # A link predicts one target from the features and a prefix. That is an ordinary classifier with
-# some more columns. Together the links make a
-# [**classifier chain**](glossary.md#classifier-chain). Chapter 10's chain kept one earlier target
-# for each link, and passed on only its best guess. This one keeps them all, and their probabilities.
+# some more columns. Together the links make a [**classifier chain**](glossary.md#classifier-chain).
+# Chapter 10's chain kept one earlier target for each link, and passed on only its best guess. This
+# one keeps them all, and their probabilities, so it is a *probabilistic* classifier chain. In
+# training, each link is given the true prefix.
 #
 # We try it on five made-up targets with three classes each. They share a hidden cause, so they
 # depend on each other even when the features are known.
@@ -144,13 +155,15 @@ report("our chain", table)
 
 # %% [markdown]
 # The features and the classifier are the same, so the gain is the prefixes' doing.
-#
+
+# %% [markdown]
 # ## Asking the table
 #
 # Every other question is a sum. One target's own probabilities, its
 # [marginal distribution](glossary.md#marginal-distribution), add up the columns that have each of
-# its classes. And if some labels are *given*, strike out the columns that disagree with them, and
-# scale the rest to add up to 1 again.
+# its classes. That is *marginalising*. And if some labels are *given*, strike out the columns that
+# disagree with them, and scale the rest to add up to 1 again. That is *conditioning*, and it is all
+# that Bayes' rule does.
 #
 # The first link never sees the last target. Can the last target still tell us about the first?
 
@@ -173,15 +186,19 @@ for name, known in [("from the features", table), ("given the last target", told
 
 
 # %% [markdown]
-# It can. A first class that would have made the given label unlikely loses its share. The links
-# point one way, but evidence flows both ways.
-#
+# It can. Suppose that one class of the first target would have made the given label unlikely. Then
+# most of that class's probability lay in the columns that we struck out, so it loses its share. The
+# order of the links is only a way to write the joint distribution down. Once we have it, any target
+# can inform any other.
+
+# %% [markdown]
 # ## Beam search
 #
 # With 20 targets of three classes, the table would have over three billion columns. We need the
-# likeliest vector without it. The [greedy](glossary.md#greedy-algorithm) way takes each link's best
-# class in turn. Try that on the penguins' tree. It takes Adelie, at 0.6, and ends at 0.30. The best
-# end, 0.40, lay behind the weaker first step.
+# likeliest vector without it, a task that is known as *MAP inference*, for *maximum a posteriori*.
+# The [greedy](glossary.md#greedy-algorithm) way takes each link's best class in turn. Try that on
+# the penguins' tree. It takes Adelie, at 0.6, and ends at 0.30. The best end, 0.40, lay behind the
+# weaker first step.
 #
 # [**Beam search**](glossary.md#beam-search) hedges. It keeps the few likeliest prefixes, and their
 # number is the beam's *width*. At each link it extends every prefix by every class, and again keeps
@@ -225,6 +242,7 @@ def show_beam(width):
     draw.beam(steps, likeliest[hard])
 
 
+# %%
 show_beam(3)
 
 # %% [markdown]
@@ -246,7 +264,8 @@ for width in (1, 2, 4):
 # %% [markdown]
 # The greedy rule often misses, and a width of 4 hardly ever. A beam scores at most width × $K$
 # prefixes at each link. So one more target adds one more step, where it would triple the table.
-#
+
+# %% [markdown]
 # ## The same in `SLEMClassifierCV`
 #
 # `predict_top` returns a row's likeliest vectors and their probabilities. Ask for all 243, and we
@@ -259,12 +278,14 @@ theirs = np.zeros_like(table)
 for answer, chance in zip(answers, p.T, strict=True):
     theirs[np.arange(len(X_test)), np.ravel_multi_index(answer.T, [K] * q)] += chance
 report("SLEMClassifierCV", theirs)
+
+# %%
 draw.agreement(theirs[:300], {"no prefixes": independent[:300], "our chain": table[:300]})
 
 # %% [markdown]
 # Each dot is one class vector of one row. The estimator sides with our chain, and not with the
-# product. Its `predict_proba` is our `marginal`, and its argument `given` is our `given`, with a gap
-# for each label that is not known:
+# product. Its `predict_proba` is our `marginal`, and its argument `given` is our `given`, with a
+# gap for each label that is not known:
 
 # %%
 last_only = np.where(np.arange(q) == q - 1, Y_test, np.nan)
@@ -272,32 +293,44 @@ by_sums = marginal(given(theirs, q - 1, Y_test[:, -1]), 0)
 assert np.allclose(model.predict_proba(X_test, given=last_only)[0], by_sums, atol=1e-3)
 
 # %% [markdown]
-# What the estimator adds is in the links. Ours each learnt the features anew, which would be slow
-# with a whole stack in every link. It stacks once, as in chapter 16, and lets a prefix only *move*
-# those probabilities.
+# ## Links that start from the stack
 #
-# Its usual link is a small logistic regression on the earlier targets' out-of-fold
-# [residuals](glossary.md#residual): their one-hot classes less their probabilities. Say that it has
-# learnt the coefficient 2 from Gentoo to Biscoe, and that a prefix says Gentoo.
+# Each of our links learnt the features anew, which would be slow with a whole stack in every link.
+# The estimator stacks once, as in chapter 16, and lets a prefix only *correct* those probabilities.
+# Chapter 18 builds such a link, and here is the idea.
+#
+# The stack has already used the features. So a prefix is informative only as far as it was not
+# foreseen. The measure of that is a [residual](glossary.md#residual): an earlier target's one-hot
+# class, less the probabilities that the stack gave it. The link is a small logistic regression that
+# adds a multiple of each residual to the stack's log odds. Say that it has learnt the coefficient 2
+# from Gentoo to Biscoe, and that a prefix says Gentoo.
 #
 # | The stack gave Gentoo | Residual | The odds of Biscoe are multiplied by |
 # |---|---|---|
 # | 0.9 | 0.1 | $e^{2 \times 0.1} = 1.2$ |
 # | 0.2 | 0.8 | $e^{2 \times 0.8} = 5.0$ |
 #
-# Only what the features did not foresee is news. For a strict rule, as when the town fixes the
-# country, the link is instead a *lookup*: a table that counts how often each class has met those of
-# one or two earlier targets. And where a few *common vectors* cover many rows, the stack predicts
-# "which of them?" as one more target. The links then consult its answer.
+# In the first line the bird already looked like a Gentoo, and the stack's probability of Biscoe
+# allowed for that. In the second it did not, so learning the species changes much.
 #
-# Where no earlier target helps, a link leaves the stack's probabilities alone. `groups_` lists the
-# targets that ended up linked.
+# The estimator has two more devices, for dependence that a small correction cannot express.
 #
+# - **A strict rule**, as when the town fixes the country. The link is then a *conditional
+#   probability table*. It counts how often each class occurred with each class of one or two
+#   earlier targets.
+# - **A few class vectors that cover many rows.** The stack then learns one more target, "which of
+#   those vectors is it?", as chapter 10's [class powerset](glossary.md#class-powerset) would. Each
+#   link uses that prediction as further evidence.
+#
+# For each target it keeps the kind of link that predicts held-out rows best, which may be none at
+# all. `groups_` lists the targets that ended up linked.
+
+# %% [markdown]
 # ## Where it fails: a link too simple for its job
 #
 # The chain rule is exact, but each link is only a model. Take exercise 2.2's targets: two coins,
-# and a third that says whether they agree. The features are noise. Four vectors can occur, so each
-# deserves a probability of 0.25.
+# and a third that says whether they agree. The features are noise. (This is the *XOR* problem, with
+# the third label reversed.) Four vectors can occur, so each deserves a probability of 0.25.
 
 # %%
 rng = np.random.default_rng(0)
@@ -313,22 +346,25 @@ print(
 
 # %% [markdown]
 # Our chain spreads its belief over all eight vectors. A logistic regression adds one effect for
-# each coin, and no such sum can say "the two agree". The estimator's regression links are no
-# better at that. But a lookup on both coins can hold the rule, and so can a list of the four
-# vectors that occur. A rule that needs three earlier targets is beyond a lookup. Among many targets,
-# where no vector is common, the estimator can miss it.
+# each coin, and no such sum can say "the two agree". The effect of one coin depends on the other,
+# which statisticians call an *interaction*. The estimator's regression links are no better at that,
+# but a table for both coins can hold the rule. Its tables stop at two earlier targets, so it too
+# can miss a rule that needs three.
 #
 # Because links are imperfect, the order of the targets matters in practice. And a beam can drop the
 # prefix of the best vector. The manual says
 # [when the estimator's answers are exact](../docs/tuning.md).
-#
+
+# %% [markdown]
 # ## What you learned
 #
-# - Multiplying the targets' probabilities assumes that they are independent. The chain rule does not.
+# - Multiplying the targets' probabilities assumes conditional independence. The chain rule assumes
+#   nothing.
 # - A classifier chain fits each link as a classifier on the features and the earlier targets.
-# - Marginals are sums over the joint distribution. Given labels strike out part of it.
+# - Marginalising sums over the joint distribution. Conditioning strikes out part of it.
 # - Beam search keeps a few prefixes, and usually finds the likeliest vector.
-#
+
+# %% [markdown]
 # ## Quick questions
 #
 # **Q17.1** In the penguins' tree, you are told that the island is Dream. What is the probability of
@@ -374,53 +410,109 @@ print(
 # **Right.** A chain gains from the dependence that is left once the features are known.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Exercises
 #
-# **17.1** Fit the chain in the reverse order. Would perfect links give the same probabilities? Do
-# ours?
+# **17.1** A chain has two targets, of two classes each. The first link gives its classes 0.6 and
+# 0.4. After class 0, the second link gives 0.45 and 0.55. After class 1, it gives 0.9 and 0.1.
+# Which class vector does the greedy rule find, and which is the likeliest? And what is the
+# probability that the first target is 0, given that the second is 0? Work on paper.
+
+# %% tags=["exercise"]
+greedy = ...  # a class vector, such as [0, 0]
+best = ...
+first_is_0 = ...
+
+check("17.1", greedy, best, first_is_0)
+
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Draw the tree, and multiply along its four paths. For the last part, keep only the two paths that
+# end in class 0.
+#
+# </details>
 #
 # <details><summary>Answer</summary>
 #
-# Perfect links would, since equation 17.1 holds in any order. Ours differ from row to row, though
-# here the log loss is much the same.
+# The four vectors have 0.27, 0.33, 0.36 and 0.04. The greedy rule takes class 0 and then class 1,
+# and misses (1, 0). The two vectors whose second class is 0 have 0.27 and 0.36, so the first has
+# $0.27 / 0.63$ of what is left.
 #
 # ```python
-# forwards = probability(links, X_test, Y_test)
-# backwards = probability(fit_chain(X, Y[:, ::-1]), X_test, Y_test[:, ::-1])
-# print(f"log loss {-np.log(forwards).mean():.2f} and {-np.log(backwards).mean():.2f}")
-# print(f"typical difference {np.median(abs(backwards / forwards - 1)):.0%}")
+# paths = np.array([[0.6], [0.4]]) * [[0.45, 0.55], [0.9, 0.1]]
+# greedy, best, first_is_0 = [0, 1], [1, 0], paths[0, 0] / paths[:, 0].sum()
+# print(paths.round(2).tolist(), first_is_0.round(2))
 # ```
 #
 # </details>
 #
-# **17.2** Draw random class vectors for one row, without the table. Check your draws against it.
+# **17.2** Suppose that we fit the chain in the reverse order. Would perfect links give the same
+# probabilities? Would ours?
 #
 # <details><summary>Answer</summary>
 #
-# Walk down the tree, and let each link's probabilities choose the branch. This is *ancestral
-# sampling*. The estimator's method for it is `sample`.
+# Perfect links would, since equation 17.1 holds in any order. Ours would not. Each order asks the
+# logistic regressions for other conditional distributions, and they approximate each with errors of
+# its own. That is why chapter 10's ensemble averages several orders.
+#
+# </details>
+#
+# **17.3** Draw random class vectors for one row from the chain, without the table.
+
+
+# %% tags=["exercise"]
+def draw_vectors(links, x, n, rng):
+    """Return n class vectors (n, q), drawn from the chain's distribution for one row x (d,)."""
+    raise NotImplementedError
+
+
+check("17.3", draw_vectors, links, X_test[0], vectors, table[0])
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Walk down the tree, and let each link's probabilities choose the branch. To make all the draws
+# together, start from `n` copies of the row and `n` empty prefixes. `rng.multinomial(1, P)` draws a
+# one-hot vector for each row of `P`.
+#
+# </details>
+#
+# <details><summary>Answer</summary>
+#
+# This is [ancestral sampling](glossary.md#ancestral-sampling). The estimator's method for it is
+# `sample`.
 #
 # ```python
-# copies, drawn = np.tile(X_test[0], (5000, 1)), np.empty((5000, 0), dtype=int)
-# for link in links:
-#     one_hot = rng.multinomial(1, link.predict_proba(with_prefix(copies, drawn)))
-#     drawn = np.column_stack([drawn, one_hot.argmax(axis=1)])
-# print((drawn == likeliest[0]).all(axis=1).mean().round(2), table[0].max().round(2))
+# def draw_vectors(links, x, n, rng):
+#     copies, drawn = np.tile(x, (n, 1)), np.empty((n, 0), dtype=int)
+#     for link in links:
+#         one_hot = rng.multinomial(1, link.predict_proba(with_prefix(copies, drawn)))
+#         drawn = np.column_stack([drawn, one_hot.argmax(axis=1)])
+#     return drawn
+#
+#
+# share = (draw_vectors(links, X_test[0], 5000, rng) == likeliest[0]).all(axis=1).mean()
+# print(f"the likeliest vector: {share:.2f} of the draws, {table[0].max():.2f} in the table")
 # ```
 #
 # </details>
 #
-# [Assignment 6](00_start_here.ipynb#Assignments), *Sets that hold the truth*, follows this chapter.
-#
+# [Assignment 6](my_assignments/6_prediction_sets.ipynb), *Sets that hold the truth*, follows this
+# chapter.
+
+# %% [markdown]
 # ## Further reading
 #
 # - K. Dembczyński, W. Cheng and E. Hüllermeier, "Bayes Optimal Multilabel Classification via
 #   Probabilistic Classifier Chains", ICML 2010. The chain as a distribution.
 # - A. Kumar, S. Vembu, A. Menon and C. Elkan, "Beam Search Algorithms for Multilabel Learning",
 #   *Machine Learning* 92, 2013.
-#
+
+# %% [markdown]
 # ## Next
 #
-# You have seen every stage. [Chapter 18](18_the_tuned_estimator.ipynb) puts the whole estimator to
-# work, and asks what each part is worth.
+# You have seen every stage. [Chapter 18](18_the_tuned_estimator.ipynb) joins them into one model,
+# and asks what each part is worth.

@@ -16,151 +16,312 @@
 # %% [markdown]
 # # 18. The tuned estimator
 #
-# You have built out-of-fold predictions, a stack and a chain. `SLEMClassifierCV` is those three in
-# a row. What can it tell us about a real table? Which of its parts earn their keep? And does it beat
-# the random forest at last, and at what price?
+# You have built out-of-fold predictions, a stack and a chain, each on a table of its own. How do
+# they fit together? Which of them earn their keep? And does the result beat the random forest at
+# last?
 #
 # **After this chapter you can**
 #
-# - ask the estimator for best bets, probabilities, short lists and the labels that fit known ones;
+# - join the three into one model, and say what `SLEMClassifierCV` adds to it;
 # - run an ablation, and tell its effects from noise;
+# - ask the estimator for probabilities, short lists and the labels that fit known ones;
 # - report its results fairly, and under the right name.
 
 # %%
 import numpy as np
 import pandas as pd
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.model_selection import train_test_split
+from scipy.optimize import minimize
+from scipy.special import softmax
+from sklearn.base import clone
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.kernel_approximation import Nystroem
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold, cross_val_predict, train_test_split
+from sklearn.multioutput import MultiOutputClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OrdinalEncoder
 
+from exercises import check
 from figures import tuning as draw
 from slem import SLEMClassifier, SLEMClassifierCV, exact_match, hamming_score, make_preprocessor
 from slem.datasets import load_adult
 from slem.evaluation import win_tie_loss
 
 # %% [markdown]
-# ## One call
+# ## The three chapters in a row
 #
-# `fit` takes four steps, and you know them all.
-#
-# 1. It deals the rows into folds, and collects each learner's
-#    [out-of-fold predictions](glossary.md#out-of-fold-prediction) (chapter 15).
-# 2. It [stacks](glossary.md#stacking) them, target by target (chapter 16).
-# 3. It fits the learners that earned a weight again, to all the rows.
-# 4. It links the targets in a [chain](glossary.md#classifier-chain), from the same out-of-fold
-#    predictions (chapter 17).
-#
-# So it tunes itself, and the `CV` in its name is for that cross-validation. Here it is on 1,500
-# people from Adult, beside the paper's method and a forest.
+# We build the whole model by hand first, on 1,500 people from Adult. Our plain code needs every
+# class to occur in every fold, so we leave out the people whose class is rarer than one in 200.
 
 # %%
+features, labels = load_adult(return_X_y=True)
+sizes = labels.apply(lambda target: target.groupby(target, observed=True).transform("size"))
+common = (sizes > len(labels) / 200).all(axis=1)
 raw, raw_test, Y, Y_test = train_test_split(
-    *load_adult(return_X_y=True), train_size=1500, test_size=4000, random_state=0
+    features[common], labels[common], train_size=1500, test_size=4000, random_state=0
 )
 prepare = make_preprocessor().fit(raw)
 X, X_test = prepare.transform(raw), prepare.transform(raw_test)
 
-model = SLEMClassifierCV(random_state=0)
-for one in (SLEMClassifier(random_state=0), RandomForestClassifier(random_state=0), model):
-    guess = one.fit(X, Y).predict(X_test)
+numbering = OrdinalEncoder(dtype=int).fit(Y)
+classes, test_classes = numbering.transform(Y), numbering.transform(Y_test)
+print(f"{np.sum(~common)} of {len(common):,} people left out; targets:", *Y.columns)
+
+# %% [markdown]
+# **Step 1: scores** (chapter 15). Each learner scores each target twice. It scores the training
+# rows [out of fold](glossary.md#out-of-fold-prediction), and those scores will teach the next two
+# steps. Then it is fitted to all the training rows, and scores the test rows. This is the slow
+# step.
+
+# %%
+FLOOR = 0.001
+folds = StratifiedKFold(5, shuffle=True, random_state=0)
+learners = {
+    "linear": LogisticRegression(max_iter=1000),
+    "kernel": make_pipeline(
+        Nystroem(gamma=0.1, random_state=0), LogisticRegression(C=10, max_iter=1000)
+    ),
+    "forest": RandomForestClassifier(30, min_samples_leaf=3, random_state=0),
+}
+
+out, test = {}, {}
+for name, learner in learners.items():
+    for j, y in enumerate(classes.T):
+        P = cross_val_predict(learner, X, y, cv=folds, method="predict_proba")
+        out[name, j] = np.log(P + FLOOR)
+        test[name, j] = np.log(clone(learner).fit(X, y).predict_proba(X_test) + FLOOR)
+
+
+# %% [markdown]
+# **Step 2: a stack** (chapter 16). Each target weighs the learners so that its out-of-fold
+# [log loss](glossary.md#log-loss) is least. The same weights then blend the test rows' scores.
+
+
+# %%
+def blend(weights, scores):
+    return softmax(np.tensordot(weights, scores, axes=1), axis=1)  # equation 16.1
+
+
+def log_loss(y, P):
+    return -np.log(P[np.arange(len(y)), y]).mean()  # equation 15.1
+
+
+def fit_weights(scores, y):
+    even = np.full(len(scores), 1 / len(scores))
+    bounds = [(0, None)] * len(scores)
+    return minimize(lambda w: log_loss(y, blend(w, scores)), even, bounds=bounds).x
+
+
+def stack(names):
+    """Blend some learners. Return each target's probabilities: out of fold, and for the test."""
+    P_out, P_test = [], []
+    for j, y in enumerate(classes.T):
+        scores = [out[name, j] for name in names]
+        weights = fit_weights(scores, y)
+        P_out.append(blend(weights, scores))
+        P_test.append(blend(weights, [test[name, j] for name in names]))
+    return P_out, P_test
+
+
+P_out, P_test = stack(learners)
+
+
+# %% [markdown]
+# **Step 3: a chain** (chapter 17). A link never sees the features. Its inputs are the stack's log
+# probabilities for its own target, and the residuals of the targets before it. It too learns from
+# the out-of-fold probabilities. On their own training rows the learners would be nearly always
+# right, and the links would never see a realistic residual.
+
+
+# %%
+def link_inputs(P, prefix):
+    residuals = [np.eye(P[i].shape[1])[earlier] - P[i] for i, earlier in enumerate(prefix.T)]
+    return np.hstack([np.log(P[prefix.shape[1]]), *residuals])
+
+
+def fit_chain(P):
+    link = LogisticRegression(max_iter=1000)
+    return [clone(link).fit(link_inputs(P, classes[:, :j]), y) for j, y in enumerate(classes.T)]
+
+
+def probability(links, P, vectors):
+    """Give each row the probability of its row of `vectors` (equation 17.1)."""
+    p = np.ones(len(vectors))
+    for j, link in enumerate(links):
+        p *= link.predict_proba(link_inputs(P, vectors[:, :j]))[np.arange(len(p)), vectors[:, j]]
+    return p
+
+
+links = fit_chain(P_out)
+
+
+# %% [markdown]
+# That is the whole model. To predict, we try each class vector that occurred in training, and take
+# the likeliest. Here it is beside `SLEMClassifierCV`, the paper's method, and three peers with
+# scikit-learn's defaults: a forest, and [gradient boosting](glossary.md#gradient-boosting) and
+# logistic regression for each target.
+
+
+# %%
+def report(name, guess):
     hamming, exact = hamming_score(Y_test, guess), exact_match(Y_test, guess)
-    print(f"{type(one).__name__:22} Hamming score {hamming:.2f}, exact match {exact:.2f}")
+    print(f"{name:29} Hamming score {hamming:.2f}, exact match {exact:.2f}")
+
+
+seen = np.unique(classes, axis=0)
+table = [probability(links, P_test, np.tile(vector, (len(X_test), 1))) for vector in seen]
+report("our three steps", numbering.inverse_transform(seen[np.argmax(table, axis=0)]))
+
+model = SLEMClassifierCV(random_state=0)
+rivals = {
+    "SLEMClassifierCV": model,
+    "SLEMClassifier": SLEMClassifier(random_state=0),
+    "random forest": RandomForestClassifier(random_state=0),
+    "boosting": MultiOutputClassifier(HistGradientBoostingClassifier(random_state=0)),
+    "logistic regression": MultiOutputClassifier(learners["linear"]),
+}
+for name, rival in rivals.items():
+    report(name, rival.fit(X, Y).predict(X_test))
+
+
+# %% [markdown]
+# Our three steps are about level with the estimator, and on exact match both are ahead of the rest.
+# Of the peers, the simplest does best: 1,500 noisy rows are few for trees.
+
+# %% [markdown]
+# ## What the estimator adds
+#
+# `SLEMClassifierCV` takes the same three steps. The `CV` in its name is for the cross-validation in
+# the first. It is far longer than our version, and you have not seen the rest. Most of that
+# replaces a choice that we made by hand for this one table.
+#
+# | We | The estimator |
+# |---|---|
+# | Fixed each learner's [hyperparameters](glossary.md#hyperparameter) | Chooses them from the training rows |
+# | Ran every learner on every fold | Drops a learner that has clearly lost, to save time |
+# | Fitted the weights freely | Regularises them, as exercise 16.3 does |
+# | Gave every target a regression link | Chooses among chapter 17's kinds of link, or none |
+# | Tried the class vectors seen in training | Tries them all, or uses [beam search](glossary.md#beam-search) if there are too many |
+# | Left out rare classes, and shuffled the rows | Takes rare classes, missing labels, weights, and [rows that depend on each other](12_a_fair_comparison.ipynb#Rows-that-depend-on-each-other) |
+#
+# [The manual](../docs/tuning.md) describes each of these. From here on, whatever the estimator
+# answers, you can think of it as reading our `table`.
+
+# %% [markdown]
+# ## What is each part worth?
+#
+# An [**ablation**](glossary.md#ablation) takes one part away, fits again, and measures the harm. We
+# do it to our own version, where we can see what is removed. To do without a learner, leave it out
+# of the stack. To do without the chain, give each link an input without residuals, so that the
+# targets are independent. We measure by the log loss of the whole class vector, which is less noisy
+# than a count of right answers.
+
+
+# %%
+def row_losses(names):
+    """Stack and chain some of the learners, and return each test row's log loss."""
+    P_out, P_test = stack(names)
+    return -np.log(probability(fit_chain(P_out), P_test, test_classes))
+
+
+def unlinked_losses(j):
+    link = LogisticRegression(max_iter=1000).fit(np.log(P_out[j]), classes[:, j])
+    P = link.predict_proba(np.log(P_test[j]))
+    return -np.log(P[np.arange(len(P)), test_classes[:, j]])
+
+
+without = {
+    "no linear learner": row_losses(["kernel", "forest"]),
+    "no kernel": row_losses(["linear", "forest"]),
+    "no forest": row_losses(["linear", "kernel"]),
+    "no chain": sum(unlinked_losses(j) for j in range(len(P_test))),
+}
+whole = row_losses(learners)
+rises = pd.DataFrame(without).sub(whole, axis=0)
+print(f"log loss: ours {whole.mean():.2f},", end=" ")
+print(f"the estimator's {-model.log_likelihood(X_test, Y_test).mean():.2f}")
+
+# %% [markdown]
+# A small harm could be the luck of which test rows we drew. Every version is scored on the same
+# rows, so we take the difference row by row, as chapter 12's paired test does fold by fold. The
+# mean of those differences is the harm. Two [standard errors](glossary.md#standard-error) to each
+# side of it make a rough 95% [confidence interval](glossary.md#confidence-interval).
+
+# %%
+draw.harms(rises.mean(), margins=2 * rises.sem())
+
+# %% [markdown]
+# The chain is worth far more than any learner, since marital status and sex go together in ways
+# that the features leave open. The linear learner and the forest each add a little, and their
+# intervals stay clear of zero. The kernel adds next to nothing. That does not make it useless.
+#
+# An ablation measures what a part adds *to all the others*, on *one table*. Adult is noisy and
+# mostly one-hot columns, which suits a linear model. On chapter 16's disc and tiles, it was the
+# linear learner that added nothing. Nor do the intervals say what other *training* rows would give.
+# The manual has [an ablation of the estimator over many tables](../docs/tuning.md).
 
 # %% [markdown]
 # ## Asking the distribution
 #
-# The fitted model is one [joint distribution](glossary.md#joint-distribution), and each method puts
-# a different question to it.
+# The fitted estimator is one [joint distribution](glossary.md#joint-distribution), and each method
+# puts a different question to it.
 #
 # | Question | Method |
 # |---|---|
-# | What is the best bet? | `predict` |
+# | What is the best single answer? | `predict` |
 # | How likely is each class of each target? | `predict_proba` |
 # | Which class vectors are likeliest? | `predict_top` |
 # | What might the labels be, drawn at random? | `sample` |
 # | How likely are these very labels? | `log_likelihood` |
 #
-# Most of the best bets above were wrong somewhere, so a short list says more. Here is one person's.
+# Most of the predictions above were wrong somewhere, so a short list says more. Here is the list of
+# the first person whose true class vector comes second.
 
 # %%
 answers, p = model.predict_top(X_test, k=10)
-print("truly:", *Y_test.iloc[0])
-short_list = pd.DataFrame([answer.iloc[0] for answer in answers[:4]], index=[1, 2, 3, 4])
-short_list.assign(probability=p[0, :4].round(2))
+hits = np.column_stack([(answer == Y_test).all(axis=1) for answer in answers])
+person = hits[:, 1].argmax()
+short_list = pd.DataFrame([answer.iloc[person] for answer in answers[:4]], index=[1, 2, 3, 4])
+short_list.assign(probability=p[person, :4].round(2), true=hits[person, :4])
 
 # %% [markdown]
 # Can such probabilities be believed? The first $k$ of them add up to a claim: the chance that the
-# list holds the truth. Compare it with how often the list does.
+# list holds the truth. How often it really does is the *top-$k$ accuracy*. If the model is
+# [calibrated](glossary.md#calibration), the two agree.
 
 # %%
-hits = np.column_stack([(answer == Y_test).all(axis=1) for answer in answers])
 draw.short_lists(p.cumsum(axis=1).mean(axis=0), hits.cumsum(axis=1).mean(axis=0))
 
 # %% [markdown]
 # The two curves run close together, so on average the model's claims come true.
 #
-# The best bet depends on the metric, as in chapter 7. By default `predict` takes the likeliest
-# vector, for exact match. With `scoring="hamming_score"` it takes each target's likeliest class.
-# We can make that second bet ourselves from `predict_proba`. Then we hide one target at a time, and
-# pass the other three as `given`.
+# The best answer depends on the metric, as in chapter 7. By default `predict` takes the likeliest
+# vector, for exact match. With `scoring="hamming_score"` it takes each target's likeliest class. We
+# can make that second prediction ourselves from `predict_proba`. Then we hide one target at a time,
+# and pass the other three as `given`.
 
 # %%
 each_alone, told = Y_test.copy(), Y_test.copy()
-for target, classes, P in zip(Y, model.classes_, model.predict_proba(X_test), strict=True):
-    each_alone[target] = classes[P.argmax(axis=1)]
+for target, names, P in zip(Y, model.classes_, model.predict_proba(X_test), strict=True):
+    each_alone[target] = names[P.argmax(axis=1)]
     told[target] = model.predict(X_test, given=Y_test.drop(columns=target))[target]
 
-bets = {"likeliest vector": answers[0], "each target's likeliest class": each_alone}
-for name, guess in bets.items():
-    hamming, exact = hamming_score(Y_test, guess), exact_match(Y_test, guess)
-    print(f"{name:29} Hamming score {hamming:.2f}, exact match {exact:.2f}")
+report("likeliest vector", answers[0])
+report("each target's likeliest class", each_alone)
 print(f"{'given the other three':29} Hamming score {hamming_score(Y_test, told):.2f}")
 
+# %% [markdown]
+# Each of the two predictions wins on its own metric. Known labels raise the Hamming score much
+# further. That is the chain at work again.
 
 # %% [markdown]
-# Each of the two bets wins on its own metric. Known labels raise the Hamming score much further,
-# which makes the model useful for filling gaps in a table.
-#
-# ## What is each part worth?
-#
-# An [ablation](glossary.md#ablation) takes one part away, fits again, and measures the harm. The
-# option `learners` lets us do that to each kind of learner. To do without the chain, multiply the
-# targets' own probabilities. We measure by the [log loss](glossary.md#log-loss) of the whole class
-# vector, which is less noisy than a count of right answers.
-#
-# Given one target's labels alone, `log_likelihood` uses that target's own probabilities.
-#
-# A change of seed removes nothing, so it shows how large a harm can be by luck alone.
-
-
-# %%
-def loss_after(**change):
-    changed = SLEMClassifierCV(random_state=0).set_params(**change).fit(X, Y)
-    return -changed.log_likelihood(X_test, Y_test).mean()
-
-
-whole = -model.log_likelihood(X_test, Y_test).mean()
-reseeded = {f"seed {seed}": loss_after(random_state=seed) for seed in (1, 2, 3)}
-without = {
-    "no linear learner": loss_after(learners=["kernel", "trees"]),
-    "no kernels": loss_after(learners=["linear", "trees"]),
-    "no trees": loss_after(learners=["linear", "kernel"]),
-    "no chain": -sum(model.log_likelihood(X_test, Y_test[[target]]).mean() for target in Y),
-}
-draw.harms(pd.Series(reseeded) - whole, pd.Series(without) - whole)
-
-# %% [markdown]
-# Read each blue bar against the grey ones. The chain and the linear learner stand far beyond luck.
-# The kernels stand only a little beyond it, and the trees not at all. That does not make them
-# useless. An ablation measures what a part adds *to all the others*, on *one table*. Adult is noisy
-# and mostly one-hot columns, which suits a linear model. On chapter 16's disc and tiles, it was the
-# linear learner that added nothing. The manual has [an ablation over thirteen
-# tables](../docs/tuning.md).
-#
 # ## On eleven data sets
 #
-# So one table proves little. Here are the recorded ten-fold results on every data set of chapter
-# 13, with the estimator told which metric is wanted. Beside the forest stand two more peers, each
-# with one model for each target: [boosting](glossary.md#gradient-boosting) and logistic regression.
+# One table proves little. Here are the recorded ten-fold results on every data set of chapter 13,
+# with the estimator told which metric is wanted. The peers are the forest, and boosting and
+# logistic regression for each target. To save computing time, the recorded boosting has 50 rounds,
+# half the default that we used above. On the large sets more rounds may well help it, so read its
+# marks with that in mind.
 
 # %%
 recorded = pd.read_csv("../data/results/folds.csv")
@@ -174,40 +335,48 @@ for metric, ours in aimed_at.items():
     peer = leads[metric].min().idxmin()
     worst = leads[metric][peer].idxmin()
     print(f"worst {metric}: {leads[metric].loc[worst, peer]:+.3f} against {peer} on {worst}")
+
+# %%
 draw.leads(leads)
 
 # %% [markdown]
 # A mark to the right of the dashed line is a lead for the estimator. Most marks are there, and its
-# largest leads are much larger than its worst deficits, which the cell prints. Which of these
-# differences are more than luck? Chapter 12 showed that the plain t-test on folds finds too many,
-# so we count wins, ties and losses by the corrected one.
+# largest leads are much larger than its worst deficits, which are printed above the figure. Which
+# of these differences are more than luck? Chapter 12 showed that the plain t-test on folds finds
+# too many, so we count wins, ties and losses by the corrected one.
 
 # %%
-ten_folds = recorded.assign(n_train=9, n_test=1)  # the correction needs only their ratio
 pd.concat(
-    win_tie_loss(ten_folds, ours, [*peers, "SLEM"], corrected=True).loc[[metric]]
+    win_tie_loss(recorded, ours, [*peers, "SLEM"]).loc[[metric]]
     for metric, ours in aimed_at.items()
 )
 
 # %% [markdown]
-# Against the forest and boosting, many of the comparisons are ties. The fair summary is that here
-# the estimator is never clearly behind, and often clearly ahead. Remember too that we designed it
-# with these very sets in view. Your own data are the harder test.
+# Each entry counts the data sets on which the estimator wins, ties and loses. Wins far outnumber
+# losses. But many comparisons with the trees are ties, which only says that ten folds cannot tell
+# the two apart. Remember too that we designed it with these very sets in view. Your own data are
+# the harder test.
+
+# %% [markdown]
+# ## The time that it takes
 #
-# Now the price. A learner in the stack has been fitted once for each fold, and once more.
+# A learner in the stack has been fitted once for each fold, and once more.
 
 # %%
 seconds = recorded.pivot_table("cpu_seconds", index="dataset", columns="model")
 ratio = seconds["SLEM-CV exact"] / seconds["Forest"]
 print(f"times the forest's time: {ratio.median():.1f} in the median, {ratio.max():.1f} at most")
+
+# %%
 draw.times(seconds[[*peers, "SLEM-CV exact"]])
 
 # %% [markdown]
 # The axis is logarithmic. The estimator usually costs several forests, and logistic regression is
-# usually far cheaper than either. Boosting pays for each class of each target, so on some tables it
-# is the dearest of all. These runs were made on different processors, so the ratios are rough. The
-# manual has [timings side by side](../docs/performance.md).
-#
+# usually far cheaper than either. Boosting grows trees for each class of each target, so on some
+# tables it is the slowest of all, even with half its rounds. These times were recorded in separate
+# runs, so the ratios are rough. The manual has [timings side by side](../docs/performance.md).
+
+# %% [markdown]
 # ## What is left of SLEM
 #
 # | In the paper | In `SLEMClassifierCV` |
@@ -222,51 +391,55 @@ draw.times(seconds[[*peers, "SLEM-CV exact"]])
 # Chapter 7's insight survives: regression on one-hot vectors estimates probabilities. The
 # [compressed sensing](glossary.md#compressed-sensing), which is the paper's own idea, does not. If
 # you report a result of `SLEMClassifierCV`, do not call it the method of Jia and Zhang.
-#
-# ## Where it fails: new rows unlike the old
+
+# %% [markdown]
+# ## Where it fails: distribution shift
 #
 # The estimator forecasts its own score from its validation rows, as `best_score_`. Those rows also
 # chose its weights, so it is a guide, and no figure to report. That forecast, like every
-# probability here, assumes that new rows resemble the training rows. Train it on people under 35,
-# and ask it about people over 60.
+# probability here, assumes that new rows come from the same population as the training rows. When
+# they do not, that is [**distribution shift**](glossary.md#distribution-shift). Train it on people
+# over 45, and ask it about people under 25.
 
 # %%
 import warnings
 from textwrap import fill
 
-young, old = raw["age"] < 35, raw_test["age"] > 60
-narrow = SLEMClassifierCV(random_state=0).fit(X[young], Y[young])
+older = raw["age"] > 45
+narrow = SLEMClassifierCV(random_state=0).fit(X[older], Y[older])
 print(f"forecast: exact match {narrow.best_score_:.2f}")
 with warnings.catch_warnings(record=True) as caught:
-    for name, rows in [("under 35", raw_test["age"] < 35), ("over 60", old)]:
+    for name, rows in [("over 45", raw_test["age"] > 45), ("under 25", raw_test["age"] < 25)]:
         print(f"{name}: exact match {narrow.score(X_test[rows], Y_test[rows]):.2f}")
 for warning in caught:
     print(fill(str(warning.message), 80))
 
 # %% [markdown]
-# The forecast is about right for the young, and too high for the old. No fold held such
-# people, so no fold could tell. Here the estimator warns, because the ages are out of range. Next
-# year's customers, or another hospital's patients, may differ in ways that no range shows. Test on
-# rows that differ from the training rows as your future rows will.
+# The forecast is about right for people like those that it learnt from, and far too high for the
+# young. No fold held such people, so no fold could tell. Here the estimator warns, because the ages
+# are out of range. Next year's customers, or another hospital's patients, may differ in ways that
+# no range shows. Test on rows that differ from the training rows as your future rows will.
 #
 # Small tables are the other weak spot. With under a hundred rows, as in Bridges, the weights and
 # the links are chosen on little evidence, and a plain forest may do as well or better.
-#
+
+# %% [markdown]
 # ## What you learned
 #
-# - The estimator is out-of-fold predictions, a stack and a chain. Every method asks the one
-#   distribution that they make.
+# - Out-of-fold scores teach both the stack and the chain. The estimator is those three steps, with
+#   their choices made from the data.
 # - An ablation shows what a part adds to the rest, on the tables that were tried.
-# - On our eleven sets it is level with a forest and boosting, or ahead. It takes longer than a forest.
+# - On our eleven sets it is mostly level with a forest or ahead of it, and takes longer.
 # - It keeps the paper's one-hot regression, and none of its sparse recovery.
-#
+
+# %% [markdown]
 # ## Quick questions
 #
 # **Q18.1** You fit twice with one seed, changing only `scoring`. What can differ?
 #
 # <details class="choice"><summary>The answers of predict</summary>
 #
-# **Right.** The metric only picks how to bet on the distribution.
+# **Right.** The metric only decides how an answer is read from the distribution.
 #
 # </details>
 #
@@ -276,7 +449,8 @@ for warning in caught:
 #
 # </details>
 #
-# **Q18.2** Removing the kernels does little harm, and so does removing the trees. May you remove both?
+# **Q18.2** Removing the kernel does little harm, and so does removing the linear learner. May you
+# remove both?
 #
 # <details class="choice"><summary>Yes, the two harms add up to little</summary>
 #
@@ -304,49 +478,136 @@ for warning in caught:
 # **Right.** For that, compare `SLEMClassifier` with the controls of chapter 13.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Exercises
 #
-# **18.1** Run the experiment that question 18.2 asks for, on Adult.
+# **18.1** Run the experiment that question 18.2 asks for. By how much does the mean log loss rise
+# with the forest alone, and what is the standard error of that rise?
+
+# %% tags=["exercise"]
+rise = ...
+standard_error = ...
+
+check("18.1", rise, standard_error, row_losses(["forest"]), whole)
+
+
+# %% [markdown]
+# <details><summary>Hint</summary>
 #
-# <details><summary>Answer</summary>
-#
-# Removing both costs more than their two bars together, so each had stood in for the other. The loss
-# is still small, and the fit takes a fraction of the time.
-#
-# ```python
-# print(f"all the learners {whole:.2f}, linear alone {loss_after(learners=['linear']):.2f}")
-# ```
+# Take the difference from `whole` row by row. The standard error of a mean is the standard
+# deviation, over the root of the number of rows.
 #
 # </details>
 #
-# **18.2** A clerk has swapped the sex of the first 100 test rows. Use the model to choose 100 rows
-# for checking. How many of the errors do you catch, and how many would a blind choice catch?
+# <details><summary>Answer</summary>
+#
+# ```python
+# differences = row_losses(["forest"]) - whole
+# rise = differences.mean()
+# standard_error = differences.std(ddof=1) / np.sqrt(len(differences))
+# print(f"{rise:.3f} ± {2 * standard_error:.3f}")
+# ```
+#
+# That is more than the two bars together, so each of the two learners had stood in for the other.
+#
+# </details>
+#
+# **18.2** A clerk has mistyped one target in a few rows. Write a function that ranks the rows for
+# checking. If the sex of the first 100 test rows is swapped, how many of them are among your first
+# 100? How many would a blind choice catch?
+
+
+# %% tags=["exercise"]
+def suspects(model, X, typed, target):
+    """Return the positions of all the rows, the most suspect first.
+
+    `typed` is a DataFrame of labels, and `target` names the column that may be wrong.
+    """
+    raise NotImplementedError
+
+
+check("18.2", suspects)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# A row is suspect if its typed class is unlikely, given its features *and its other labels*. That
+# is $P(\text{all labels}) / P(\text{the others})$, and `log_likelihood` accepts a table that lacks
+# a column.
+#
+# </details>
 #
 # <details><summary>Answer</summary>
 #
-# Take the rows whose recorded sex is least likely, given their other labels. A blind choice of 100
-# among 4,000 catches 2.5 on average. The model catches many more, chiefly because the feature
-# `relationship` says "Husband" or "Wife".
-#
 # ```python
+# def suspects(model, X, typed, target):
+#     all_labels = model.log_likelihood(X, typed)
+#     the_others = model.log_likelihood(X, typed.drop(columns=target))
+#     return np.argsort(all_labels - the_others)
+#
+#
 # typed = Y_test.astype(str)
 # typed.iloc[:100, -1] = np.where(typed["sex"].iloc[:100] == "Male", "Female", "Male")
-# logs = model.log_likelihood(X_test, typed) - model.log_likelihood(X_test, typed.drop(columns="sex"))
-# print(np.sum(np.argsort(logs)[:100] < 100))
+# caught = np.sum(suspects(model, X_test, typed, "sex")[:100] < 100)
+# print(f"about {round(caught, -1)} of the 100")
 # ```
+#
+# A blind choice of 100 among 4,000 catches 2.5 on average. The model catches many more, chiefly
+# because the feature `relationship` says "Husband" or "Wife".
 #
 # </details>
 #
+# **18.3** *This one joins chapters 15 to 18.* Take one penguin through the whole model, on paper.
+# It is an Adelie or a Chinstrap. Two learners give odds of 2 to 1 and 8 to 1 for Adelie, and the
+# stack gives each the weight $\frac12$. The link for the island says that an Adelie is from Dream
+# with the probability 0.25, and a Chinstrap always.
+#
+# What probability does the stack give Adelie? What does the model give it, once told that the
+# island is Dream? And the bird is in truth an Adelie from Dream: what is the log loss of that class
+# vector?
+
+# %% tags=["exercise"]
+adelie = ...
+adelie_given_dream = ...
+loss = ...
+
+check("18.3", adelie, adelie_given_dream, loss)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# The three parts use equations 16.1, 17.1 and 15.1. For the second, find the probabilities of the
+# two class vectors that have Dream.
+#
+# </details>
+#
+# <details><summary>Answer</summary>
+#
+# The blend's odds are $\sqrt2 \cdot \sqrt8 = 4$ to 1, which is 0.8. So an Adelie from Dream has
+# $0.8 \times 0.25 = 0.2$, and a Chinstrap from Dream $0.2 \times 1 = 0.2$. Given Dream, they are
+# equally likely.
+#
+# ```python
+# adelie = blend([0.5, 0.5], np.log([[[2, 1]], [[8, 1]]]))[0, 0]
+# from_dream = np.array([adelie * 0.25, (1 - adelie) * 1])
+# adelie_given_dream = from_dream[0] / from_dream.sum()
+# loss = -np.log(from_dream[0])
+# print(f"{adelie:.2f}, {adelie_given_dream:.2f}, {loss:.2f}")
+# ```
+#
+# </details>
+
+# %% [markdown]
 # ## Further reading
 #
 # - L. Grinsztajn, E. Oyallon and G. Varoquaux, "Why Do Tree-Based Models Still Outperform Deep
 #   Learning on Typical Tabular Data?", NeurIPS 2022. Why the forest is so hard to beat.
 # - G. Cawley and N. Talbot, "On Over-fitting in Model Selection and Subsequent Selection Bias in
-#   Performance Evaluation", *Journal of Machine Learning Research* 11, 2010. Why `best_score_` is no
-#   figure to report.
-#
+#   Performance Evaluation", *Journal of Machine Learning Research* 11, 2010. Why `best_score_` is
+#   no figure to report.
+
+# %% [markdown]
 # ## Next
 #
-# Our tables have been tidy. [Chapter 19](19_real_tables.ipynb) meets gaps, weights, repeated
-# subjects and text.
+# Our tables have been tidy. [Chapter 19](19_real_tables.ipynb) meets gaps, weights and text.

@@ -8,13 +8,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from figures.style import BLUE, GREEN, GREY, INK, ORANGE, PINK, panels
+from figures.style import BLUE, GREEN, GREY, INK, ORANGE, PINK, SKY, panels
 from slem._core.types import Matrix
 
 METRICS = {"hamming_score": "Hamming score", "exact_match": "exact match", "log_loss": "log loss"}
 MODELS = {
     "Forest": ("random forest", GREEN, "^"),
-    "Boosting": ("boosting", ORANGE, "s"),
+    "Boosting": ("boosting, 50 rounds", ORANGE, "s"),
     "Logistic": ("logistic regression", PINK, "D"),
     "SLEM-CV exact": ("SLEMClassifierCV", BLUE, "o"),
 }
@@ -34,17 +34,17 @@ def short_lists(claimed: Matrix, held: Matrix) -> None:
     plt.show()
 
 
-def harms(by_luck: pd.Series, by_part: pd.Series) -> None:
-    """Draw the rise in log loss after each change of seed, in grey, and without each part."""
-    rises = pd.concat([by_luck, by_part])
-    alt = f"""Bars of the rise in log loss on Adult when one part of the estimator is taken away,
-    beside that from other seeds. The longest is for '{rises.idxmax()}'."""
-    _, ax = panels(alt=alt, width=6.5, height=3)
-    bars = ax.barh(rises.index, rises, color=[GREY] * len(by_luck) + [BLUE] * len(by_part))
-    ax.bar_label(bars, fmt="%+.3f", padding=3)
+def harms(rises: pd.Series, margins: pd.Series) -> None:
+    """Draw the rise in log loss without each part, and the interval around it."""
+    alt = f"""Bars of the rise in log loss on Adult when one part of the model is taken away, each
+    with its confidence interval. The longest is for '{rises.idxmax()}'."""
+    _, ax = panels(alt=alt, width=6.5, height=2.4)
+    bars = ax.barh(rises.index, rises, xerr=margins, color=SKY, ecolor=INK, capsize=3)
+    ax.bar_label(bars, fmt="%+.3f", padding=4)
     ax.axvline(0, color=INK, lw=0.6)
     ax.set_xlabel("rise in log loss (more means that the part was worth more)")
-    ax.set_xlim(rises.min() - 0.2 * rises.max(), 1.2 * rises.max())
+    ax.use_sticky_edges = False
+    ax.margins(x=0.15)
     ax.invert_yaxis()
     plt.show()
 
