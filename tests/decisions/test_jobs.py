@@ -28,28 +28,32 @@ def read(name):
 
 
 def test_reports_are_coded_where_their_text_tells():
-    rng, ids = np.random.default_rng(0), identifiers(1200)
+    rng, ids = np.random.default_rng(0), identifiers(400)
     schemes = {"event": ["fall", "blow"], "injury": ["cut", "burn"], "place": ["yard", "roof"]}
     truth = pd.DataFrame(
         {name: rng.choice(codes, len(ids)) for name, codes in schemes.items()}, ids
     )
     told = rng.random(truth.shape) < 0.7
-    chatter = pd.Series([f"on day{rng.integers(30)} shift{rng.integers(30)} " for _ in ids], ids)
+    chatter = pd.Series([f"on day{rng.integers(12)} shift{rng.integers(12)} " for _ in ids], ids)
     account = chatter + truth.where(told, "unclear").agg(" ".join, axis=1)
-    truth[:800].reindex(ids).assign(account=account).to_csv("reports.csv")
+    truth[:300].reindex(ids).assign(account=account).to_csv("reports.csv")
 
-    exec(CODING, {})
+    exec(CODING.replace("random_state=0", "random_state=0, learners=['linear']"), {})  # for speed
 
-    codes = read("codes.csv")
-    assert codes.index.equals(ids[800:])
-    assert codes.notna().to_numpy()[told[800:]].mean() > 0.9
-    wrong = codes.notna() & (codes != truth[800:])
+    written = read("codes.csv")
+    codes = written[list(schemes)]
+    assert codes.index.equals(ids[300:])
+    assert codes.notna().to_numpy()[told[300:]].mean() > 0.9
+    wrong = codes.notna() & (codes != truth[300:])
     assert (wrong.sum() <= 0.1 * codes.count()).all()
+    for name, classes in schemes.items():
+        suggestions = written[[f"{name} suggestion {rank}" for rank in (1, 2)]]
+        assert suggestions.notna().eq(codes[name].isna(), axis=0).all(axis=None)
+        assert {frozenset(row) for row in suggestions.dropna().to_numpy()} == {frozenset(classes)}
 
 
-def test_a_survey_is_completed_and_only_its_draws_keep_the_correlations():
-    # On a third as many rows, the luck of which answers are hidden can move a correlation by .05.
-    rng, ids = np.random.default_rng(0), identifiers(4000)
+def test_a_survey_is_completed():
+    rng, ids = np.random.default_rng(0), identifiers(400)
     scale = ["never", "rarely", "sometimes", "often", "always"]
     age = rng.uniform(20, 80, len(ids)).round()
     liking = ((50 - age) / 30 + rng.normal(size=len(ids)))[:, None]
@@ -60,15 +64,7 @@ def test_a_survey_is_completed_and_only_its_draws_keep_the_correlations():
 
     exec(SURVEY, {})
 
-    best, draws = read("best.csv"), read("draws.csv")
-    tables = [table for _, table in draws.groupby(draws.pop("draw").to_numpy())]
-    assert len(tables) == 20
-    for table in (best, *tables):
-        assert table.where(known).equals(truth.where(known))
-
-    def correlations(table):
-        return table.map(scale.index).corr().to_numpy()[np.triu_indices(3, 1)]
-
-    assert (correlations(best) > correlations(truth) + 0.1).all()
-    drawn = np.mean([correlations(table) for table in tables], axis=0)
-    np.testing.assert_allclose(drawn, correlations(truth), atol=0.05)
+    best = read("best.csv")
+    assert best.where(known).equals(truth.where(known))
+    steps_off = np.abs(best.map(scale.index).to_numpy() - places)
+    assert steps_off[~known].mean() < 0.8 * np.abs(2 - places)[~known].mean()

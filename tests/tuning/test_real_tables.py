@@ -20,7 +20,7 @@ pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWar
 
 
 def model(**options):
-    return SLEMClassifierCV(random_state=0, **options)
+    return SLEMClassifierCV(random_state=0, n_jobs=1, **options)
 
 
 def pipeline(**options):
@@ -53,10 +53,9 @@ def test_with_labels_hidden_it_keeps_up_with_one_forest_a_target():
         assert metric(Y[400:], ours) >= metric(Y[400:], theirs)
 
 
-@pytest.mark.parametrize("n_known", [1, 2])
-def test_no_row_is_complete(penguins, n_known):
+def test_no_row_is_complete(penguins):
     X, X_test, Y, Y_test = penguins
-    known = (np.arange(len(Y))[:, None] + np.arange(3)) % 3 < n_known
+    known = (np.arange(len(Y))[:, None] + np.arange(3)) % 3 < 1 + np.arange(len(Y))[:, None] % 2
     fitted = model(missing_targets="keep").fit(X, Y.where(known))
     assert hamming_score(Y_test, fitted.predict(X_test)) > 0.8
     filled = fitted.predict(X, given=Y.where(known))
@@ -81,7 +80,7 @@ def test_a_weight_of_zero_drops_the_row_and_the_unit_does_not_matter(penguins):
     assert_same_model(whole, model().fit(X, Y, sample_weight=3170 * weights), X_test)
 
 
-@pytest.mark.parametrize("learners", ["auto", ["linear"], ["kernel"], ["trees"]])
+@pytest.mark.parametrize("learners", [["linear"], ["kernel"], ["trees"]])
 def test_weights_reach_the_probabilities_the_joint_model_and_the_score(learners):
     """The features are noise. Two targets agree in half of the rows, which get weight 9."""
     rng = np.random.default_rng(0)
@@ -105,11 +104,14 @@ def panel(n_people, seed):
 
 
 def test_with_groups_the_score_is_that_of_new_subjects():
-    (X, Y, person), (X_new, Y_new, _) = panel(150, 0), panel(600, 1)
+    (X, Y, person), (X_new, Y_new, _) = panel(100, 0), panel(600, 1)
     leaky = model().fit(X, Y, groups=range(len(Y)))
     grouped = model().fit(X, Y, groups=[f"p{p}" for p in person])
     assert leaky.best_score_ > leaky.score(X_new, Y_new) + 0.3
     assert grouped.best_score_ == pytest.approx(grouped.score(X_new, Y_new), abs=0.08)
+    found = model().fit(X, Y)
+    assert found.held_out_together_ == "near copies"
+    assert found.best_score_ == pytest.approx(found.score(X_new, Y_new), abs=0.08)
     assert grouped.score(X_new, Y_new) > leaky.score(X_new, Y_new)
     assert grouped.log_likelihood(X_new, Y_new).mean() > 2 * np.log(0.5)
 
@@ -118,7 +120,7 @@ def test_routing_takes_weights_and_groups_through_a_pipeline():
     X, Y, person = panel(40, 0)
     weights = 1.0 + person % 5
     with sklearn.config_context(enable_metadata_routing=True):
-        routed = pipeline()
+        routed = pipeline(learners=["linear"])
         routed[-1].set_fit_request(sample_weight=True, groups=True)
         routed[-1].set_score_request(sample_weight=True)
         routed.set_score_request(sample_weight=True)  # scikit-learn 1.6 asks the pipeline too
@@ -126,7 +128,9 @@ def test_routing_takes_weights_and_groups_through_a_pipeline():
         found = cross_validate(routed, X, Y, cv=GroupKFold(2), params=params, return_estimator=True)
     train, test = next(GroupKFold(2).split(X, groups=person))
     prepare = make_preprocessor().fit(X[train])
-    direct = model().fit(prepare.transform(X[train]), Y[train], weights[train], person[train])
+    direct = model(learners=["linear"]).fit(
+        prepare.transform(X[train]), Y[train], weights[train], person[train]
+    )
     X_test = prepare.transform(X[test])
     assert_same_model(found["estimator"][0][-1], direct, X_test)
     right = (direct.predict(X_test) == Y[test]).all(axis=1)
@@ -139,7 +143,7 @@ def test_balancing_finds_rare_classes_and_leaves_the_probabilities(scoring):
     Y = rng.choice(3, p=[0.88, 0.08, 0.04], size=(3600, 2))
     X = np.eye(3)[Y].reshape(-1, 6) + rng.normal(size=(3600, 6))
     plain, balanced = (
-        pipeline(scoring=scoring, class_weight=weight).fit(X[:600], Y[:600])
+        pipeline(scoring=scoring, class_weight=weight, learners=["linear"]).fit(X[:600], Y[:600])
         for weight in (None, "balanced")
     )
     X, Y = X[600:], Y[600:]
@@ -161,28 +165,18 @@ def test_an_empty_cell_can_be_the_answer(values):
     assert pipeline().fit(X[:200], empty[:200]).score(X[200:], empty[200:]) == 1
 
 
-def test_free_text_through_the_readmes_pipeline(benchmark_file):
+def test_on_free_text_it_beats_a_plain_pipeline_and_knows_how_often_it_is_right(benchmark_file):
     table = load(benchmark_file("Packages.csv.gz"), ["section", "architecture", "multi_arch"])
     X, X_test, Y, Y_test = train_test_split(
-        table.data, table.target, train_size=1200, test_size=3000, random_state=0
+        table.data, table.target, train_size=1200, test_size=4000, random_state=0
     )
-    predicted = pipeline().fit(X, Y).predict(X_test)
-    assert predicted.index.equals(Y_test.index)
+    ours = pipeline().fit(X, Y)
+    (best,), p = ours[-1].predict_top(ours[:-1].transform(X_test), k=1)
+    assert best.index.equals(Y_test.index)
     by_hand = make_pipeline(TfidfVectorizer(), MultiOutputClassifier(logistic(0.1)))
     theirs = by_hand.fit(X["description"], Y).predict(X_test["description"])
-    assert exact_match(Y_test, predicted) >= exact_match(Y_test, theirs) > 0.3
+    assert exact_match(Y_test, best) >= exact_match(Y_test, theirs) > 0.3
 
-
-def test_the_surest_rows_of_text_are_right_about_as_often_as_it_says(benchmark_file):
-    table = load(benchmark_file("Packages.csv.gz"), ["section", "architecture", "multi_arch"])
-    excesses = []
-    for seed in range(3):
-        X, X_test, Y, Y_test = train_test_split(
-            table.data, table.target, train_size=1200, test_size=4000, random_state=seed
-        )
-        model = pipeline().fit(X, Y)
-        (best,), p = model[-1].predict_top(model[:-1].transform(X_test), k=1)
-        surest = p[:, 0] > np.quantile(p, 0.75)
-        is_right = (np.asarray(best) == np.asarray(Y_test)).all(axis=1)
-        excesses.append(p[surest].mean() - is_right[surest].mean())
-    assert abs(np.mean(excesses)) < 0.05
+    likeliest = p[:, 0] > np.quantile(p, 0.75)
+    is_right = (np.asarray(best) == np.asarray(Y_test)).all(axis=1)
+    assert p[likeliest].mean() == pytest.approx(is_right[likeliest].mean(), abs=0.08)

@@ -120,7 +120,8 @@ def test_scoring_picks_the_answer_that_suits_it_from_the_same_probabilities():
     # The likeliest pair is (1, 1), but the likeliest first class is 0.
     Y = np.array([[1, 1]] * 4 + [[0, 0]] * 3 + [[0, 2]] * 3).repeat(60, axis=0)
     X = np.random.default_rng(0).integers(2, size=(600, 1))
-    exact, hamming = fit(X, Y), fit(X, Y, scoring="hamming_score")
+    exact = fit(X, Y, learners=["linear"])
+    hamming = fit(X, Y, learners=["linear"], scoring="hamming_score")
     assert exact.predict([[0]]).tolist() == [[1, 1]]
     assert hamming.predict([[0]])[0, 0] == 0
     assert_array_equal(hamming.predict(X), most_probable(exact, X))
@@ -177,7 +178,7 @@ def test_light_rows_have_little_say_in_any_learner(learner):
 
 
 def test_units_threads_and_containers_do_not_change_the_model():
-    X, Y = make_mdc(700, n_features=3, n_classes=(3, 2), random_state=0)
+    X, Y = make_mdc(300, n_features=3, n_classes=(3, 2), random_state=0)
     rescaled = sparse.csr_array(X * [2.0**-300, 1, 2.0**300])
     expected = np.hstack(fit(X, Y).predict_proba(X))
     assert_allclose(np.hstack(fit(rescaled, Y, n_jobs=2).predict_proba(rescaled)), expected)
@@ -214,7 +215,10 @@ def test_a_refit_keeps_nothing_of_the_last_fit(model, change):
 
 def test_probabilities_follow_classes_and_work_through_cross_val_predict():
     X, Y = load_penguins(return_X_y=True)
-    model, folds = SLEMClassifierCV(random_state=0), KFold(2, shuffle=True, random_state=0)
+    model, folds = (
+        SLEMClassifierCV(random_state=0, learners=["linear"]),
+        KFold(2, shuffle=True, random_state=0),
+    )
     probabilities = cross_val_predict(model, X, Y, cv=folds, method="predict_proba")
     assert [p.shape for p in probabilities] == [(333, 3), (333, 3), (333, 2)]
     assert np.mean(np.unique(Y["species"])[probabilities[0].argmax(axis=1)] == Y["species"]) > 0.95

@@ -1,17 +1,22 @@
-"""Benchmarks of slem.decisions: the time of draws and of Triage, and two jobs on real tables."""
+"""Benchmarks of slem.decisions: Triage's promise, dependent rows, and two jobs on real tables."""
 
+import warnings
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from statistics import fmean
 
 import numpy as np
 import pandas as pd
+from scipy.signal import lfilter
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 
 from slem import SLEMClassifierCV, make_preprocessor
-from slem.datasets import load, load_adult
+from slem._core.exceptions import NoPromiseWarning
+from slem._core.types import Mask, Matrix
+from slem.datasets import load
 from slem.decisions import Triage, least_cost
 from tools.bench.measure import Figure, adult_split, best_seconds
 from tools.bench.tables import PACKAGE_TARGETS, find_file
@@ -19,8 +24,8 @@ from tools.bench.tables import PACKAGE_TARGETS, find_file
 ERROR = 0.1
 N_ITEMS = 19  # the last columns of Drugs.csv
 SHARE_HIDDEN = 0.3
-N_DRAWS = 20
-SHIFT = 0.05  # of a correlation, that filling the gaps may cause
+N_SAMPLES = 100
+N_NEW_ROWS = 10_000
 
 
 def draws() -> Iterator[Figure]:
@@ -34,21 +39,56 @@ def draws() -> Iterator[Figure]:
     yield Figure(what, sample / predict, "×", at_most=3)
 
 
+def _sample(rows: str, n_rows: int, rng: np.random.Generator) -> tuple[Matrix, Mask]:
+    """Draw five features and a hidden cause, all standard normal, and a label that follows two."""
+    Z = rng.normal(size=(n_rows, 6))
+    if rows == "visits":  # four of each person, shuffled
+        Z = Z[rng.permutation(n_rows) // 4] + 0.1 * rng.normal(size=Z.shape)
+    elif rows == "series":
+        Z = lfilter([np.sqrt(1 - 0.95**2)], [1, -0.95], Z, axis=0)
+    return Z[:, :5], Z[:, 0] + 0.5 * Z[:, 5] > 0
+
+
 def triage() -> Iterator[Figure]:
-    """Fit the model to half of Adult, and its thresholds to the other half."""
-    X, X_checked, Y, Y_checked = train_test_split(
-        *load_adult(return_X_y=True), test_size=0.5, random_state=0
-    )
-    prepare = make_preprocessor().fit(X)
-    model = SLEMClassifierCV(random_state=0).fit(prepare.transform(X), Y)
-    X_checked = prepare.transform(X_checked)
-    fit, predict = best_seconds(
-        partial(Triage(model, error=ERROR).fit, X_checked, Y_checked),
-        partial(model.predict_proba, X_checked),
-        repeats=15,
-    )
-    what = f"Adult, what Triage.fit adds to predict_proba ({predict:.2g} s)"
-    yield Figure(what, fit / predict - 1, "×", at_most=0.1)
+    """Count the samples of labelled rows from which Triage(cv=5) breaks its promise."""
+    models = {
+        "logistic regression": LogisticRegression(),
+        "forest": RandomForestClassifier(20, min_samples_leaf=2, random_state=0),
+    }
+    for rows, n_rows in (("independent", 300), ("visits", 1000), ("series", 2000)):
+        for name, model in models.items():
+            rng, outcomes = np.random.default_rng(0), []
+            X_new, y_new = _sample("independent", N_NEW_ROWS, rng)
+            for _ in range(N_SAMPLES):
+                with warnings.catch_warnings(action="ignore", category=NoPromiseWarning):
+                    fitted = Triage(model, error=ERROR, cv=5).fit(*_sample(rows, n_rows, rng))
+                answers = fitted.predict(X_new)
+                accepted = pd.notna(answers)
+                is_broken = np.sum((answers != y_new) & accepted) > ERROR * accepted.sum()
+                outcomes.append((is_broken, accepted.mean()))
+            broken, share = np.mean(outcomes, axis=0)
+            yield Figure(f"{n_rows} rows, {rows}, {name}: promise broken", broken, "", at_most=0.1)
+            yield Figure(f"{n_rows} rows, {rows}, {name}: share accepted", share, "")
+
+
+def dependent() -> Iterator[Figure]:
+    """Set best_score_ beside the exact match on later years, or on other people."""
+    for name, old, new, not_a_feature in (
+        ("Storms", "year <= 2013", "year > 2017", "year"),
+        ("Weather", "year == 2016", "year == 2017", "year"),
+        ("Males", "nr % 3 > 0", "nr % 3 == 0", "nr"),
+    ):
+        if not (path := find_file(f"{name}.csv.gz")):
+            continue
+        table = pd.read_csv(path)
+        Y = table.filter(regex="^y_")
+        X = table.drop(columns=[*Y, not_a_feature])
+        is_old, is_new = table.eval(old), table.eval(new)
+        for way, groups in (("by default", None), ("as if independent", range(is_old.sum()))):
+            model = make_pipeline(make_preprocessor(), SLEMClassifierCV(random_state=0))
+            model.fit(X[is_old], Y[is_old], slemclassifiercv__groups=groups)
+            yield Figure(f"{name}, {way}: best_score_", model[-1].best_score_, "")
+            yield Figure(f"{name}, {way}: on new rows", model.score(X[is_new], Y[is_new]), "")
 
 
 def jobs() -> Iterator[Figure]:
@@ -87,39 +127,13 @@ def _complete_survey(path: Path) -> Iterator[Figure]:
     Y = truth.mask(hidden)
     model = SLEMClassifierCV(missing_targets="keep", random_state=0).fit(X, Y)
 
-    filled = {
-        "predict": [model.predict(X, given=Y)],
-        "least_cost": [least_cost(model, X, "ordinal", given=Y)],
-        "sample": model.sample(X, n=N_DRAWS, given=Y, random_state=0),
-    }
-    true = _places(truth)
-    yield Figure("Drugs, the truth: Cronbach's alpha", _alpha(true), "")
-    unfilled = true.mask(hidden)
-    yield from _shifts("Drugs, the answers that are left", [unfilled], true, at_most=None)
-    for way, tables in filled.items():
-        what, places = f"Drugs, {way}", [_places(labels) for labels in tables]
-        steps_off = np.abs(np.array(places) - true.to_numpy())[:, hidden]
-        yield Figure(f"{what}: steps off", steps_off.mean(), "")
-        yield Figure(f"{what}: Cronbach's alpha", fmean(map(_alpha, places)), "")
-        yield from _shifts(what, places, true, at_most=SHIFT if way == "sample" else None)
-
-
-def _shifts(
-    what: str, tables: list[pd.DataFrame], true: pd.DataFrame, at_most: float | None
-) -> Iterator[Figure]:
-    """Compare each two items' correlation, averaged over the tables, with the true one."""
-    correlations = np.mean([table.corr() for table in tables], axis=0)
-    shifts = np.abs(correlations - true.corr().to_numpy())[np.triu_indices(N_ITEMS, 1)]
-    yield Figure(f"{what}: mean shift of a correlation", shifts.mean(), "", at_most=at_most)
-    yield Figure(f"{what}: share of shifts over {SHIFT}", np.mean(shifts > SHIFT), "")
-    yield Figure(f"{what}: largest shift", shifts.max(), "")
+    for way, labels in (
+        ("predict", model.predict(X, given=Y)),
+        ("least_cost", least_cost(model, X, "ordinal", given=Y)),
+    ):
+        steps_off = np.abs(_places(labels) - _places(truth)).to_numpy()[hidden]
+        yield Figure(f"Drugs, {way}: steps off", steps_off.mean(), "")
 
 
 def _places(labels: pd.DataFrame) -> pd.DataFrame:
     return labels.apply(lambda item: item.cat.codes)
-
-
-def _alpha(places: pd.DataFrame) -> float:
-    """Return Cronbach's alpha: how well the items of a scale agree."""
-    n_items = places.shape[1]
-    return float(n_items / (n_items - 1) * (1 - places.var().sum() / places.sum(axis=1).var()))

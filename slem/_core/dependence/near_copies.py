@@ -70,7 +70,9 @@ def _column_weights(points: Matrix, weights: Matrix, rng: np.random.Generator) -
     What stays with a patient then counts, and what is measured afresh at each visit does not.
     """
     probes = Probes(points * weights, rng)
-    candidates = np.argpartition(probes.distances, _CANDIDATES)[:, :_CANDIDATES]
+    candidates = np.array(
+        [d.argpartition(_CANDIDATES)[:_CANDIDATES].copy() for d in probes.distances]
+    )
     squares = (points[probes.rows, None] - points[candidates]) ** 2  # (probe, candidate, column)
     without_each = (squares @ weights**2)[..., None] - squares * weights**2
     nearest = np.take_along_axis(squares, without_each.argmin(axis=1, keepdims=True), axis=1)
