@@ -1,6 +1,7 @@
 """Planted dependence is found, and independent rows are left alone however they look."""
 
 import itertools
+import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -182,6 +183,16 @@ def test_tiny_and_constant_tables(shape):
     Y = np.full((shape[0], 2), [0, -1])
     assert find_dependence(np.ones(shape), Y).kind == "nothing"
     assert find_dependence(np.arange(np.prod(shape)).reshape(shape), Y).kind == "nothing"
+
+
+def test_a_wide_sparse_table_is_never_made_dense():
+    rng = np.random.default_rng(0)
+    X = sparse.csr_array((rng.random(40_000), rng.integers([[2000], [20_000]], size=(2, 40_000))))
+    tracemalloc.start()
+    find_dependence(X, rng.integers(2, size=(2000, 1)))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2000 * 20_000
 
 
 def test_the_users_groups_settle_it():

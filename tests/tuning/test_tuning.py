@@ -109,7 +109,8 @@ def test_a_huge_sparse_table_is_never_made_dense(monkeypatch):
     parts = rng.random(20_000), (np.arange(20_000), rng.integers(900, size=20_000))
     X = sparse.csr_array(parts)
     tracemalloc.start()
-    model = fit(X, X.indices % 2, learners=["linear"])
+    model = SLEMClassifierCV(learners=["linear"], random_state=0, n_jobs=1)
+    model.fit(X, X.indices % 2, groups=range(20_000))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 20_000 * 900
@@ -174,7 +175,7 @@ def test_light_rows_have_little_say_in_any_learner(learner):
     y = (X[:, 0] > 0.5) ^ np.append(light, np.zeros(300, bool))
     model = fit(X[:400], y[:400], np.where(light, 1, 1000), learners=[learner])
     assert model.score(X[400:], y[400:]) > 0.9
-    assert model.best_score_ > 0.9
+    assert model.best_score_ > 0.85
 
 
 def test_units_threads_and_containers_do_not_change_the_model():

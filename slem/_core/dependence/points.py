@@ -8,6 +8,8 @@ from sklearn.metrics import euclidean_distances
 from slem._core.types import Codes, Features, Mask, Matrix
 
 _MOST_COLUMNS = 100  # enough to tell rows apart; more would only take time
+_MOST_CELLS = 3_000_000  # a longer table gets fewer columns, to bound the memory
+_FEWEST_COLUMNS = 15
 _MOST_PROBES = 500
 _MOST_DISTANCES = 15_000_000  # from the probes to all the rows
 _FEWEST_PROBES = 100
@@ -23,7 +25,8 @@ def fullest_columns(X: Features) -> Codes:
         for values in (X.min(axis=0), X.max(axis=0), (X != 0).sum(axis=0))
     )
     varying = np.flatnonzero(low != high)
-    return np.sort(varying[np.argsort(-n_filled[varying], kind="stable")[:_MOST_COLUMNS]])
+    n_columns = np.clip(_MOST_CELLS // X.shape[0], _FEWEST_COLUMNS, _MOST_COLUMNS)
+    return np.sort(varying[np.argsort(-n_filled[varying], kind="stable")[:n_columns]])
 
 
 def as_points(X: Features) -> Matrix:
