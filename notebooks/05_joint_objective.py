@@ -977,7 +977,8 @@ check("5.3", alpha_if_huge, alpha_if_zero)
 #
 # With $\gamma_2 = 0$ the stand-ins move freely. The rows of a Gaussian $A$ are independent, so some
 # $\hat v_i$ has $A \hat v_i = h(x_i)$ exactly, and the second line vanishes. The squared errors
-# count once, and $\alpha = \frac12$.
+# count once, and $\alpha = \frac12$. We confirm both with the package's loop, so run the optional
+# sections' cells before this code.
 #
 # ```python
 # alpha_if_huge, alpha_if_zero = 1 / 4, 1 / 2
