@@ -40,7 +40,12 @@ def manual_pages(root: Path) -> list[Path]:
     order = [*MANUAL_ORDER, None, "contributing"]
     docs = sorted(root.glob("docs/*.md"))
     docs.sort(key=lambda page: order.index(page.stem if page.stem in order else None))
-    return [root / "README.md", *docs, *sorted(root.glob("data/**/README.md"))]
+    return [
+        root / "README.md",
+        *docs,
+        *root.glob("CHANGELOG.md"),
+        *sorted(root.glob("data/**/README.md")),
+    ]
 
 
 def contents(course: list[str], look_up: list[str], manual: list[str]) -> str:
