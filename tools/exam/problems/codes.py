@@ -26,7 +26,7 @@ def encode_row(rng: Generator) -> Numbers:
 
 
 def nearest_code_word(rng: Generator) -> Numbers:
-    A = rng.integers(-2, 3, size=(3, 4))
+    A = rng.integers(-2, 3, size=(3, 4)).astype(float)
     classes = np.array(list(np.ndindex(2, 2)))
     words = encode(one_hot(classes, [2, 2]), A)
     z = rng.integers(-3, 4, size=3)

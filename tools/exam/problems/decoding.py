@@ -17,7 +17,7 @@ from tools.exam.draws import (
     unit_columns,
 )
 
-UNIT_VECTORS = [[0.6, 0.8, 0], [0.6, 0.8, 0], [1, 0, 0]]
+UNIT_VECTORS = [[0.6, 0.8, 0], [0.6, 0.8, 0], [1.0, 0, 0]]
 VISIBLE_LEAD = 0.05  # more than a student's rounding could undo
 
 

@@ -16,7 +16,7 @@ def kernel_values(rng: Generator) -> Numbers:
     X = rng.integers(5, size=(3, 2)).astype(float)
     distances = pdist(X, "cityblock")
     require(all_differ([0, *distances]), (X[0] != X[1]).all(), X[0] @ X[1] > 0)
-    sigma, median = rng.integers(2, 5), default_bandwidth("laplacian", X)
+    sigma, median = int(rng.integers(2, 5)), default_bandwidth("laplacian", X)
     linear, rbf, both = (
         Kernel(name, sigma)(X, X)[0, 1] for name in ("linear", "rbf", "linear+rbf")
     )

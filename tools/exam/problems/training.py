@@ -35,7 +35,7 @@ def soft_threshold_vector(rng: Generator) -> Numbers:
 
 
 def proximal_step(rng: Generator) -> Numbers:
-    A = rng.integers(-2, 3, size=(2, 3))
+    A = rng.integers(-2, 3, size=(2, 3)).astype(float)
     largest = np.linalg.eigvalsh(A.T @ A)[-1]
     require(np.isclose(largest, [5, 10]).any(), A.any(axis=0).all(), A.any(axis=1).all())
     e, gamma2 = rng.integers(-4, 5, size=2), rng.choice([2, 4, 6])
