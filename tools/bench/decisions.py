@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from scipy.signal import lfilter
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier
 
 from slem import SLEMClassifierCV, make_preprocessor
 from slem._core.exceptions import NoPromiseWarning
@@ -53,9 +53,9 @@ def triage() -> Iterator[Figure]:
     """Count the samples of labelled rows from which Triage(cv=5) breaks its promise."""
     models = {
         "logistic regression": LogisticRegression(),
-        "forest": RandomForestClassifier(20, min_samples_leaf=2, random_state=0),
+        "one tree": DecisionTreeClassifier(min_samples_leaf=10, random_state=0),
     }
-    for rows, n_rows in (("independent", 300), ("visits", 1000), ("series", 2000)):
+    for rows, n_rows in (("independent", 300), ("visits", 600), ("series", 1000)):
         for name, model in models.items():
             rng, outcomes = np.random.default_rng(0), []
             X_new, y_new = _sample("independent", N_NEW_ROWS, rng)
