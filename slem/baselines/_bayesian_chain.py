@@ -7,10 +7,7 @@ from scipy import sparse
 
 from slem._core.base import MultiTargetClassifier
 from slem._core.members import fit_member
-from slem._core.options import (
-    MEMBER_RULES,
-    generator,
-)
+from slem._core.options import MEMBER_RULES, generator
 from slem._core.types import Codes, Features, Matrix, Seed
 from slem.grouping import pairwise_information
 from slem.onehot import one_hot

@@ -7,10 +7,7 @@ from sklearn.utils.metaestimators import available_if
 
 from slem._core.base import MultiTargetClassifier
 from slem._core.members import fit_member
-from slem._core.options import (
-    MEMBER_RULES,
-    generator,
-)
+from slem._core.options import MEMBER_RULES, generator
 from slem._core.types import Codes, Features, Seed
 
 

@@ -6,11 +6,7 @@ import numpy as np
 
 from slem._core.base import MultiTargetClassifier
 from slem._core.members import Member, fit_member
-from slem._core.options import (
-    COUNT,
-    MEMBER_RULES,
-    generator,
-)
+from slem._core.options import COUNT, MEMBER_RULES, generator
 from slem._core.types import Codes, Features, Seed
 from slem.baselines._bayesian_chain import with_class
 from slem.decoding import from_one_hot

@@ -10,12 +10,7 @@ from sklearn.base import clone
 
 from slem._core.base import MultiTargetClassifier
 from slem._core.members import Member, class_weights, fit_member, options_naming_classes
-from slem._core.options import (
-    COUNT,
-    MEMBER_RULES,
-    NONE,
-    generator,
-)
+from slem._core.options import COUNT, MEMBER_RULES, NONE, generator
 from slem._core.types import Codes, Features, Groups, Seed
 from slem.decoding import from_groups
 from slem.grouping import group_classes, to_groups

@@ -9,11 +9,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from slem._core.base import MultiTargetClassifier
 from slem._core.memory import require_memory
-from slem._core.options import (
-    COUNT,
-    FRACTION,
-    POSITIVE,
-)
+from slem._core.options import COUNT, FRACTION, POSITIVE
 from slem._core.types import Codes, Features, Matrix
 from slem.objective import linear_ridge
 from slem.onehot import one_hot

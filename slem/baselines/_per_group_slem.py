@@ -7,10 +7,7 @@ import numpy as np
 
 from slem._core.base import MultiTargetClassifier
 from slem._core.matrices import row_blocks
-from slem._core.options import (
-    SLEM_RULES,
-    generator,
-)
+from slem._core.options import SLEM_RULES, generator
 from slem._core.types import Codes, Features, Seed
 from slem.decoding import SparseLabelEncoder
 from slem.grouping import choose_groups

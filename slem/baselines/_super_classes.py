@@ -7,12 +7,7 @@ import numpy as np
 from scipy import stats
 
 from slem._core.base import MultiTargetClassifier
-from slem._core.options import (
-    COUNT,
-    MEMBER_RULES,
-    NONE,
-    generator,
-)
+from slem._core.options import COUNT, MEMBER_RULES, NONE, generator
 from slem._core.types import Codes, Features, Groups, Matrix, Seed
 from slem.baselines._class_powerset import GroupedClassifier, refuse_unknown_weights
 from slem.decoding import from_one_hot

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ SIZES = ["n_train", "n_test"]
 NOTES = [*TIMES, "error", "warning", *SIZES, "held_out_together"]
 COLUMNS = [*LABELS, *METRICS, *NOTES]
 NO_VERDICT = "no verdict"
+_FOUND_BY_SEARCH = ("copies", "near copies", "runs")  # such folds are unlike any older table's
 _ROUNDING = 1e-7  # scores that are nearer than this share of the largest are equal
 
 
@@ -68,18 +70,14 @@ class Contest(NamedTuple):
 
     dataset: Any
     scores: pd.DataFrame  # folds by models; a model that lacks one fold has NaN in all
-    reasons: list[str]
-    sizes: pd.DataFrame  # n_train and n_test, for the folds where they are on record
-
-    @property
-    def reason(self) -> str:
-        """Say what is missing, or nothing if every model finished."""
-        return left_out(self.reasons)
+    reason: str  # empty if every model finished
+    sizes: set[tuple[Any, int, int]]  # fold, n_train and n_test, where they are on record
 
     def overlap(self) -> float:
         """Return the ratio of test rows to training rows."""
         if len(self.sizes) == len(self.scores):
-            return float(self.sizes["n_test"].sum() / self.sizes["n_train"].sum())
+            _, n_train, n_test = zip(*self.sizes, strict=True)
+            return float(sum(n_test) / sum(n_train))
         warnings.warn(
             "results lacks n_train and n_test, so the corrected test takes each data set's folds "
             "for one round of cross-validation. For repeated or other folds, add those columns.",
@@ -93,35 +91,41 @@ def contests(results: pd.DataFrame, models: Sequence[str], metric: str) -> Itera
     """Line up the models' scores fold by fold, on each data set on which any of them ran."""
     models = _as_list(models)
     chosen = results[results["model"].isin(models)]
-    for dataset, rows in chosen.groupby("dataset", sort=False, observed=True):
-        scores = rows.pivot(index="fold", columns="model", values=metric).astype(float)
-        scores = scores.reindex(columns=models)
-        sizes = rows.reindex(columns=["fold", *SIZES]).dropna().drop_duplicates()
-        reasons, unlike = {}, sizes["fold"].duplicated().any() or _only_some_kept_together(rows)
-        for name in models:
-            if unlike:
-                reasons[name] = f"the models had different folds on {dataset}"
-            elif why := _shortfall(rows[rows["model"] == name], dataset, metric, len(scores)):
-                reasons[name] = f"{name} {why}"
-        scores[list(reasons)] = np.nan
-        yield Contest(dataset, scores, list(reasons.values()), sizes)
+    # Older tables lack some of these columns.
+    table = chosen.reindex(columns=[*LABELS, *SIZES, "error", "held_out_together"])
+    table["score"] = chosen[metric].to_numpy(float, na_value=np.nan)
+    by_dataset = defaultdict(list)
+    for row in table.itertuples():  # for so few rows a set, lists are far quicker than pandas
+        by_dataset[row.dataset].append(row)
+    for dataset, rows in by_dataset.items():
+        yield _contest(dataset, rows, models)
 
 
-def _only_some_kept_together(rows: pd.DataFrame) -> bool:
-    """Tell whether `compare` found dependent rows for some models' folds, and not for others'."""
-    found = rows.filter(["held_out_together"]).isin(["copies", "near copies", "runs"]).any(axis=1)
-    return bool(found.any() and not found.all())
+def _contest(dataset: Any, rows: list[Any], models: list[str]) -> Contest:
+    folds = sorted({row.fold for row in rows})
+    sizes = {(r.fold, r.n_train, r.n_test) for r in rows if pd.notna(r.n_train + r.n_test)}
+    searched = {str(row.held_out_together) in _FOUND_BY_SEARCH for row in rows}
+    are_alike = len(sizes) == len({fold for fold, _, _ in sizes}) and len(searched) == 1
+    scores, reasons = np.full((len(folds), len(models)), np.nan), []
+    for column, name in zip(scores.T, models, strict=True):
+        own = sorted((row for row in rows if row.model == name), key=lambda row: row.fold)
+        if not are_alike:
+            reasons.append(f"the models had different folds on {dataset}")
+        elif why := _shortfall(own, dataset, len(folds)):
+            reasons.append(f"{name} {why}")
+        else:
+            column[:] = [row.score for row in own]
+    return Contest(dataset, pd.DataFrame(scores, folds, models), left_out(reasons), sizes)
 
 
-def _shortfall(rows: pd.DataFrame, dataset: Any, metric: str, n_folds: int) -> str:
+def _shortfall(rows: list[Any], dataset: Any, n_folds: int) -> str:
     """Say what one model lacks on one data set, and give the first error's first sentence."""
-    errors = [e for e in rows.get("error", ()) if isinstance(e, str) and e]
-    if errors:
+    if errors := [row.error for row in rows if isinstance(row.error, str) and row.error]:
         cause = re.split(r"\. | \| |\n", errors[0])[0].rstrip(".")
         return f"failed in {len(errors)} of {n_folds} folds on {dataset} ({cause})"
-    if rows.empty:
+    if not rows:
         return f"was not run on {dataset}"
-    if lacking := n_folds - np.isfinite(rows[metric].astype(float)).sum():
+    if lacking := n_folds - np.isfinite([row.score for row in rows]).sum():
         return f"has no score in {lacking} of {n_folds} folds on {dataset}"
     return ""
 
