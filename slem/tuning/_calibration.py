@@ -9,12 +9,12 @@ from slem.tuning._descent import minimise
 from slem.tuning._layout import Layout
 from slem.tuning._rows import Rows
 
+Penalty = Callable[[Matrix], tuple[float, Matrix]]  # from weights to its value and gradient
+
 _SOFTNESSES = (1e-4, 0.003, 0.02, 0.08, 0.3)  # from true probabilities to very noisy scores
 USUAL_SOFTNESS = 0.02
-_TOLERANCE = 1e-5
-_SOFTNESS_TOLERANCE = 1e-4
-_USUAL_RIDGE = 10  # about the curvature that a penalty on the weights adds
-_BETA_RIDGE = 20  # draws beta calibration towards changing nothing
+_TOLERANCE = 1e-4
+_RIDGE = 20  # draws a calibration towards changing nothing
 _LEAST_DOUBT = 1e-6  # 1 - p, below which single precision says nothing
 
 
@@ -33,31 +33,21 @@ def best_softness(scores: Matrix, prior: Matrix, rows: Rows) -> float:
     """Find the softness with which out-of-fold scores (n, s) can reach the least log loss."""
 
     def least_loss(softness: float) -> float:
-        log_prior = np.log(prior, dtype=np.float32)
-        logits = np.asfortranarray(evidence(scores, prior, softness, rows.layout), np.float32)
-
-        def objective(sharpness: Matrix) -> tuple[float, Matrix]:
-            log_p = rows.layout.log_softmax(log_prior + float(sharpness[0]) * logits)
-            return rows.losses(log_p).sum(), np.array([np.sum(rows.loss_gradient(log_p) * logits)])
-
-        curvature = np.array([rows.weights @ logits**2 @ prior + 1])
-        best = minimise(objective, np.ones(1), curvature, lowest=0, tol=_SOFTNESS_TOLERANCE)
-        return objective(best)[0]
+        logits = evidence(scores, prior, softness, rows.layout)[None]
+        start = np.ones((1, len(rows.layout.sizes)))
+        _, log_p = fit_logits(logits, np.log(prior), rows, start, _ridge_to(start))
+        return float(rows.losses(log_p).sum())
 
     return min(_SOFTNESSES, key=least_loss)
 
 
 def fit_logits(
-    logits: Matrix,
-    offset: Matrix,
-    rows: Rows,
-    start: Matrix,
-    penalty: Callable[[Matrix], tuple[float, Matrix]],
+    logits: Matrix, offset: Matrix, rows: Rows, start: Matrix, penalty: Penalty
 ) -> tuple[Matrix, Matrix]:
     """Fit softmax(offset + Σ weight × logits) to the labels, for L sets of logits (L, n, s).
 
-    Each set has a weight for each target, which may not be negative. `penalty` gives its value
-    and gradient. Return the weights (L, q) and the log probabilities (n, s).
+    Each set has a weight for each target, which may not be negative. Return the weights (L, q)
+    and the log probabilities (n, s).
     """
     layout = rows.layout
     offset = offset.astype(np.float32)
@@ -76,7 +66,7 @@ def fit_logits(
 
     p = np.exp(log_p(start))
     variance = p * (1 - p) * rows.weights[:, None].astype(np.float32)
-    curvature = layout.sums(np.einsum("ns,lns->ls", variance, logits**2)) / 2 + _USUAL_RIDGE
+    curvature = layout.sums(np.einsum("ns,lns->ls", variance, logits**2)) / 2 + _RIDGE
     weights = minimise(objective, start, curvature, lowest=0, tol=_TOLERANCE)
     return weights, log_p(weights).astype(float)
 
@@ -84,11 +74,14 @@ def fit_logits(
 def fit_beta(log_p: Matrix, rows: Rows) -> Matrix:
     """Find the weights (2, q) of `beta_calibrated` that suit out-of-fold log_p (n, s)."""
     neutral = np.outer([1.0, 0.0], np.ones(len(rows.layout.sizes)))
+    return fit_logits(_beta_terms(log_p), np.zeros(1), rows, neutral, _ridge_to(neutral))[0]
 
-    def ridge(weights: Matrix) -> tuple[float, Matrix]:
-        return _BETA_RIDGE * np.sum((weights - neutral) ** 2) / 2, _BETA_RIDGE * (weights - neutral)
 
-    return fit_logits(_beta_terms(log_p), np.zeros(1), rows, neutral, ridge)[0]
+def _ridge_to(centre: Matrix) -> Penalty:
+    return lambda weights: (
+        _RIDGE * np.sum((weights - centre) ** 2) / 2,
+        _RIDGE * (weights - centre),
+    )
 
 
 def beta_calibrated(log_p: Matrix, weights: Matrix, layout: Layout) -> Matrix:

@@ -14,6 +14,7 @@ from slem._core.types import Matrix
 
 _MEMORY = 5  # past steps that are kept; with a good `curvature`, more would save nothing
 _MOST_STEPS = 100
+_PATIENCE = 3  # steps; a single one may gain little while the minimum is still far
 _MOST_BACKTRACKS = 12
 _BACKTRACK = 0.3  # a step that gains too little is shortened to this share
 _ARMIJO = 1e-4  # the share of its predicted gain that a step must achieve
@@ -34,17 +35,17 @@ def minimise(
     *,
     lowest: Matrix | float | None = None,
     tol: float,
-    most_steps: int = _MOST_STEPS,
 ) -> Matrix:
     """Return the array at which `objective`, which gives a value and its gradient, is least.
 
     `curvature` is a rough second derivative for each entry, which preconditions the search. No
-    entry falls below `lowest`. The search ends when a step gains less than `tol` of the value.
+    entry falls below `lowest`. The search ends when a few steps gain under `tol` of the value.
     """
     point = start
     value, gradient = objective(point)
     steps: deque[_Step] = deque(maxlen=_MEMORY)
-    for _ in range(most_steps):
+    past_values = deque([np.inf, value], maxlen=_PATIENCE)
+    for _ in range(_MOST_STEPS):
         if lowest is None:
             direction = _direction(gradient, steps, curvature)
         else:
@@ -61,8 +62,9 @@ def minimise(
         else:
             return point
 
-        if value - new_value <= tol * abs(value):
+        if past_values[0] - new_value <= tol * abs(value):
             return new_point
+        past_values.append(new_value)
         change = new_gradient - gradient
         if (product := float(np.vdot(move, change))) > 0:
             steps.append(_Step(move, change, product))

@@ -6,6 +6,7 @@ from copy import copy
 import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
+from sklearn.utils.sparsefuncs import mean_variance_axis
 
 from slem._core.types import Codes, Features, Matrix, Sparse
 
@@ -21,6 +22,7 @@ _KNOTS = 256  # points of the line through a column's ranks; more would only enl
 _LINEAR_UNIT = 2  # standard deviations, which leaves an even 0/1 column as it is
 _LINEAR_REACH = 3  # units from the mean; one wild value must not decide a linear model's answer
 _MOSTLY = 0.5
+_MOST_SPARSE_SPREAD = 0.05  # about that of a common word, or of an entry of an embedding
 _MOST_COLUMNS_TO_TURN = 1000  # finding the principal axes takes the cube of their number
 
 
@@ -158,20 +160,24 @@ class LinearScale:
 
 
 class SparseScale:
-    """Merge the columns that only one training row fills, such as its rarest words, into one.
+    """Prepare sparse features, such as words beside a few ordinary columns, for a linear model.
 
-    Ridge regression gives those columns coefficients in proportion to that row's values. So the
-    merger changes no fit, and on short texts it halves the coefficients to be found.
+    Rare words need a light ridge, under which a full column would fit noise. So no column keeps
+    more than a small standard deviation.
+
+    The columns that only one training row fills are merged into one for that row. Ridge regression
+    would give them coefficients in proportion to its values, so this saves time and changes no fit.
     """
 
     def __init__(self, columns: Columns, X: Features) -> None:
         self.columns = columns
         X = columns(X)
+        spread = np.sqrt(mean_variance_axis(X, axis=0)[1])
+        shrink = sparse.diags(_MOST_SPARSE_SPREAD / spread.clip(_MOST_SPARSE_SPREAD), format="csc")
         is_single = X.getnnz(axis=0) == 1
         singles = X @ sparse.diags(is_single.astype(X.dtype))
         merged = normalize(singles)[singles.getnnz(axis=1) > 0].T
-        shared = sparse.identity(X.shape[1], X.dtype, "csc")[:, ~is_single]
-        self.axes = sparse.hstack([shared, merged], format="csr")
+        self.axes = sparse.hstack([shrink[:, ~is_single], merged], format="csr", dtype=X.dtype)
 
     def __call__(self, X: Features) -> Sparse:
         """Return a scaled copy of the columns, as CSR."""

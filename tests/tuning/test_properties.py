@@ -17,7 +17,7 @@ SWITCHES = {
     "sparse": {"_scales._WIDE": 1, "_scales._THIN": 2},
     "landmarks, no own kernels": {
         "_learners.kernel_ridge._MOST_EXACT_ROWS": 100,
-        "_learners.kernel_ridge._LANDMARKS": 100,
+        "_learners.kernel_ridge._LANDMARKS": (100, 100),
         "_learners.own_kernels._MOST_ROWS": 100,
     },
     "many targets": {

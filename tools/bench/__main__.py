@@ -4,7 +4,7 @@ import argparse
 import os
 import platform
 
-from tools.bench import course, decisions, grading, imputation, published, tuned, unlike
+from tools.bench import course, decisions, grading, imputation, published, text, tuned, unlike
 
 # Each benchmark is a function that yields `Figure`s.
 BENCHMARKS = {
@@ -15,7 +15,7 @@ BENCHMARKS = {
     "unlike": unlike.unlike,
     "extras": tuned.extras,
     "wide": tuned.wide,
-    "text": tuned.text,
+    "text": text.text,
     "growth": tuned.growth,
     "sparse": tuned.tall_and_sparse,
     "draws": decisions.draws,

@@ -17,10 +17,11 @@ from joblib import Parallel, delayed
 from slem import SLEMClassifierCV
 from slem.metrics import exact_match, hamming_score
 from slem.tuning._learners import BY_NAME
-from tools.bench.tables import Table, makers
+from tools.bench.tables import ORDINARY, Table, makers
 
-SEEDS = range(3)
-MOST_ROWS = 2000  # to train on; they are shuffled
+SEEDS = range(2)
+MOST_ROWS = 1000  # to train on, so few that every learner takes part; they are shuffled
+MOST_TEST_ROWS = 2000
 WHOLE = "nothing"
 
 
@@ -52,16 +53,18 @@ PARTS: dict[str, Callable[[], AbstractContextManager[Any]]] = {
 
 def _scores(name: str, table: Table, part: str, seed: int) -> dict[str, Any]:
     model = SLEMClassifierCV(missing_targets="keep", n_jobs=1, random_state=seed)
+    X, Y = table.X[:MOST_ROWS], table.Y[:MOST_ROWS]
+    X_test, Y_test = table.X_test[:MOST_TEST_ROWS], table.Y_test[:MOST_TEST_ROWS]
     with PARTS[part](), warnings.catch_warnings(action="ignore", category=UserWarning):
-        predicted = model.fit(table.X[:MOST_ROWS], table.Y[:MOST_ROWS]).predict(table.X_test)
-        logs = pd.Series(model.log_likelihood(table.X_test, table.Y_test))
+        predicted = model.fit(X, Y, groups=range(len(Y))).predict(X_test)
+        logs = pd.Series(model.log_likelihood(X_test, Y_test))
     possible = logs > -float("inf")  # a class that no training row has is impossible for every fit
     return {
         "table": name,
         "without": part,
         "seed": seed,
-        "hamming_score": hamming_score(table.Y_test, predicted),
-        "exact_match": exact_match(table.Y_test, predicted),
+        "hamming_score": hamming_score(Y_test, predicted),
+        "exact_match": exact_match(Y_test, predicted),
         "log_loss": -logs[possible].mean(),
     }
 
@@ -86,7 +89,7 @@ def noise(scores: pd.DataFrame) -> pd.Series:
 
 
 def main() -> None:
-    tables = {name: make() for name, make in makers().items()}
+    tables = {name: make() for name, make in makers().items() if name not in ORDINARY}
     runs = product(tables.items(), PARTS, SEEDS)
     found = Parallel(n_jobs=-1)(delayed(_scores)(*table, part, seed) for table, part, seed in runs)
     scores = pd.DataFrame(found)

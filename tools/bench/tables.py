@@ -1,7 +1,6 @@
 """Unlike tables, each split once, for timing SLEMClassifierCV and for taking it apart."""
 
 import os
-import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -32,15 +31,18 @@ def _split(X: Any, Y: Any, n_rows: int | None = None) -> Table:
     """Train on `n_rows` rows, or else on three quarters, and test on a quarter."""
     Y = pd.DataFrame(Y).apply(lambda y: pd.factorize(y, sort=True)[0]).to_numpy()
     X, X_test, Y, Y_test = train_test_split(X, Y, train_size=n_rows, test_size=0.25, random_state=0)
-    with warnings.catch_warnings():
-        # Several of the tables are skewed, and are measured as they are.
-        warnings.filterwarnings("ignore", ".*far from the rest", UserWarning)
-        prepare = make_preprocessor().fit(X)
-        return Table(prepare.transform(X), Y, Y, prepare.transform(X_test), Y_test)
+    prepare = make_preprocessor().fit(X)
+    return Table(prepare.transform(X), Y, Y, prepare.transform(X_test), Y_test)
 
 
 def _bundled(loader: Callable[..., Any]) -> Table:
     return _split(*loader(return_X_y=True))
+
+
+def _ordinary(path: Path) -> Table:
+    """The targets' names begin with y_. Males has a column that names each person."""
+    table = load(path, [name for name in pd.read_csv(path, nrows=0) if name.startswith("y_")])
+    return _split(table.data.drop(columns="nr", errors="ignore"), table.target)
 
 
 def _file(path: Path, targets: Any = None, n_rows: int | None = None) -> Table:
@@ -76,6 +78,8 @@ _FILES: dict[str, tuple[Any, ...]] = {
     "CoIL2000-rebuilt": ("CoIL2000-rebuilt.arff",),
     "Default": ("Default.csv.gz", slice(-4, None)),
 }
+# Of 1,000 to 8,000 rows and few features. Every learner tends to earn a weight on these.
+ORDINARY = ("Attrition", "Credit", "Election", "Weather", "Males", "Storms")
 
 
 def find_file(name: str) -> Path | None:
@@ -98,4 +102,7 @@ def makers() -> dict[str, Callable[[], Table]]:
     for name, (file, *options) in _FILES.items():
         if path := find_file(file):
             found[name] = partial(_file, path, *options)
+    for name in ORDINARY:
+        if path := find_file(f"{name}.csv.gz"):
+            found[name] = partial(_ordinary, path)
     return found

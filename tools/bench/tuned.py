@@ -3,19 +3,15 @@
 import pickle
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.model_selection import train_test_split
-from sklearn.pipeline import make_pipeline
 
-from slem import SLEMClassifierCV, make_preprocessor
-from slem.datasets import load, make_mdc
+from slem import SLEMClassifierCV
+from slem.datasets import make_mdc
 from tools.bench.measure import Figure, adult_split, best_seconds, in_fresh_process
-from tools.bench.tables import PACKAGE_TARGETS, find_file
 
 EXTRAS = ("gaps", "weights", "groups")
 
@@ -82,22 +78,6 @@ def wide() -> Iterator[Figure]:
     yield _over_forest(f"{what}, predict one row", models, "predict", X[:1], at_most=2)
     ours, theirs = (len(pickle.dumps(model)) for model in models)
     yield Figure(f"{what}: size of the pickle over the forest's", ours / theirs, "×")
-
-
-def _text_score(path: Path) -> float:
-    table = load(path, PACKAGE_TARGETS)
-    X, X_test, Y, Y_test = train_test_split(table.data, table.target, random_state=0)
-    model = make_pipeline(make_preprocessor(), SLEMClassifierCV(random_state=0))
-    return float(model.fit(X, Y).score(X_test, Y_test))
-
-
-def text() -> Iterator[Figure]:
-    """Run the README's pipeline on descriptions of Debian packages, if SLEM_DATA has them."""
-    if not (path := find_file("Packages.csv.gz")):
-        return
-    score, peak = in_fresh_process(_text_score, path)
-    yield Figure("A free-text column: exact match", score, "", at_least=0.45)
-    yield Figure("A free-text column: peak memory", peak, "GB", at_most=1)
 
 
 def _synthetic_seconds(n_rows: int) -> float:

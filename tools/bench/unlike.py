@@ -9,27 +9,32 @@ from sklearn.ensemble import RandomForestClassifier
 
 from slem import SLEMClassifierCV
 from tools.bench.measure import Figure, best_seconds, in_fresh_process
-from tools.bench.tables import Table, makers
+from tools.bench.tables import ORDINARY, Table, makers
+from tools.common import peak_gigabytes
 
 
-def _fit(table: Table) -> None:
-    SLEMClassifierCV(missing_targets="keep", random_state=0).fit(table.X, table.Y)
-
-
-def _make_and_fit(make: Callable[[], Table]) -> None:
-    _fit(make())
+def _measure(make: Callable[[], Table]) -> tuple[tuple[int, int], float, float, float]:
+    """Return the table's shape, our seconds, the forest's, and our peak memory."""
+    table = make()
+    ours = partial(SLEMClassifierCV(missing_targets="keep", random_state=0).fit, table.X, table.Y)
+    forest = partial(RandomForestClassifier(random_state=0).fit, table.X, table.Y_whole)
+    seconds = partial(best_seconds, repeats=1, clock=time.process_time)
+    (first,) = seconds(ours)
+    peak = peak_gigabytes()  # before the forest, which may need more
+    forest_first, second, forest_second = seconds(forest, ours, forest)
+    return table.X.shape, min(first, second), min(forest_first, forest_second), peak
 
 
 def unlike() -> Iterator[Figure]:
     """Fit each table. The forest cannot take gaps, so it gets the whole labels."""
-    ratios, peaks = [], []
+    ratios, peaks = {}, []
     for name, make in makers().items():
-        table = make()
-        forest = partial(RandomForestClassifier(random_state=0).fit, table.X, table.Y_whole)
-        ours, theirs = best_seconds(partial(_fit, table), forest, clock=time.process_time)
-        ratios.append(ours / theirs)
-        peaks.append(in_fresh_process(_make_and_fit, make)[1])
-        what = "{}, {:,} × {:,}".format(name, *table.X.shape)
-        yield Figure(f"{what} ({ours:.2g} s): over the forest's", ratios[-1], "×", at_most=10)
-    yield Figure("Their geometric mean", geometric_mean(ratios), "×", at_most=4)
+        (shape, ours, theirs, peak), _ = in_fresh_process(_measure, make)
+        ratios[name] = ours / theirs
+        peaks.append(peak)
+        what = "{}, {:,} × {:,}".format(name, *shape)
+        yield Figure(f"{what} ({ours:.2g} s): over the forest's", ratios[name], "×", at_most=10)
+    yield Figure("Their geometric mean", geometric_mean(ratios.values()), "×", at_most=4)
+    if ordinary := [ratios[name] for name in ORDINARY if name in ratios]:
+        yield Figure("That of the ordinary tables", geometric_mean(ordinary), "×", at_most=4)
     yield Figure("The largest peak memory", max(peaks), "GB", at_most=1)

@@ -19,7 +19,7 @@ from slem.tuning._rows import Rows
 
 RIDGES = 200 / 8.0 ** np.arange(5)  # from next to no effect, to a rule without exception
 _LEAST_GAIN = 0.1  # in log loss, for a lighter ridge to be worth another round
-_TOLERANCE = 3e-5
+_TOLERANCE = 1e-4
 _LARGEST_SCORE = 100  # keeps every probability above 0, and exp from overflowing
 
 

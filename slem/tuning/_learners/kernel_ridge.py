@@ -14,8 +14,9 @@ from slem.kernels import Kernel
 from slem.tuning._rows import Rows
 from slem.tuning._threads import in_threads
 
-_MOST_EXACT_ROWS = 4000  # the exact fit takes the cube of their number
-_LANDMARKS = 1000
+_MOST_EXACT_ROWS = 5000  # the exact fit takes the cube of their number
+_KERNEL_ENTRIES = 12_000_000  # rows times landmarks
+_LANDMARKS = (1000, 2000)  # at least, and at most
 _MOST_SOLVERS = 2  # at one time, since each holds a copy of the kernel
 _JITTER = 1e-4  # a ridge that lets two landmarks be equal
 _LEAST_RIDGE = 2e-6  # for each row; a smaller one would be lost in single precision
@@ -72,7 +73,7 @@ def fit_kernel_ridge(
         landmarks = X
         solve = _exact_solver(landmarks, setting, n_jobs)
     else:
-        landmarks = X[:_LANDMARKS].copy()
+        landmarks = X[: np.clip(_KERNEL_ENTRIES // len(rows), *_LANDMARKS)].copy()
         solve = _landmark_solver(X, landmarks, setting, n_jobs)
     B = np.zeros((landmarks.shape[0], rows.layout.width))
     intercept = np.full(rows.layout.width, np.nan)

@@ -12,7 +12,7 @@ from slem.tuning._learners.each_target import SEEDS
 from slem.tuning._learners.forest import Forest, Tree, fit_tree, importances, short_code
 from slem.tuning._threads import in_threads
 
-_FOLD_TREES = 16  # enough to tell what the forest is worth
+_FOLD_TREES = 12  # enough to tell what the forest is worth
 _MOST_TREES = 100
 _TREES_A_WEIGHT = 150  # the less the forest weighs in the blend, the less its noise matters
 _MOST_ROWS = 100_000  # that one tree sees

@@ -18,8 +18,8 @@ from slem.tuning._threads import in_threads
 _MOST_ROWS = 40_000  # bounds the memory of rows times landmarks
 
 # The search takes the cube of its rows. They come from the first fold.
-_TRAINING_ROWS = 320
-_VALIDATION_ROWS = 80
+_TRAINING_ROWS = 400
+_VALIDATION_ROWS = 100
 _BANDWIDTHS = 2.0 ** np.arange(-2, 3)  # as multiples of the median distance
 _ALPHAS = np.logspace(-3, 2, 11)
 
