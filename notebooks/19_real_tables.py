@@ -27,8 +27,10 @@
 # - find the classes that a model never predicts, and decide whether to change that;
 # - turn free text, dates and empty cells into features.
 #
-# Each of these has a section that stands by itself. One more trouble, several rows of one subject or rows
-# in time order, was the matter of [chapter 12](12_a_fair_comparison.ipynb#Rows-that-depend-on-each-other).
+# The first three have one remedy. A model is trained on a sum of terms, one for each label, and scored by
+# another such sum. Gaps, skewed samples and rare classes all come down to how much each term should count.
+# The last two sections turn from the labels to the features. One more trouble, several rows of one subject,
+# was the matter of [chapter 12](12_a_fair_comparison.ipynb#Rows-that-depend-on-each-other).
 #
 # Our model is chapter 18's `SLEMClassifierCV`. We give it just its linear learner, which is quick.
 
@@ -69,7 +71,8 @@ def show_gaps(share):
 show_gaps(0.05)
 
 # %% [markdown]
-# Each strip of eight squares is one person, and so one row of the table. It is complete only if all eight
+# The table lies on its side: each upright strip of eight squares is one person, and so one row.
+# It is complete only if all eight
 # answers are there, which has probability $0.95^8 = 0.66$. So a few [gaps](glossary.md#gap) take a third
 # of the table with them. Every grey square is a good label thrown away. How many gaps does it take to
 # lose nearly everybody?
@@ -78,17 +81,35 @@ show_gaps(0.05)
 slider(show_gaps, "chance of a gap", [0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4], start=0.05)
 
 # %% [markdown]
-# There is no need to lose them. A model's loss is a sum with one term for each label. So leave out the terms
-# of the missing labels, and keep the rest of their rows. Each target then learns from every row in which
-# *it* is known. `missing_targets="keep"` asks for that, and the metrics skip gaps in the same way
-# (equation 1.5).
+# There is no need to lose them. The [log loss](glossary.md#log-loss) is a sum with one term for each label.
+# Multiply each term by 1 if the label is known, and by 0 if not. This is a *masked loss*:
 #
-# To see what it is worth, we hide half of the labels of 100 training penguins, and test on the others.
+# $$ L = -\sum_j \sum_i [\![\, y_{ij} \text{ is known} \,]\!] \; \log p_j(y_{ij} \mid x_i) . $$
+#
+# Each target $j$ has its own inner sum. So if each target also has its own model, we simply fit that model to
+# the rows in which *its* label is known. We try it with half of the labels of 100 training penguins hidden.
 
 # %%
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import StandardScaler
+
 X, Y = load_penguins(return_X_y=True)
 X_train, X_test, Y_train, Y_test = train_test_split(X, Y, train_size=100, random_state=0)
 holed = Y_train.mask(np.random.default_rng(0).random(Y_train.shape) < 0.5)
+
+answers = {}
+for target, labels in holed.items():
+    known = labels.notna()
+    regression = make_pipeline(StandardScaler(), LogisticRegression())
+    answers[target] = regression.fit(X_train[known], labels[known]).predict(X_test)
+print(f"Hamming score {hamming_score(Y_test, pd.DataFrame(answers, X_test.index)):.2f}")
+
+# %% [markdown]
+# With `missing_targets="keep"`, `SLEMClassifierCV` masks all its losses in this way, and the metrics skip
+# gaps too (equation 1.5). It should score about what the plain version does. Beside it are the two things to
+# compare with: listwise deletion, and a table with no gaps.
+
+# %%
 ways = {"drop rows with a gap": holed.dropna(), "keep them": holed, "nothing hidden": Y_train}
 for way, labels in ways.items():
     model = pipeline(missing_targets="keep").fit(X.loc[labels.index], labels)
@@ -144,14 +165,15 @@ draw.chance_of_male(grams, {name: m.predict_proba(grams)[:, 1] for name, m in mo
 # If one class is much commoner than the others, a model can score well by always naming it. This is the
 # problem of [class imbalance](glossary.md#class-imbalance), and to see it we must score each class by itself.
 #
-# Take ten people: eight are married, and two are widowed. A model gets one of each kind wrong. Its
+# Take ten people: eight are married, and two are widowed. A model finds both of the widowed, but also
+# calls two of the married widowed. Its
 # [confusion matrix](glossary.md#confusion-matrix) counts the rows of true class $c$ that were given class
 # $c'$:
 #
 # | | called married | called widowed |
 # |---|---|---|
-# | **is married** | 7 | 1 |
-# | **is widowed** | 1 | 1 |
+# | **is married** | 6 | 2 |
+# | **is widowed** | 0 | 2 |
 #
 # $$ \mathrm{count}_j(c, c') = \sum_i w_i \, [\![\, y_{ij} = c \,]\!] \; [\![\, \hat y_{ij} = c' \,]\!] \tag{19.2} $$
 #
@@ -161,21 +183,24 @@ draw.chance_of_male(grams, {name: m.predict_proba(grams)[:, 1] for name, m in mo
 #
 # $$ \mathrm{recall}(c) = \frac{\mathrm{count}_j(c, c)}{\sum_{c'} \mathrm{count}_j(c, c')}, \qquad \mathrm{precision}(c) = \frac{\mathrm{count}_j(c, c)}{\sum_{c'} \mathrm{count}_j(c', c)} \tag{19.3} $$
 #
-# The row's total is called the class's *support*. The *F1 score* divides by the mean of the two totals,
-# so it is high only if both shares are. By hand, the married have a recall and a precision of $7/8$, and
-# the widowed of $1/2$. The accuracy, $8/10$, gave no hint that half of the widowed are missed.
+# By hand, the widowed have a recall of $2/2$ and a precision of $2/4$. The accuracy, $8/10$, gave no hint that
+# half of those who are called widowed are not. The row's total is called the class's *support*.
+#
+# The *F1 score* joins a precision $P$ and a recall $R$ in one number, their harmonic mean $2PR / (P + R)$.
+# That stays near the smaller of the two, so it is high only if both are. For the widowed it is $2/3$.
 
 
 # %%
 def class_scores(true, called):
     counts = pd.crosstab(true, called)  # equation 19.2, for one target and without weights
-    right, support, n_called = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)
-    f1 = 2 * right / (support + n_called)
-    return pd.DataFrame({"precision": right / n_called, "recall": right / support, "f1": f1})
+    recall = np.diag(counts) / counts.sum(axis=1)
+    precision = np.diag(counts) / counts.sum(axis=0)
+    f1 = 2 * precision * recall / (precision + recall)
+    return pd.DataFrame({"precision": precision, "recall": recall, "f1": f1})
 
 
 true = pd.Series(["married"] * 8 + ["widowed"] * 2, name="status")
-called = pd.Series(["married"] * 7 + ["widowed", "married", "widowed"])
+called = pd.Series(["married"] * 6 + ["widowed"] * 4)
 class_scores(true, called)
 
 # %% [markdown]
@@ -209,7 +234,8 @@ describe(figure, "A confusion matrix. The rarest classes' rows are darkest off t
 plt.show()
 
 # %% [markdown]
-# Read along a row. Most of the separated are called something commoner. That need be no fault in
+# Read along a row: each cell is shaded by its share of its row, so that the rare classes show too.
+# Most of the separated are called something commoner. That need be no fault in
 # the model. If a person has a 30% chance of being separated and a 40% chance of being divorced, "divorced"
 # is the answer most often right, even if 30% is far above the usual chance of being separated.
 #
@@ -221,7 +247,9 @@ plt.show()
 # With 10% of people separated and 20% divorced, our example becomes 3 against 2, and the answer
 # changes. With true probabilities this rule gives the best mean recall over the classes (exercise 19.4),
 # which is also called *balanced accuracy*.
-# `class_weight="balanced"` applies it to `predict`, and leaves the probabilities as they were.
+# `class_weight="balanced"` applies it to `predict`, and leaves the probabilities as they were. In scikit-learn's
+# own classifiers the same option weights the training rows instead, which has the same aim but changes the
+# probabilities.
 
 # %%
 balanced = pipeline(class_weight="balanced").fit(people, status).predict(new_people)
@@ -248,7 +276,7 @@ for name, answers in (("default", likeliest), ("balanced", balanced)):
 #
 # $$ \mathrm{idf}(t) = 1 + \log \frac{1 + m}{1 + m_t} . \tag{19.5} $$
 #
-# For "on" it is $1 + \log(4/4) = 1$, and for "rock" $1 + \log(4/2) = 1.69$. The ones keep every weight
+# For "on" it is $1 + \log(4/4) = 1$, and for "rock" $1 + \log(4/2) = 1.69$. The added 1s keep every weight
 # finite and above 0. Last, scale each row to length 1, so that a long note does not outweigh a short one.
 # The result is called [TF-IDF](glossary.md#tf-idf), for term frequency times inverse document frequency.
 
@@ -256,8 +284,9 @@ for name, answers in (("default", likeliest), ("balanced", balanced)):
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 three = pd.Series(["nest on rock", "nest on ice", "egg on ice"])
-counts = three.str.get_dummies(" ").set_axis(three)
-weighted = counts * (1 + np.log((1 + len(three)) / (1 + counts.sum())))  # equation 19.5
+words = three.set_axis(three).str.split().explode()
+counts = pd.crosstab(words.index, words.to_numpy(), rownames=[""], colnames=[""]).loc[three]
+weighted = counts * (1 + np.log((1 + len(three)) / (1 + (counts > 0).sum())))  # equation 19.5
 tf_idf = weighted.div(np.linalg.norm(weighted, axis=1), axis=0)
 
 assert np.allclose(tf_idf, TfidfVectorizer().fit_transform(three).toarray())
@@ -298,8 +327,18 @@ for name, table in tables.items():
 #
 # A date is not a category either, since tomorrow has never been seen. Nor is it just a number. As day 365
 # and day 1, 31 December and 1 January would lie far apart, though they are in the same season. The remedy
-# is *cyclic encoding*: turn the day of the year into an angle, and give the model its sine and its cosine.
-# Days that are close in the year are then close on the circle.
+# is *cyclic encoding*. Turn the day of the year into an angle $\theta$, and give the model two features,
+#
+# $$ \frac{1 + \sin \theta}{2} \quad \text{and} \quad \frac{1 + \cos \theta}{2} , \qquad \theta = 2 \pi \, \frac{\text{day}}{365} . $$
+#
+# Adding 1 and halving only moves them into the range from 0 to 1, like the other features.
+
+# %%
+draw.year_circle()
+
+# %% [markdown]
+# Days that are close in the year are now close on the circle, whichever year they are in. Either feature
+# alone would not do: the sine is the same in January and July, and the cosine in April and October.
 #
 # An empty cell must be filled with some number, and the median is a safe one. But the gap itself may be
 # evidence: perhaps the bird was too fierce to weigh. So we add a column that is 1 where the value was

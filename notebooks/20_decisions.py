@@ -26,16 +26,20 @@
 # - choose the answer of least expected cost;
 # - fill gaps by multiple imputation, so that a 95% confidence interval holds the truth 95% of the time.
 #
-# The three parts can be read separately. Each writes a plain version, and checks it against
-# `slem.decisions`.
+# Each of the three is a sitting of its own, and the last, from "Best guesses distort statistics" on, is for
+# readers who analyse surveys. Each writes a plain version, and checks it against `slem.decisions`.
 #
 # ## The obvious threshold
 #
 # A clerk has thousands of census forms on which to enter a marital status. She will accept the model's
 # answer wherever it is sure enough, and do the rest by hand. This is called
-# [selective classification](glossary.md#selective-classification). She has promised that at most 10% of
-# the accepted answers are wrong. Any model with probabilities will do, so we take a logistic regression.
-# The probability that it gives its own answer is that answer's *score*. How high a score is high enough?
+# [selective classification](glossary.md#selective-classification), or classification with a *reject
+# option*. She has promised that at most 10% of the accepted answers are wrong, and keeping such a promise is
+# called *risk control*.
+#
+# Any model with probabilities will do, so we take a logistic regression.
+# The probability that it gives its own answer is that answer's *score*. (The word has no tie
+# to the Hamming score.) How high a score is high enough?
 
 # %%
 import numpy as np
@@ -53,6 +57,7 @@ from slem.datasets import load_adult
 from slem.decisions import Triage, impute, least_cost, pool, suggest
 
 X, Y = load_adult(return_X_y=True)
+X = X.drop(columns="native-country")  # most of its values are too rare to learn from
 X_train, X_new, y_train, y_new = train_test_split(
     X, Y["marital-status"], train_size=1500, random_state=0
 )
@@ -151,13 +156,20 @@ example.assign(p_value=stats.binom.cdf(example["mistakes"], example["accepted"],
 # | 150 | 0.031 | 0.025 + 0.025 | passes, thanks to what it was handed |
 # | 200 | 0.900 | 0.050 + 0.025 | fails |
 #
-# She takes the last that passed. Why is that safe? The promise can be broken only if some bad threshold is
-# the first bad one to pass. Each bad one before it has then failed, and lost its level. So no share of
-# $\delta$ is ever staked on two bad thresholds, and their chances of being first add up to at most
-# $\delta$.
+# She takes the last that passed. Why is that safe? Suppose that, unknown to her, the first two thresholds are
+# good and the last two are bad. Her promise can then be broken in only two ways.
 #
-# The code tries twenty thresholds, one under each twentieth of the checked rows. It skips a threshold that
-# accepts too few rows to pass even with no mistake, so that its share is not lost for nothing.
+# - The third passes. Its level is at most the first three shares, 0.075, so that is the most its chance can be.
+# - The third fails and the fourth passes. A test that fails hands nothing on, so the fourth has only its own
+#   share, and passes with a chance of at most 0.025.
+#
+# The two chances add up to 0.1. The same holds whichever thresholds are bad. Until a bad one passes, each bad
+# one fails and takes its level with it, so no share is used by two of them. Chapter 14's Holm correction would
+# be safe too, but it makes no use of our knowing that the strictest thresholds are the likeliest to be good.
+#
+# The code tries twenty thresholds, one under each twentieth of the checked rows. They are placed by the scores
+# alone, with no look at which answers are wrong, so they cannot be fitted to a lucky run. It skips a threshold
+# that accepts too few rows to pass even with no mistake, so that its share is not lost for nothing.
 
 
 # %%
@@ -166,7 +178,9 @@ def safe_threshold(score, wrong, risk=0.1):
     for band in np.array_split(np.sort(score)[::-1], 20):
         accepted = score >= band[-1]
         level += risk / 20
-        if (1 - ERROR) ** accepted.sum() > risk * accepted.mean():
+        least_possible_p_value = (1 - ERROR) ** accepted.sum()
+        most_possible_level = risk * accepted.mean()  # if no share has been lost
+        if least_possible_p_value > most_possible_level:
             continue
         p_value = stats.binom.cdf(wrong[accepted].sum(), accepted.sum(), ERROR)  # equation 20.1
         if p_value <= level:
@@ -269,8 +283,9 @@ assert (medians["cycle"].cat.codes == cheapest).all()
 # %% [markdown]
 # ## Best guesses distort statistics
 #
-# There is a third way to fill a gap, which is the dashed line of the last figure: drop a point at random
-# between 0 and 1, and take the class that it hits. This is a [draw](glossary.md#draw) from the
+# There is a third way to fill a gap, which was the dashed line beside the median above. Lay the
+# probabilities end to end, drop a point at random between 0 and 1, and take the class that it hits.
+# This is a [draw](glossary.md#draw) from the
 # probabilities. The package's `impute` makes such draws, and we will see how in the next section. Which of
 # the three ways will be right most often?
 
@@ -312,6 +327,10 @@ draw.agreement(pairs)
 # To see what gaps do to it, take the smallest survey that shows the trouble. Half of the people are young.
 # Of those, 70% cycle, against 30% of the old, so the true share of cyclists is 50%. The young are also
 # busier: 70% of them skip the question, against 20% of the old.
+#
+# One yes-or-no answer has the variance $p (1 - p)$, where $p$ is the share of yes. So the mean of $n$ of them has
+# the variance $p (1 - p) / n$, whose root is the [standard error](glossary.md#standard-error). That mean is nearly
+# normal, and 95% of a normal distribution lies within 1.96 standard deviations of its centre.
 
 
 # %%
@@ -364,16 +383,18 @@ draw.coverage(intervals, truth=0.5)
 # half of them up.
 #
 # [Multiple imputation](glossary.md#multiple-imputation) measures how much the made-up answers matter. Fill
-# the gaps $n$ times, and analyse each completed table as usual, for an estimate $Q_t$ and its variance
+# the gaps $M$ times, and analyse each completed table as usual, for an estimate $Q_t$ and its variance
 # $U_t$. If the estimates differ much, the gaps hide much. *Rubin's rules* report their mean $\bar Q$, with
 # the variance
 #
-# $$ T = \bar U + \Bigl(1 + \frac{1}{n}\Bigr) B, \qquad B = \frac{1}{n - 1} \sum_{t=1}^{n} (Q_t - \bar Q)^2 . \tag{20.3} $$
+# $$ T = \bar U + \Bigl(1 + \frac{1}{M}\Bigr) B, \qquad B = \frac{1}{M - 1} \sum_{t=1}^{M} (Q_t - \bar Q)^2 . \tag{20.3} $$
 #
 # The mean variance $\bar U$ is the doubt that we would have even without gaps. The variance between the
-# tables, $B$, is what the gaps add, and $B / n$ allows for having averaged only $n$ draws. Since $B$ is
-# itself estimated from $n$ numbers, the interval uses Student's $t$ in place of 1.96, with
-# $(n - 1) \, T^2 / (T - \bar U)^2$ degrees of freedom.
+# tables, $B$, is what the gaps add, and $B / M$ allows for having averaged only $M$ draws. Since $B$ is
+# itself estimated from $M$ numbers, the interval uses Student's $t$ in place of 1.96, with
+# $(M - 1) \, T^2 / (T - \bar U)^2$ degrees of freedom. You need not derive that. It is large, and $t$ is near
+# 1.96, when there are many tables or the gaps add little. The letters are Rubin's, and mean other things in other
+# chapters.
 #
 # For pencil and paper, take three tables with the estimates 1, 2 and 3, and the variances 2, 3 and 3. Then
 # $\bar Q = 2$, $\bar U = 8/3$ and $B = 1$. So $T = 8/3 + 4/3 = 4$, and the standard error is 2.
@@ -381,10 +402,10 @@ draw.coverage(intervals, truth=0.5)
 
 # %%
 def rubin_interval(estimates, variances):
-    n = len(estimates)
-    added = (1 + 1 / n) * np.var(estimates, ddof=1)
+    M = len(estimates)
+    added = (1 + 1 / M) * np.var(estimates, ddof=1)
     total = np.mean(variances) + added  # equation 20.3
-    margin = stats.t.ppf(0.975, (n - 1) * (total / added) ** 2) * np.sqrt(total)
+    margin = stats.t.ppf(0.975, (M - 1) * (total / added) ** 2) * np.sqrt(total)
     return np.mean(estimates) - margin, np.mean(estimates) + margin
 
 
@@ -397,7 +418,7 @@ pooled.round(1)
 # uncertain. If every table draws from that same share, the tables agree more than they should, and $B$ is
 # too small. So each table should first draw its own share. The [bootstrap](glossary.md#bootstrap) does
 # that: pick as many answers as we have, with replacement, and take their share. An imputation that draws
-# its model as well as its answers is called *proper*.
+# its model as well as its answers is called *proper*, which has nothing to do with proper scoring rules.
 
 
 # %%
@@ -417,10 +438,16 @@ draw.coverage(intervals, truth=0.5)
 # `SLEMClassifierCV.sample`, which draws from one fitted model. That is why `sample` is not for standard
 # errors.
 #
-# The package's `impute` is proper, and takes any number of features and targets. It uses *chained
-# equations*: it fills every gap at random, then redraws each target's gaps in turn, from a regression on
-# the features and on the other targets as they now stand. After a few passes the random start is forgotten.
-# On our small survey it should give about the interval that the plain version does.
+# With several targets there is a circle to break: to draw a missing "cycle" we want the person's "swim", which may
+# be missing too. The package's `impute` uses *chained equations*.
+#
+# 1. Fill every gap with a random answer, just to get started.
+# 2. Fit a regression of "cycle" on the features and the other targets as they now stand, with bootstrap weights, on
+#    the people who really answered it. Replace its filled-in answers by draws from that regression.
+# 3. Do the same for "swim", then "run", and go round five times. By then the random start is forgotten.
+#
+# That makes one table, and each further table starts afresh. Our small survey has one target, so there `impute`
+# should give about the interval that the plain version does.
 
 
 # %% tags=["nbval-ignore-output"]
@@ -525,7 +552,7 @@ print(f"of their accepted answers, {wrong_rest[accepted & single].mean():.0%} ar
 #
 # <details class="choice"><summary>It becomes a tenth as wide</summary>
 #
-# **Wrong.** More tables are not more people. Only the term $B / n$ of equation 20.3 shrinks.
+# **Wrong.** More tables are not more people. Only the term $B / M$ of equation 20.3 shrinks.
 #
 # </details>
 #

@@ -54,7 +54,8 @@ draw.first_lines(PATH)
 
 # %% [markdown]
 # These are the Palmer penguins again, with more columns and with the gaps that the field study
-# really has. We saved them the way a spreadsheet does in much of Europe. Count the obstacles:
+# really has. One new column, δ15N, is a measure of diet from a blood sample, and another says whether the nest
+# had both its eggs. We saved them the way a spreadsheet does in much of Europe. Count the obstacles:
 #
 # - A title and an empty row stand above the column names.
 # - Semicolons separate the cells, because the comma is the decimal mark: `39,1`.
@@ -116,7 +117,9 @@ pd.DataFrame(reading, X_all.columns).round(2)
 # can judge for you. A code that looks like a number, such as a postcode, should be a category: write
 # `make_preprocessor(kinds={"postcode": "category"})`. And anything that was recorded only after the targets
 # were known must go, with the kind `"ignore"`. The sign of such a column is that it is filled in the
-# labelled rows, and empty in the rows to fill. Next, the targets.
+# labelled rows, and empty in all the rows to fill. δ15N is missing from nearly half of ours, so we ask why. The
+# sex was found from a blood sample too, so a bird without a sample lacks both. That is no leak, but it will matter
+# when we fill the gaps. Next, the targets.
 
 # %%
 draw.class_counts(Y)
@@ -132,9 +135,10 @@ draw.class_counts(Y)
 # data, just as the model is. So both go in one [pipeline](glossary.md#pipeline), and each fold of a
 # [cross-validation](glossary.md#cross-validation) learns them from its own training rows.
 #
-# Around the pipeline goes chapter 20's `Triage`. Set `error` to the share of wrong labels that you can live
-# with. With `cv=5` it predicts every labelled row from the other folds, and finds how probable an answer
-# must be to keep within that error. Then it fits the pipeline to all the rows. Where no threshold will do,
+# Around the pipeline goes `Triage`, which sorts the model's answers into those that can go unread and those that
+# a person should check. Set `error` to the share of wrong labels that you can live with among the first kind. With
+# `cv=5` it predicts every labelled row from the other folds, and finds how probable an answer must be to keep within
+# that error, with 90% confidence (chapter 20). Then it fits the pipeline to all the rows. Where no threshold will do,
 # it accepts nothing, and says why.
 
 # %% tags=["nbval-ignore-output"]
@@ -153,7 +157,10 @@ outcome = {"threshold": triage.thresholds_, "share accepted": triage.accepted_}
 pd.DataFrame(outcome, Y.columns).round(2)
 
 # %% [markdown]
-# The easier the target, the more of it can go unchecked. The first line says whether any
+# The easier the target, the more of it can go unchecked. The thresholds look low because the 10% is an average
+# over all the accepted answers. Most of those are nearly certain, and the few near the threshold are far worse.
+#
+# The first line says whether any
 # [rows depend on each other](12_a_fair_comparison.ipynb#Rows-that-depend-on-each-other), such as copies, or
 # runs in time, and so were kept in one fold. If a column of yours names each row's subject, pass it to `fit`
 # as `groups`.
@@ -241,8 +248,9 @@ draw.importances(pd.concat(falls).groupby(level=0).mean())
 #
 # Two birds were never measured. The preprocessor fills in the medians, and the model labels that imaginary
 # bird. Its probability may be high, and means nothing. `Triage` knows better: it accepts no row that lacks
-# a feature which the labelled rows nearly always have, or that is otherwise unlike them. So go by the
-# `check` columns, and not by the probabilities.
+# a feature which the labelled rows nearly always have, or that is otherwise unlike them. That also marks
+# the birds without δ15N, however probable their labels look. So go by the `check` columns, and not by the
+# probabilities.
 
 # %% tags=["nbval-ignore-output"]
 likeliest = triage.model_.predict(X_all, given=Y_all)
@@ -256,10 +264,12 @@ for name, p in zip(Y_all, probabilities, strict=True):
     filled[f"{name} probability"] = pd.Series(p.max(axis=1), gap.index).where(gap).round(3)
     filled[f"check {name}"] = gap & ~accepted[name]
 
-filled[to_fill].dropna(axis=1, how="all").head(12)
+with_gaps = [name for name in Y_all if Y_all[name].hasnans]
+shown = [form.format(name) for name in with_gaps for form in ("{}", "{} probability", "check {}")]
+filled.loc[to_fill, [*identifiers, *shown]].head(12)
 
 # %% [markdown]
-# These are the rows with a gap. A label that was recorded stays as it was, and has no probability. Do not
+# These are the rows and the targets with a gap. A label that was recorded stays as it was, and has no probability. Do not
 # feed the filled ones back as training data or count them in a score: the model would only be agreeing with
 # itself. If you want statistics from the filled table, use chapter 20's `impute` instead.
 #
@@ -347,7 +357,7 @@ for name, features in (("without", birds), ("with", paged)):
 #
 # </details>
 #
-# <details class="choice"><summary>Nothing, because the reader repairs labels</summary>
+# <details class="choice"><summary>Nothing, because `load` repairs labels</summary>
 #
 # **Wrong.** It ignores case and outer spaces, but it never guesses that two different words mean the same.
 #

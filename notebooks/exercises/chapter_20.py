@@ -46,8 +46,8 @@ def exercise_3(missing_information: Callable[..., Any]) -> None:
         1 / 3,
         "Divide what the gaps add in equation 20.3 by the whole of T.",
         [
-            (1 / 4, "Divide B by n - 1 (ddof=1), and keep its factor 1 + 1/n in the numerator."),
-            (3 / 11, "B needs its factor 1 + 1/n."),
+            (1 / 4, "Divide B by M - 1 (ddof=1), and keep its factor 1 + 1/M in the numerator."),
+            (3 / 11, "B needs its factor 1 + 1/M."),
             (2 / 3, "That is the share which would remain without gaps."),
             (1 / 2, "Divide by T, and not by the mean variance within the tables."),
         ],

@@ -70,3 +70,27 @@ def rare_class_trade(plain: pd.DataFrame, balanced: pd.DataFrame) -> None:
     axes[0].set_yticks(rows, [f"{name} ({plain.loc[name, 'support']:,.0f})" for name in order])
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper right", ncols=2)
     plt.show()
+
+
+def year_circle() -> None:
+    """Draw the first day of each month as one number, and as a point on a circle."""
+    _, (line, circle) = panels(
+        2,
+        height=3.2,
+        alt="On a line of the days of the year, December and January are at opposite ends. On a "
+        "circle they are neighbours.",
+    )
+    months = pd.date_range("2007-01-01", periods=12, freq="MS")
+    days = months.dayofyear.to_numpy() - 1
+    angles = 2 * np.pi * days / 365
+    colours = [RED, *[BLUE] * 10, RED]
+    line.scatter(days, np.zeros(12), color=colours)
+    circle.scatter((1 + np.sin(angles)) / 2, (1 + np.cos(angles)) / 2, color=colours)
+    for name, day, angle in zip(months.strftime("%b"), days, angles, strict=True):
+        line.text(day, 0.15, name, ha="center", rotation=90, size=9)
+        inside = 0.5 + 0.38 * np.sin(angle), 0.5 + 0.38 * np.cos(angle)
+        circle.text(*inside, name, ha="center", va="center", size=9)
+    line.set(title="As one number", xlabel="day of the year", yticks=[], ylim=(-1, 1))
+    line.spines["left"].set_visible(False)
+    circle.set(title="As two", xlabel="(1 + sin θ) / 2", ylabel="(1 + cos θ) / 2", aspect="equal")
+    plt.show()
