@@ -108,7 +108,7 @@ class Triage(Stamped, BaseEstimator):
 
         y may have gaps. `groups` names each row's subject, as in `SLEMClassifierCV.fit`.
         """
-        vars(self).pop("thresholds_", None)  # a fit that fails must leave no promise
+        self.__dict__.pop("thresholds_", None)  # a fit that fails must leave no promise
         self.folds_ = None
         check_options(self, _RULES)
         refuse_other_order(X=X, y=y, groups=groups)

@@ -19,7 +19,7 @@ def log_chance(agreements: Iterable[Mask], counted: Mask) -> float:
     last. Suspected copies must not be counted, since they never drop out.
     """
     total, left = 0.0, np.ones(len(counted), dtype=bool)
-    fewest = max(_FEWEST_PAIRS, np.count_nonzero(~counted))
+    fewest = max(_FEWEST_PAIRS, int(np.sum(~counted)))
     for agrees in agreements:
         if np.count_nonzero(left & agrees & counted) < fewest:
             total += _log_share(left)

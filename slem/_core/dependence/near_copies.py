@@ -48,7 +48,8 @@ def find_near_copies(points: Matrix, Y: Codes, rng: np.random.Generator) -> Near
     _, distinct = np.unique(cases, return_index=True)
     if len(distinct) < _FEWEST_ROWS:
         return None
-    points, weights = points[distinct], np.ones(points.shape[1], dtype=np.float32)
+    points = points[distinct]
+    weights: Matrix = np.ones_like(points[0])
     for _ in range(_WEIGHING_ROUNDS):
         weights = _column_weights(points, weights, rng)
     probes = Probes(points * weights, rng)

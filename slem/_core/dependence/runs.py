@@ -22,7 +22,7 @@ _FEWEST_STEPS = 10  # that all go one way, before a column is taken for sorted
 _LAGS = range(1, 33)  # above 1 for series that take turns, such as each day's cities
 _NEXT_DOOR = (1, 4, 16, 64)  # places in the table
 _LEAST_NEXT_DOOR = 0.05  # the share of rows whose nearest row is next door, beyond chance
-_LEAK_STOPPED = 0.95  # shorter runs are taken while they stop this share of the leak
+_LEAK_STOPPED = 0.9  # shorter runs are taken while they stop this share of the leak
 _TINY = 1e-9
 
 
@@ -48,9 +48,8 @@ def find_runs(points: Matrix, Y: Codes, rng: np.random.Generator) -> Codes | Non
 
     n_doublings = int(np.log2(m / FEWEST_GROUPS / _SHORTEST_RUN))
     cuts = (np.arange(m) * FEWEST_GROUPS * 2**k // m for k in range(n_doublings + 1))
-    cuts = dropwhile(lambda runs: hides_classes(runs, Y), cuts)
     best, whole_leak = None, 0.0
-    for runs in cuts:
+    for runs in dropwhile(lambda runs: hides_classes(runs, Y), cuts):
         leak = probes.leak(runs[probes.rows, None] == runs, Y)
         if leak <= _LEAK_STOPPED * whole_leak:
             break
