@@ -57,10 +57,10 @@ counts = np.array([[0, 5, 4], [6, 0, 0], [3, 1, 1]])
 draw.bird_counts(counts, nest=nests, diet=diets)
 
 # %% [markdown]
-# Divided by 20, this table is the [joint distribution](glossary.md#joint-distribution)
-# $P(y \mid x)$: the probability of each class vector, given the features. The totals in brackets,
-# divided by 20, are the two [marginal distributions](glossary.md#marginal-distribution). Here are
-# three sensible ways to read the table. Do each with a pencil.
+# As in chapter 1, this table divided by 20 is the
+# [joint distribution](glossary.md#joint-distribution) $P(y \mid x)$, and the totals in brackets
+# give the two [marginals](glossary.md#marginal-distribution). Here are three sensible ways to read
+# the table. Do each with a pencil.
 #
 # 1. Take the most common nest, and separately the most common diet.
 # 2. Take the most common cell.
@@ -113,23 +113,17 @@ ask_about_birds(binary_relevance)
 # A beach bird that eats fish. Each half is the best guess, and none of the twenty birds is like
 # that.
 #
-# That looks naive, but it is exactly right for one metric. The
-# [Hamming score](glossary.md#hamming-score) gives $1/q$ for each target that is right, and target
-# $j$ is right with probability $P(y_j = \hat y_j \mid x)$. So on average a prediction earns
-#
-# $$ \mathrm E[\text{Hamming score}] = \frac1q \sum_{j=1}^{q} P(y_j = \hat y_j \mid x) . $$
-#
-# For our bird that is $\frac12 (\frac{9}{20} + \frac{9}{20}) = 0.45$. Each term involves one target
-# alone, so the sum is largest when each term is, and that is equation 10.1. A prediction with the
-# best possible expected score is called [**Bayes-optimal**](glossary.md#bayes-optimal-prediction).
-# However much the targets depend on each other, BR with perfect classifiers is Bayes-optimal for
-# the Hamming score.
+# That looks naive, but chapter 1 showed that it is exactly right for one metric. The expected
+# [Hamming score](glossary.md#hamming-score) is a sum with one term for each target, here
+# $\frac12 (\frac{9}{20} + \frac{9}{20}) = 0.45$, and equation 10.1 makes each term as large as it
+# can be. So however much the targets depend on each other, BR with perfect classifiers is
+# [Bayes-optimal](glossary.md#bayes-optimal-prediction) for the Hamming score: no method can do
+# better.
 #
 # ## The class powerset: all targets as one
 #
-# [Exact match](glossary.md#exact-match) gives 1 only if the whole class vector is right, which
-# happens with probability $P(y = \hat y \mid x)$. So for that metric the Bayes-optimal prediction
-# is the most probable cell, the [mode](glossary.md#mode) of the joint distribution:
+# For [exact match](glossary.md#exact-match), the Bayes-optimal prediction is the most probable
+# cell, the [mode](glossary.md#mode) of the joint distribution:
 #
 # $$ \hat y = \arg\max_{y} \; P(y \mid x) . \tag{10.2} $$
 #
@@ -152,9 +146,10 @@ ask_about_birds(class_powerset)
 # different questions.
 #
 # Now let the features back in. The usual base classifier in this field is a linear
-# [support vector machine](glossary.md#support-vector-machine) (SVM), which gives each class a
-# linear score and predicts the highest. It is the default in `slem.baselines`, which has both
-# methods as estimators. They should predict exactly what our functions do.
+# [support vector machine](glossary.md#support-vector-machine) (SVM), which separates each class
+# from all the rest by the flat boundary that leaves the widest margin, and predicts the class on
+# whose side a row lies furthest. It is the default in `slem.baselines`, which has both methods as
+# estimators. They should predict exactly what our functions do.
 
 # %%
 svm = LinearSVC(dual=False, tol=0.01)
@@ -204,12 +199,14 @@ draw.curves(curves, "dependence between the targets")
 # %% [markdown]
 # BR has the better Hamming score everywhere, as we derived. On exact match the curves cross. With
 # much dependence CP wins by a wide margin. With little it loses, although in theory it should tie.
-# The theory assumed perfect classifiers. A real one has to cut the same 1,000 rows into many more
-# classes, and so learns each of them worse.
+# The theory assumed perfect classifiers, and a real one has two handicaps. It must cut the same
+# 1,000 rows into many more classes, so it has few rows for each. And a class vector occupies a
+# smaller region of the features than a single class does, hemmed in on several sides, which one
+# flat boundary cannot cut out.
 #
-# This is the [bias–variance trade-off](glossary.md#bias-variance-trade-off). BR's assumption is
-# wrong, but leaves little to estimate. CP assumes nothing about the targets, but its estimates are
-# noisy. Is there a place in between?
+# The first handicap is the [bias–variance trade-off](glossary.md#bias-variance-trade-off). BR
+# assumes much about the targets, which leaves little to estimate. CP assumes nothing about them, so
+# its estimates are noisy. Is there a place in between?
 #
 # ## Classifier chains: one target after another
 #
@@ -257,7 +254,8 @@ ask_about_birds(nest_then_diet)
 #
 # In a full chain the last classifier has $q - 1$ parents to learn about. The *Bayesian classifier
 # chain* (BCC), which the paper compares with, allows each target just one, $\mathrm{pa}(j)$. The
-# links from parents to children then form a tree, whose root has no parent:
+# links from parents to children then form a tree, whose root has no parent. Such a graph of
+# conditional probabilities is a small *Bayesian network*, which gives the method its name:
 #
 # $$ P(y \mid x) \approx \prod_{j=1}^{q} P(y_j \mid x, y_{\mathrm{pa}(j)}) . \tag{10.4} $$
 #
@@ -356,8 +354,8 @@ pd.DataFrame({name: scores(method, *problems[1]) for name, method in all_four.it
 # ## Where it fails: many targets
 #
 # With three classes a target, each new target triples the number of possible class vectors. Take an
-# easier problem, in which the features say more than the noise. Keep the training rows at 1,000,
-# and add targets.
+# easier problem, in which the features say more than the noise, with `dependence` at its default of
+# 0.5. Keep the training rows at 1,000, and add targets.
 
 # %%
 import warnings
@@ -378,10 +376,11 @@ print(f"{np.mean([tuple(y) not in seen for y in Y[1000:]]):.0%} of the test rows
 
 # %% [markdown]
 # BR and BCC, whose lines lie on top of each other, keep their Hamming score. Each of their
-# classifiers still has all the rows to learn three classes from. CP falls far behind on both
-# metrics. By ten targets it has nearly as many classes as rows, and most test rows have a class
-# vector that it cannot predict at all. Each class also costs one more linear SVM, so the package's
-# `ClassPowerset` refuses to start beyond `max_classes`.
+# classifiers still has all the rows to learn three classes from. CP is already behind at two
+# targets, where rows are plentiful, so that gap is due to the flat boundaries. Then it falls much
+# further, for want of rows. By ten targets it has nearly as many classes as rows, and most test
+# rows have a class vector that it cannot predict at all. Each class also costs one more linear SVM,
+# so the package's `ClassPowerset` refuses to start beyond `max_classes`.
 #
 # ## What you learned
 #

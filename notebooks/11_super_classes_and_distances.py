@@ -31,6 +31,9 @@
 # - explain a Mahalanobis distance, and draw it as an ellipse;
 # - write both baselines, ESC and gMML, and say when each goes wrong.
 #
+# There are two halves, which make two sittings: the χ² test with ESC, and then the Mahalanobis
+# distance with gMML.
+#
 # **Both are our reconstructions**, and may be weaker than the originals. We could not check gMML's
 # details against a source, so trust it least.
 
@@ -113,12 +116,27 @@ def chi_squared(wrong):
 
 ours = chi_squared(birds != [1, 0])[0, 1]
 assert np.isclose(ours, stats.chi2_contingency([[0, 8], [9, 3]], correction=False).statistic)
-critical = stats.chi2.isf(0.05, df=1)
-print(f"χ² is {ours:.1f}. Independent errors exceed {critical:.2f} one time in twenty.")
+print(f"χ² = {ours:.1f}")
 
 # %% [markdown]
-# SciPy agrees with us. The 3.84 is called the *critical value*, and we are far beyond it, so we
-# reject the null hypothesis. Chapter 12 says more about such tests.
+# SciPy agrees with us. Is 10.9 a lot? Let us see what luck can do. We make up many studies in which
+# the two targets' errors really are independent, and compute χ² for each.
+
+# %%
+rng = np.random.default_rng(0)
+by_luck = np.array([chi_squared(rng.random((200, 2)) < [0.4, 0.45])[0, 1] for _ in range(4000)])
+critical = stats.chi2.isf(0.05, df=1)
+print(f"luck passes {critical:.2f} in {np.mean(by_luck > critical):.0%} of the studies")
+
+# %%
+draw.lucky_chi_squared(by_luck, critical, ours)
+
+# %% [markdown]
+# Luck seldom gets far. Whatever the error rates, its values follow a known curve, the *χ²
+# distribution*. That has one *degree of freedom* here (`df=1`), because with the totals fixed, one
+# cell of the table decides the other three. The point that luck passes one time in twenty, 3.84, is
+# called the *critical value*. Our birds are far beyond it, so we reject the null hypothesis.
+# Chapter 12 says more about such tests.
 #
 # ## Dependent labels, and dependent errors
 #
@@ -132,8 +150,9 @@ rng = np.random.default_rng(0)
 X = rng.normal(size=(5000, 2))
 X[:, 0] += rng.choice([-4, 4], size=5000)  # two clusters, far apart
 Y = np.empty((5000, 6), dtype=int)
-Y[:, [0, 1]] = (X[:, [0]] > 0) ^ (rng.random((5000, 2)) < 0.05)
-Y[:, [2, 4]], Y[:, [3, 5]] = rng.choice(birds, size=(2, 5000))
+cluster, slips = X[:, [0]] > 0, rng.random((5000, 2)) < 0.05
+Y[:, [0, 1]] = np.where(slips, ~cluster, cluster)  # a slip gives the opposite answer
+Y[:, [2, 4]], Y[:, [3, 5]] = rng.choice(birds, size=(2, 5000))  # two birds for each row
 
 # %% [markdown]
 # We fit BR to some rows, and mark its errors on others, since a model errs too seldom on its own
@@ -177,7 +196,9 @@ def best_partition(gains, n_sweeps=5):
 
 
 groups = best_partition(gains)
-print(groups)
+for group in groups:
+    print(f"targets {group}: {len(np.unique(Y[:, group], axis=0))} classes")
+print(f"all six as one: {len(np.unique(Y, axis=0))} classes")
 
 
 # %% [markdown]
@@ -274,7 +295,9 @@ pd.DataFrame({"birds": counts.ravel(), **distances}, map(str, corners)).T.round(
 # %% [markdown]
 # The table has the squared distances. The circle touches the rare bird, but the ellipse touches the
 # most common one, which is the best answer for exact match. The regression never looked at two
-# targets together. All the dependence is in the distance.
+# targets together. All the dependence is in the distance. This is one example and no law: a
+# covariance matrix is only a summary of the joint distribution, so the nearest corner need not
+# always be the most probable.
 #
 # ## gMML: learn the distance
 #
@@ -306,9 +329,10 @@ def scatter_matrices(X, H, V):
 # %% [markdown]
 # How do we meet both demands? Suppose first that $v$ has only one entry, so that $S$, $D$ and the
 # weight $M$ are plain numbers. The squared distances that should be small add up to $MS$, which
-# asks for a small weight. The other distances should be large, so we add a term $D / M$, which
-# shrinks as the weight grows. The total $MS + D/M$ has the derivative $S - D / M^2$, and so is
-# least at
+# asks for a small weight. The squared distances that should be large add up to $MD$. We could
+# subtract those, but $MS - MD$ is a straight line, and has no minimum. So gMML measures them with
+# the *inverse* weight, and makes that small. The result, $D / M$, asks for a large weight, since it
+# shrinks as $M$ grows. The total $MS + D/M$ has the derivative $S - D / M^2$, and so is least at
 #
 # $$ M = \sqrt{D / S} . $$
 #
@@ -323,8 +347,13 @@ def scatter_matrices(X, H, V):
 # $$ M = (1 / S)^{1 - t} \, D^{\,t} = \frac{(S D)^t}{S} . \tag{11.5} $$
 #
 # At $t = 0$ only the errors count, and we have the Mahalanobis distance of equation 11.3. At
-# $t = 1$ only the neighbours count. For matrices the formula is the same, except that each $S$ is
-# split into two halves, one on either side, which keeps $M$ symmetric:
+# $t = 1$ only the neighbours count.
+#
+# For vectors we need powers of a matrix. A symmetric matrix is an ellipse: it has axes, its
+# [eigenvectors](glossary.md#eigenvector), and a weight along each, its eigenvalues. To take a power
+# of it, keep the axes, and take that power of each weight. So $S^{1/2}$ is the matrix whose square
+# is $S$. We quote the solution for matrices, without proof. It is equation 11.5 with each $S$ split
+# into two halves, one on either side, which keeps $M$ symmetric:
 #
 # $$ M = S^{-1/2} \big( S^{1/2} D \, S^{1/2} \big)^{t} \, S^{-1/2} . \tag{11.6} $$
 
@@ -362,12 +391,9 @@ slider(lambda t: draw.between_ellipses(S, D, t), "t", [0, 0.25, 0.5, 0.75, 1], s
 # 1. **Squeeze** the plane sideways by 2. That multiplies the first row and the first column of each
 #    matrix by 2, which is what the two $S^{1/2}$ do. So $S^{-1}$ becomes the identity, and $D$
 #    becomes $\left(\begin{smallmatrix} 5 & 4 \\ 4 & 5 \end{smallmatrix}\right)$.
-# 2. **Take the mean along each axis.** That ellipse's axes, its
-#    [eigenvectors](glossary.md#eigenvector), are the two diagonals. Its weights along them, the
-#    eigenvalues, are 9 and 1, and the circle's are 1 and 1. The geometric means are 3 and 1, which
-#    makes $\left(\begin{smallmatrix} 2 & 1 \\ 1 & 2 \end{smallmatrix}\right)$. A power of a
-#    symmetric matrix means just this: keep its eigenvectors, and take that power of its
-#    eigenvalues.
+# 2. **Take the mean along each axis.** That ellipse's axes are the two diagonals. Its weights along
+#    them are 9 and 1, and the circle's are 1 and 1. The geometric means are 3 and 1, which makes
+#    $\left(\begin{smallmatrix} 2 & 1 \\ 1 & 2 \end{smallmatrix}\right)$.
 # 3. **Stretch back.** Halve the first row and the first column.
 
 # %%
@@ -422,9 +448,10 @@ table_of_scores(Y[1000:], predictions)
 # $t = 0.5$ that is the identity, so gMML uses the Euclidean distance and scores like BR. Above 0.5
 # the usual errors get a *large* weight, and it avoids the very class vectors that are common.
 #
-# The package's default is the plain geometric mean, 0.5, and chapter 13 uses that. The wider lesson
-# is that one hyperparameter can make a rival look strong or hopeless. When a paper beats a
-# baseline, ask how the baseline was set.
+# We do not know which $t$ the paper's authors used, and we tune no method in chapter 13. So we keep
+# the plain geometric mean, 0.5. On data like these that weakens gMML, and so favours SLEM. The
+# wider lesson is that one hyperparameter can make a rival look strong or hopeless. When a paper
+# beats a baseline, ask how the baseline was set.
 #
 # ## What you learned
 #

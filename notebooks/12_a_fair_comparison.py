@@ -185,13 +185,15 @@ truth = (
 print(f"{'the future':15} {truth:.2f}")
 
 # %% [markdown]
-# Only the blocks tell us what to expect.
+# The blocks come close to the future's score, and the shuffled days do not. Blocks still train on
+# days *after* the test block, which no forecaster can. If the world itself changes over time, train
+# only on the past, as scikit-learn's `TimeSeriesSplit` does.
 #
 # ### What `compare` does about it
 #
-# Unless you give it folds or `groups`, `compare` looks for copies, near copies and runs of similar
-# rows, and holds each out together. The column `held_out_together` says what it found.
-# `SLEMClassifierCV` and `Triage`, in part two, make their own folds in the same way.
+# Unless you give it folds or `groups`, `compare` looks for such rows itself. It holds out together
+# any copies, near copies, or *runs* of consecutive rows that resemble each other, and says which it
+# found.
 
 # %%
 tables = {
@@ -309,9 +311,18 @@ print(f"BR against gMML: p = {paired_t_test(differences):.3f}")
 # $$ \operatorname{Var}(\bar d) = \frac{\sigma^2_\text{own}}{n} + \sigma^2_\text{shared} . $$
 #
 # The shared luck moves all the folds together, so the scatter between them, $\hat\sigma^2$,
-# measures only $\sigma^2_\text{own}$. One data set cannot tell us the other term. Nadeau and Bengio
-# proposed a rule of thumb for it: luck averages out with the number of rows behind it, so take
-# $\hat\sigma^2$ times the ratio of test rows to training rows. That gives the **corrected t-test**:
+# measures only $\sigma^2_\text{own}$. One data set cannot tell us the other term. But we can guess
+# its size, as Nadeau and Bengio did.
+#
+# The variance of an average falls with the number of rows behind it. A fold's own luck comes from
+# its test rows, so it is about $c / n_\text{test}$, for some constant $c$. The shared luck comes
+# from the training rows, so guess that it is about $c / n_\text{train}$, with the same constant.
+# Divide one by the other, and $c$ drops out:
+#
+# $$ \sigma^2_\text{shared} \approx \frac{n_\text{test}}{n_\text{train}} \, \sigma^2_\text{own} . $$
+#
+# That is a rule of thumb and no theorem. Put it into the variance of the mean, and we have the
+# **corrected t-test**:
 #
 # $$ t_\text{corrected} = \frac{\bar d}
 #    {\sqrt{\big(1 / n + n_\text{test} / n_\text{train}\big)\, \hat\sigma^2}} . \tag{12.2} $$
@@ -365,7 +376,8 @@ draw.false_alarms(p_values)
 #
 # ### More folds are not more evidence
 #
-# It gets worse if we shuffle again and repeat, "for more evidence". Here are BR and CP on the
+# It gets worse if we shuffle again and repeat, "for more evidence". The paper does not, but many
+# do. We pick an example that shows it well: BR's small lead over CP in sub-exact match on the
 # penguins, over ten rounds of ten folds. For each test we draw its 95%
 # [confidence interval](glossary.md#confidence-interval), the range of true differences that it
 # would not reject. A test finds a winner when its interval misses zero.
@@ -379,7 +391,7 @@ br, cp = (cross_validate(models[name], X, Y, rounds, sub_exact_match) for name i
 def show_intervals(n_rounds):
     d = (br - cp)[: 10 * n_rounds]
     intervals = {}
-    for name, ratio in [("the paper's test", 0), ("the corrected test", 1 / 9)]:
+    for name, ratio in [("the plain test", 0), ("the corrected test", 1 / 9)]:
         error = np.sqrt((1 / len(d) + ratio) * d.var(ddof=1))
         intervals[name] = stats.t.isf(0.025, len(d) - 1) * error, corrected_t_test(d, ratio)
     draw.repeats(d, intervals)
@@ -389,15 +401,15 @@ def show_intervals(n_rounds):
 show_intervals(10)
 
 # %% [markdown]
-# The paper's test is certain, and the corrected one is not. Watch them as the rounds are added.
+# The plain test is certain, and the corrected one is not. Watch them as the rounds are added.
 
 # %% tags=["slider", "nbval-ignore-output"]
 slider(show_intervals, "rounds of ten folds", [1, 2, 3, 5, 7, 10])
 
 # %% [markdown]
-# The paper's interval shrinks without end, so enough patience turns any difference into a win. But
-# we have not met one new penguin. In equation 12.2 the term $n_\text{test} / n_\text{train}$ stays
-# however many folds there are, and so the corrected interval stops shrinking.
+# The plain test's interval shrinks without end, so enough patience turns any difference into a win.
+# But we have not met one new penguin. In equation 12.2 the term $n_\text{test} / n_\text{train}$
+# stays however many folds there are, and so the corrected interval stops shrinking.
 #
 # ## Wins, ties and losses
 #
@@ -409,9 +421,18 @@ slider(show_intervals, "rounds of ten folds", [1, 2, 3, 5, 7, 10])
 win_tie_loss(results, "SLEM")
 
 # %% [markdown]
-# Each cell is SLEM's wins, ties and losses, here over a single data set. Had a model failed in some
-# fold, a tie would flatter it and a loss would invent a score. So the package then says **no
-# verdict**.
+# Each cell is SLEM's wins, ties and losses, here over a single data set. The ties may surprise you,
+# since SLEM's means were far behind. But a test weighs a difference against its scatter, and SLEM's
+# score swings with each fold's draw of $A$:
+
+# %%
+print(by_fold[["SLEM", "BR"]].agg(["min", "max", "std"]).round(2))
+
+# %% [markdown]
+# So a tie can hide a large difference. Always read the means as well.
+#
+# Had a model failed in some fold, a tie would flatter it and a loss would invent a score. So the
+# package then says **no verdict**.
 #
 # ## Where it fails: a leak that leaves no trace
 #

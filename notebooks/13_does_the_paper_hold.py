@@ -122,7 +122,7 @@ pd.DataFrame(counts).T
 
 # %% [markdown]
 # We find far more losses than the paper does. But counts hide how large a difference is, and where
-# it occurs. So here is every test, from now on with the corrected t-test.
+# it occurs. So here are the tests on two of the metrics, from now on with the corrected t-test.
 
 # %%
 tests = t_tests(recorded, "SLEM", baselines)
@@ -132,8 +132,11 @@ draw.leads(tests, order)
 pd.crosstab(tests["dataset"], tests["outcome"]).loc[papers_sets, ["win", "tie", "loss"]]
 
 # %% [markdown]
-# A bar to the right favours SLEM, and the table counts the outcomes on each of the paper's sets. On
-# Jura, Scm20d and Rf1, SLEM leads BR, BCC and gMML by a wide margin. On Oes10 and CoIL2000 it
+# A bar to the right favours SLEM. Some long bars on the small, shaded sets are ties, because there
+# SLEM's score swings with the draw of $A$, as it did in chapter 12. The table counts the outcomes
+# for all three metrics on each of the paper's sets.
+#
+# On Jura, Scm20d and Rf1, SLEM leads BR, BCC and gMML by a wide margin. On Oes10 and CoIL2000 it
 # loses, but those are rebuilt, and may differ from the authors' versions.
 #
 # Adult has no such excuse. It is the authors' own file, with their own folds, and SLEM has 1 win, 2
@@ -151,7 +154,8 @@ pd.crosstab(tests["dataset"], tests["outcome"]).loc[papers_sets, ["win", "tie", 
 # [**control**](glossary.md#control): a rival that shares everything but the one thing that we want
 # to credit. So we give BR the same kernel. Chapter 8 showed that a kernel model is a linear model
 # on the features of equation 8.8, and `KernelFeatures` makes those. For the base classifier we take
-# a ridge regression with SLEM's own ridge weight.
+# a ridge regression, since SLEM too uses squared loss. Its ridge weight is the one that SLEM has
+# without the $\hat V$ term, by equation 5.2.
 
 # %%
 control = make_pipeline(KernelFeatures(), BinaryRelevance(RidgeClassifier(alpha=0.5)))
@@ -175,10 +179,12 @@ counts = {field: totals(papers_sets, slem, [br]).item() for field, (slem, br) in
 pd.Series(counts).to_frame("SLEM against BR")
 
 # %% [markdown]
-# Each line in the figure runs from a linear model to its counterpart with the kernel. The three
-# sets on which SLEM led BR are the three on which the kernel helps most. The filled points have the
-# same kernel, and BR's is to the right every time. On a level field SLEM wins just one test of 36.
-# **The kernel did the work.**
+# Each line in the figure runs from a linear model to its counterpart with the kernel. For SLEM
+# nothing else changes, and the three sets on which it led BR are among those where the kernel helps
+# most. BR's line also changes from an SVM to a ridge regression, which may be why it runs backwards
+# on some sets. The comparison that counts is between the filled points. They have the same kernel
+# and the same loss, and BR's is to the right every time. On a level field SLEM wins just one test
+# of 36. **The kernel did the work.**
 #
 # ## What shuffled folds mean for Rf1 and Scm20d
 #
@@ -207,7 +213,9 @@ tests.pivot(index="dataset", columns="metric", values="outcome")[metrics]
 #
 # SLEM's Hamming score goes from 0.93 to 0.63 on Rf1, and from 0.82 to 0.42 on Scm20d. The table has
 # its t-tests against linear BR on the blocks. Its wide lead has become a tie on one set, and a loss
-# on the other. So of the three sets on which SLEM led BR, only Jura is left.
+# on the other. So of the three sets on which SLEM led BR, only Jura is left. Even there the
+# features include a sample's place, so a test row may lie next to a training row. We have not
+# measured that.
 #
 # The rest of this chapter keeps the shuffled folds, since it is about the paper's claims under the
 # paper's rules. Read every score on these two sets as skill at filling gaps in a known series, and
@@ -273,11 +281,11 @@ test.drop(columns="reason").round(3)
 # An [**ablation**](glossary.md#ablation) removes one part of a method, to see what it was worth.
 # The paper has two, which it calls degenerate versions.
 #
-# - **DeV1** leaves out the pairing, so that every target is a group of its own.
-# - **DeV2** keeps the pairs, but does not blend them. Each group gets its own matrix, regression
-#   and decoder.
+# - **No pairs** (the paper's DeV1). Every target is a group of its own.
+# - **No blending** (DeV2). The pairs stay, but each group gets its own matrix, regression and
+#   decoder.
 #
-# Put DeV2's small matrices along a diagonal, and the three differ only in $A$. Here they are for
+# Put those small matrices along a diagonal, and the three differ only in $A$. Here they are for
 # four targets of three classes, with a coloured bar over each group.
 
 # %%
@@ -291,42 +299,42 @@ three_matrices(whole.encoder_, unpaired.encoder_, apart.encoders_)
 
 
 # %% [markdown]
-# In SLEM every entry of the code depends on every group. DeV2's matrix is zero outside its blocks.
-# DeV1 has four groups for LOMP to untangle, in place of two.
+# In SLEM every entry of the code depends on every group. Without blending, the matrix is zero
+# outside its blocks. Without pairs, LOMP has four groups to untangle in place of two.
 #
-# Now the tests. After each of our outcomes come the numbers of sets on which SLEM is ahead and
-# behind. Jura and Edm have two targets, and so a single group. There DeV2 *is* SLEM, with another
-# draw of $A$, and any difference is luck. So we test DeV2 without them.
+# The paper reports that SLEM beats both, on every metric. Here are our tests on two metrics, with
+# the numbers of sets on which SLEM is ahead and behind. Two of our sets have two targets, and so a
+# single group. There is nothing to blend there, so the second test leaves them out.
 
 
 # %%
 def verdicts(model, rival, results=recorded):
-    tests = wilcoxon_tests(results, model, [rival]).itertuples()
-    return {t.metric: f"{t.outcome} (p = {t.p:.2g}), {t.ahead}:{t.behind}" for t in tests}
+    tests = wilcoxon_tests(results, model, [rival], metrics=["hamming_score", "exact_match"])
+    return tests.set_index("metric")[["ahead", "behind", "p", "outcome"]].round(3)
 
 
 several_groups = recorded[recorded["dataset"].isin(sets.query("targets > 2").index)]
-table = {
-    "against DeV1, the paper": paper.loc["DeV1", metrics],
-    "against DeV1, ours": verdicts("SLEM", "DeV1"),
-    "against DeV2, the paper": paper.loc["DeV2", metrics],
-    "against DeV2, ours": verdicts("SLEM", "DeV2", several_groups),
+ablations = {
+    "SLEM against no pairs": verdicts("SLEM", "DeV1"),
+    "SLEM against no blending": verdicts("SLEM", "DeV2", several_groups),
 }
-pd.DataFrame(table).T
+pd.concat(ablations)
 
 # %% [markdown]
-# The win over DeV2 is not reproduced: all three are ties. The win over DeV1 is. The paper's p-value
-# is $2 / 2^{11}$, a clean sweep of eleven sets, and so is ours on two metrics.
+# The gain from blending is not reproduced. The gain from pairing is, with a clean sweep of all
+# eleven sets.
 #
-# But that win deserves a second look. DeV1 loses even on the Hamming score, which by equation 10.1
-# should not need pairs at all. It has up to twice as many groups, and so LOMP has more picks in
-# which to go wrong. Perhaps pairing does not capture dependence here, but only spares LOMP some
-# work.
+# But that win deserves a second look. The version without pairs loses even on the Hamming score,
+# which by equation 10.1 should not need pairs at all. It has up to twice as many groups, and so
+# LOMP has more picks in which to go wrong. Perhaps pairing does not capture dependence here, but
+# only spares LOMP some work.
 #
 # ## One change at a time
 #
 # To find out, we walk from SLEM to its control, BR with the kernel, in four steps. Each step
-# changes one thing, so whatever happens to the score has one cause.
+# changes one option, so we can see which option moves the score. (One option can have side effects:
+# by equation 5.2, step 1 also doubles the ridge weight, and step 3 makes the code one entry
+# longer.)
 #
 # | Step | The change | The options so far | Recorded as |
 # |---|---|---|---|
@@ -350,19 +358,19 @@ draw.ladder(means.loc[list(steps)].rename(steps, level="model"))
 # %%
 from itertools import pairwise
 
-pd.DataFrame({steps[after]: verdicts(after, before) for before, after in pairwise(steps)}).T
+pd.concat({steps[after]: verdicts(after, before) for before, after in pairwise(steps)})
 
 # %% [markdown]
 # Each grey line is a data set. The table tests each step against the one before it, so a win means
 # that the change *helped*.
 #
 # 1. **The $\hat V$ term** makes no difference that we can detect, as chapter 5 led us to expect.
-# 2. **Replacing LOMP** helps on every set and every metric. This is the one step that matters.
+# 2. **Replacing LOMP** helps on every set, in both metrics. This is the one step that matters.
 # 3. **The matrix** then makes no difference at all: the scores are identical. Chapter 7 explains
 #    why. The regression estimates $A$ times the class probabilities, and joint decoding undoes $A$
 #    exactly, whichever matrix it was.
-# 4. **The pairs** are now a tie. So the win over DeV1 was indeed about LOMP. These pairs were
-#    chosen by size, though, without a look at the data.
+# 4. **The pairs** are now a tie. So their win in the ablation was indeed about LOMP. These pairs
+#    were chosen by size, though, without a look at the data.
 #
 # Had we made steps 2 and 3 together, we would have credited the orthogonal matrix with the whole
 # gain. The harm comes from a combination: LOMP's greedy picks, on columns that are not orthogonal.
@@ -466,7 +474,7 @@ pd.DataFrame({name: totals(order, name, shown[2:]) for name in shown[:2]}).T
 #
 # </details>
 #
-# **Q13.3** SLEM beats DeV1, which has no pairs. Why do we doubt that the pairs are capturing
+# **Q13.3** SLEM beats its version without pairs. Why do we doubt that the pairs are capturing
 # dependence?
 #
 # <details class="choice"><summary>With another decoder the gain disappears</summary>
@@ -478,7 +486,7 @@ pd.DataFrame({name: totals(order, name, shown[2:]) for name in shown[:2]}).T
 #
 # <details class="choice"><summary>The win is not significant</summary>
 #
-# **Wrong.** SLEM was ahead on nearly every set. The doubt is about its cause.
+# **Wrong.** SLEM was ahead on every set. The doubt is about its cause.
 #
 # </details>
 #
@@ -560,8 +568,8 @@ check("13.2", other_road)
 #
 # No. A ridge regression fits each output by the same linear rule, so to regress on $Av$ is to
 # regress on $v$ and multiply by $A$ afterwards. Joint decoding then undoes $A$. That holds for a
-# full matrix and for DeV2's blocks alike, so the two predict the same. Whatever separates SLEM from
-# DeV2 must come from LOMP or from the $\hat V$ term.
+# full matrix and for separate blocks alike, so the two predict the same. Whatever separates SLEM
+# from its version without blending must come from LOMP or from the $\hat V$ term.
 #
 # </details>
 #

@@ -77,12 +77,14 @@ print(ranks_of(tiny).mean().to_string())
 # %% [markdown]
 # Now A leads. For a real case we take [chapter 13](13_does_the_paper_hold.ipynb)'s recorded Hamming
 # scores, for six models that finished on all eleven sets. `SLEM joint` is SLEM with joint decoding
-# in place of LOMP, and without the $\hat V$ term. We will treat it as our new method.
+# in place of LOMP, and without the $\hat V$ term. We will treat it as our new method. Having read
+# chapter 13, we include the control that has the same kernel, `BR kernel`. A real paper would also
+# have to say that the scores on Rf1 and Scm20d come from shuffled series.
 
 # %%
 sets = pd.read_csv("../data/results/datasets.csv", index_col="dataset").sort_values("rows")
 sets = sets.drop(sets.index + "-rebuilt", errors="ignore")  # originals replace stand-ins
-six = ["SLEM joint", "SLEM", "gMML", "BR", "Forest", "Majority"]
+six = ["SLEM joint", "SLEM", "gMML", "BR kernel", "Forest", "Majority"]
 recorded = pd.read_csv("../data/results/folds.csv", index_col=["dataset", "model"])
 results = recorded.loc[list(sets.index), six, :].reset_index()
 
@@ -98,8 +100,9 @@ print(ranks.mean().sort_values().round(2).to_string())
 # would then hand out the ranks 1 to 6 at random, and every model would average about 3.5, the
 # middle rank.
 #
-# Think of each model as taking a walk. On each set it takes a *step*: its rank less the middle
-# rank. Here are the walks for our ranks, and for the same ranks dealt out at random.
+# So subtract the middle rank from each, to get a *centred rank*. We can picture a model's centred
+# ranks as the steps of a walk, one step for each set, which ends at their total. Here are the walks
+# for our ranks, and for the same ranks dealt out at random.
 
 # %%
 rng = np.random.default_rng(0)
@@ -128,14 +131,16 @@ draw.rank_totals({"ranks dealt at random": dealt, "the real ranks": ranks})
 # Luck would give a ratio of about 1, and we have 18/8. Friedman's statistic is that ratio times the
 # *degrees of freedom*, the number of totals that are free to vary. The totals always add up to
 # zero, so the last one is fixed by the others, and that leaves 2. The statistic is
-# $2 \cdot 18/8 = 4.5$. In general, with $\mathrm{step}_{ij}$ for model $j$ on set $i$,
+# $2 \cdot 18/8 = 4.5$. In general, with $\mathrm{step}_{ij}$ for the centred rank of model $j$ on
+# set $i$,
 #
 # $$ \chi^2_\text{Friedman} = (n_\text{models} - 1) \,
 #    \frac{\sum_j \big( \sum_i \mathrm{step}_{ij} \big)^2}{\sum_j \sum_i \mathrm{step}_{ij}^2} . \tag{14.1} $$
 #
-# Under the null hypothesis it roughly follows a known curve, the χ² distribution with that many
-# degrees of freedom. The area of the curve beyond our statistic is the
-# [p-value](glossary.md#p-value).
+# Without ties the bottom of the fraction is a constant, and textbooks write the statistic with that
+# worked out, in terms of the models' *rank sums*. Our form also allows for ties. Under the null
+# hypothesis it roughly follows a known curve, the χ² distribution with that many degrees of
+# freedom. The area of the curve beyond our statistic is the [p-value](glossary.md#p-value).
 
 
 # %%
@@ -181,14 +186,14 @@ print(f"some pair has a false winner in {np.mean(null_p.min(axis=1) < 0.05):.0%}
 # with $n$ tests, demand a p-value below $0.05 / n$ of each, and the sum is 0.05. This is
 # *Bonferroni's correction*. It is safe, but stricter than it needs to be.
 #
-# [**Holm's method**](glossary.md#holm-correction) holds only the *smallest* p-value to that bar.
-# Suppose that it passes. Then either we have already raised a false alarm, which has been allowed
-# for, or that difference is real. In the second case at most $n - 1$ tests are left that could
-# raise one. So the next smallest need only be below $0.05 / (n - 1)$. We go on until one fails, and
-# stop there.
+# [**Holm's method**](glossary.md#holm-correction) holds only the *smallest* p-value to that
+# threshold. Suppose that it passes. Then either we have already raised a false alarm, which has
+# been allowed for, or that difference is real. In the second case at most $n - 1$ tests are left
+# that could raise one. So the next smallest need only be below $0.05 / (n - 1)$. We go on until one
+# fails, and stop there.
 #
-# Instead of lowering the bar we can raise the p-values, so that a reader compares them with 0.05 as
-# usual. Write $p_{(i)}$ for the $i$th smallest. Its *adjusted p-value* is
+# Instead of lowering the threshold we can raise the p-values, so that a reader compares them with
+# 0.05 as usual. Write $p_{(i)}$ for the $i$th smallest. Its *adjusted p-value* is
 #
 # $$ p^\text{Holm}_{(i)} = \min\Big( 1, \; \max_{j \le i} \; (n - j + 1) \; p_{(j)} \Big) . \tag{14.2} $$
 #
@@ -223,15 +228,17 @@ tests[["model", "rival", "p", "holm_p", "outcome"]].head().round(3)
 draw.holm_steps(tests["p"], alpha=0.05)
 
 # %% [markdown]
-# The figure has all fifteen pairs, and the staircase is Holm's bar. The hollow points under the
-# dashed line are wins that a table without the correction would have claimed as well.
+# The figure has all fifteen pairs, and the staircase is Holm's threshold. The hollow points under
+# the dashed line are wins that a table without the correction would have claimed as well.
 #
 # ## The critical-difference diagram
 #
 # Fifteen outcomes are hard to take in, so papers draw them as a
 # [**critical-difference diagram**](glossary.md#critical-difference-diagram). The models stand in
 # the order of their mean ranks, and a bar joins those that the tests **cannot** tell apart. The
-# library scikit-posthocs draws one, from a place for each model and a square table of p-values.
+# name comes from an older test, in which two models differ if their mean ranks are more than one
+# fixed distance apart. The library scikit-posthocs draws one, from a place for each model and a
+# square table of p-values.
 
 # %%
 import matplotlib.pyplot as plt
@@ -255,8 +262,12 @@ def diagram(models):
 diagram(six)
 
 # %% [markdown]
-# The best is on the left, and the numbers are the mean ranks. Two models differ if no bar has a dot
-# for both. So the first two beat SLEM, for example, and BR does not.
+# The best is on the left, and the numbers are the mean ranks. Published diagrams put those on a
+# true axis. We space the models evenly, because two of ours nearly tie and would overlap.
+#
+# Two models differ if no bar has a dot for both. So the first three beat SLEM, and gMML does not.
+# Our new method shares a bar with its control and with the forest. We may claim that it improves on
+# the published one, and no more than that.
 #
 # ## The table
 #
@@ -269,17 +280,17 @@ table = summary(results, "hamming_score", versus="SLEM joint")
 table
 
 # %% [markdown]
-# Do not judge a difference by the number after ±. On Oes10 the ranges of the first model and BR
-# overlap, yet BR is ahead in fold after fold, and gets its mark. On Solar_flare SLEM is 0.2 behind,
-# and that is a tie, because its score swings with the draw of $A$. The marks are tests on one set
-# each, and are not corrected for their number. They show *where* a model is strong, and the diagram
-# shows *whether* it is.
+# Do not judge a difference by the number after ±. On the penguins, the first model and `BR kernel`
+# are far closer than their scatter. But the two rise and fall together, so the paired test finds a
+# winner. On Solar_flare SLEM is 0.2 behind, and that is a tie, because its score swings with the
+# draw of $A$. The marks are tests on one set each, and are not corrected for their number. They
+# show *where* a model is strong, and the diagram shows *whether* it is.
 #
 # `to_latex` prints the table for a paper, or writes it to a path. It sets each row's best in bold,
 # and needs only `\usepackage{booktabs}`. Here is a corner of ours.
 
 # %%
-print(table.iloc[[2, 3, -2, -1], :2].to_latex())
+print(table.iloc[[3, 4, -2, -1], :2].to_latex())
 
 # %% [markdown]
 # ## Where it fails: too many models, too few sets
@@ -298,13 +309,13 @@ slider(lambda n_models: diagram(six[:n_models]), "models", [3, 4, 5, 6], start=3
 # Among three, `SLEM joint` beats gMML. Among six they shared a bar, with the very same scores.
 #
 # In the end nothing can pass. The smallest p-value that the signed-rank test can give is
-# $2 / 2^{n_\text{sets}}$, and that must be below Holm's first bar. So we know, before running
+# $2 / 2^{n_\text{sets}}$, and that must be below Holm's first threshold. So we know, before running
 # anything, how many data sets it takes for *any* pair to differ.
 
 # %%
 for n_models in (2, 3, 6, 10, 15):
-    first_bar = 0.05 / (n_models * (n_models - 1) / 2)
-    n_sets = next(n for n in range(1, 99) if 2 / 2**n < first_bar)
+    threshold = 0.05 / (n_models * (n_models - 1) / 2)
+    n_sets = next(n for n in range(1, 99) if 2 / 2**n < threshold)
     print(f"{n_models:2} models need at least {n_sets:2} data sets")
 
 eight = results[results["dataset"].isin(sets.index[:8])]
@@ -422,13 +433,15 @@ check("14.1", adjusted)
 #
 # </details>
 #
-# **14.2** CP was infeasible on one set. What should happen to the ranks if it joins the table?
+# **14.2** You add CP as a seventh model. It could not be fitted on Scm20d, which has too many class
+# vectors. Would it be fair to rank the other six there, and average each model's ranks over the
+# sets that it has?
 #
 # <details><summary>Answer</summary>
 #
-# Ranks among six models and among seven are not comparable. So `rank_tests` leaves that set out for
-# *all* the models, and its column `reason` says so. Mention it in your caption: a set on which a
-# rival fails is rarely a typical one.
+# No. Ranks among six average 3.5, and ranks among seven average 4, so the six would each get one
+# easy set that CP lacks. `rank_tests` leaves that set out for *all* the models, and says so.
+# Mention it in your caption: a set on which a rival fails is rarely a typical one.
 #
 # </details>
 #
@@ -526,6 +539,6 @@ check("14.3", Pairs, control, study)
 #
 # ## Next
 #
-# That ends part one. The kernel did the work, the random code did harm, and a plain forest is still
-# hard to beat. Each of those points to a change. [Chapter 15](15_out_of_fold_predictions.ipynb)
-# begins on a better estimator.
+# That ends part one. The kernel did the work, LOMP on a random code did harm, and a plain forest is
+# still hard to beat. Each of those points to a change.
+# [Chapter 15](15_out_of_fold_predictions.ipynb) begins on a better estimator.

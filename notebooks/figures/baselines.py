@@ -91,6 +91,25 @@ def tree(information: Matrix, parents: Mapping[int, Sequence[int]]) -> None:
     plt.show()
 
 
+def lucky_chi_squared(values: Matrix, critical: float, observed: float) -> None:
+    """Draw the χ² statistics that luck gives, with those beyond the critical value in colour."""
+    alt = (
+        "A histogram of chi squared for independent errors, which falls steeply from zero. Its "
+        f"thin tail beyond {critical:.2f} is coloured. The birds' {observed:.1f} is far out in it."
+    )
+    _, ax = panels(height=2.5, alt=alt)
+    width = critical / 8  # so that a bin ends exactly there
+    edges = width * np.arange(27)
+    middles, shares = edges[:-1] + width / 2, np.histogram(values, edges)[0] / len(values)
+    ax.bar(middles, shares, 0.95 * width, color=np.where(middles > critical, BLUE, "#CCCCCC"))
+    ax.axvline(critical, color=INK, lw=0.8, ls="--")
+    ax.text(critical + 0.1, 0.4, "the critical value")
+    arrow = {"arrowstyle": "->", "color": BLUE}
+    ax.annotate("our birds", (observed, 0), (observed, 0.15), ha="center", arrowprops=arrow)
+    ax.set(xlabel="χ², when the errors are independent", ylabel="share of the studies")
+    plt.show()
+
+
 def labels_and_errors(information: Matrix, gains: Matrix) -> None:
     """Draw the dependence between targets' labels beside that between their errors."""
     alt = (
@@ -169,15 +188,15 @@ def three_matrices(whole: Any, unpaired: Any, apart: Sequence[Any]) -> None:
     blocks = [encoder.matrix_ for encoder in apart]
     matrices = {
         "SLEM": (whole.matrix_, whole.group_sizes_),
-        "DeV1": (unpaired.matrix_, unpaired.group_sizes_),
-        "DeV2": (linalg.block_diag(*blocks), [block.shape[1] for block in blocks]),
+        "no pairs": (unpaired.matrix_, unpaired.group_sizes_),
+        "no blending": (linalg.block_diag(*blocks), [block.shape[1] for block in blocks]),
     }
     height = max(len(A) for A, _ in matrices.values())
     widths = [A.shape[1] for A, _ in matrices.values()]
     alt = (
         "Three encoding matrices as heat maps. SLEM's is full, with two groups of columns. "
-        "DeV1's is full, with four narrow groups. DeV2's is empty outside two diagonal "
-        "blocks."
+        "With no pairs it is full, with four narrow groups. With no blending it is empty outside "
+        "two diagonal blocks."
     )
     figure, axes = panels(3, height=3.3, width_ratios=widths, sharey=True, alt=alt)
     for ax, (title, (A, sizes)) in zip(axes, matrices.items(), strict=True):

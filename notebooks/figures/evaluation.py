@@ -292,7 +292,7 @@ def rank_totals(ranks: Mapping[str, pd.DataFrame]) -> None:
 
 
 def holm_steps(p_values: Matrix, alpha: float) -> None:
-    """Draw sorted p-values against the level, and against Holm's rising bar."""
+    """Draw sorted p-values against the level, and against Holm's rising threshold."""
     p = np.sort(p_values)
     places = np.arange(1, len(p) + 1)
     bar = alpha / places[::-1]
@@ -303,7 +303,7 @@ def holm_steps(p_values: Matrix, alpha: float) -> None:
     )
     figure, ax = panels(height=3, alt=alt)
     ax.axhline(alpha, color=GREY, ls="--", label=f"the level, {alpha:g}")
-    ax.step(places, bar, where="mid", color=ORANGE, label="Holm's bar")
+    ax.step(places, bar, where="mid", color=ORANGE, label="Holm's threshold")
     ax.plot(places[passed], p[passed], "o", color=BLUE, label="passes")
     ax.plot(places[~passed], p[~passed], "o", color=GREY, mfc="white", label="does not")
     ax.set(xlabel="pairs, from the smallest p-value", ylabel="p-value", yscale="log", xticks=places)
