@@ -1,5 +1,7 @@
 """`Triage` holds rows out by itself, refuses rows that prove nothing, and defers strange ones."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -109,6 +111,15 @@ def test_training_rows_are_refused_and_leave_no_promise(model):
             triage.fit(sparse.csr_array(X[rows]), Y[rows])
     with pytest.raises(NotFittedError):
         triage.predict(X)
+
+
+@pytest.mark.parametrize("model", [tuned(), BinaryRelevance(GaussianNB())], ids=["tuned", "BR"])
+def test_a_stored_model_knows_its_training_rows_but_does_not_hold_them(model):
+    X, Y = make_mdc(400, random_state=0)
+    stored = pickle.dumps(Triage(model.fit(X[:200], Y[:200])).fit(X[200:], Y[200:]))
+    assert not any(row[:2].tobytes() in stored for row in X)
+    with pytest.raises(ValueError, match="trained on"):
+        pickle.loads(stored).fit(X[:50], Y[:50])
 
 
 def test_new_rows_of_coarse_features_may_equal_training_rows():

@@ -1,6 +1,7 @@
 """Remember enough of a model's training rows to tell whether other rows are new to it."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
@@ -24,21 +25,34 @@ _FEWEST_CLOSE = 5  # rows
 _ROUNDING = 1e-3  # a distance
 
 
-class TrainingRows(NamedTuple):
-    """A hash of every training row, and the fullest columns and the labels of a sample."""
+class _Sample(NamedTuple):
+    """The fullest columns, and the labels, of some training rows."""
 
-    hashes: Codes
     columns: Codes
     X: Matrix
     Y: Codes
 
+
+@dataclass(frozen=True)
+class TrainingRows:
+    """A hash of every training row, and a sample of the rows that is never stored in a pickle."""
+
+    hashes: Codes
+    sample: _Sample | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.hashes,)  # whoever shares a model must not share its rows
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
     @classmethod
-    def of(cls, X: Features, Y: Codes) -> "TrainingRows":
+    def of(cls, X: Features, Y: Codes) -> Self:
         """Describe checked features (m, d) and their class numbers (m, q)."""
-        rows = _sample(len(Y))
+        rows = _some_rows(len(Y))
         columns = fullest_columns(X[rows])
         rows = rows[: _MOST_CELLS // (len(columns) + Y.shape[1])]
-        return cls(np.sort(hash_rows(X)), columns, _dense(X[rows][:, columns]), Y[rows])
+        return cls(np.sort(hash_rows(X)), _Sample(columns, _dense(X[rows][:, columns]), Y[rows]))
 
     def are_among(self, X: Features) -> bool:
         """Tell whether X holds training rows.
@@ -58,9 +72,11 @@ class TrainingRows(NamedTuple):
 
     def have_copies_in(self, X: Features, Y: Codes) -> bool:
         """Tell whether X holds copies or near copies of training rows, as after a random split."""
-        rng, rows, n_old = np.random.default_rng(0), _sample(len(Y)), len(self.Y)
-        X = np.vstack([self.X, _dense(X[rows][:, self.columns])])
-        Y = np.vstack([self.Y, Y[rows]]).clip(min=-1)
+        if (old := self.sample) is None:
+            return False
+        rng, rows, n_old = np.random.default_rng(0), _some_rows(len(Y)), len(old.Y)
+        X = np.vstack([old.X, _dense(X[rows][:, old.columns])])
+        Y = np.vstack([old.Y, Y[rows]]).clip(min=-1)
         points, reach = as_points(X), _ROUNDING
         if (found := find_near_copies(points, Y, rng)) is not None:
             points = points * found.weights
@@ -74,7 +90,7 @@ class TrainingRows(NamedTuple):
         return bool(np.sum(distances <= reach) >= max(least, _FEWEST_CLOSE))
 
 
-def _sample(n_rows: int) -> Codes:
+def _some_rows(n_rows: int) -> Codes:
     return np.random.default_rng(0).permutation(n_rows)[:_MOST_ROWS]
 
 
