@@ -109,11 +109,15 @@ show_fit(alpha=0)
 slider(show_fit, "regularisation strength α", [0, 0.0001, 0.001, 0.01, 0.1, 1, 10, 100])
 
 # %% [markdown]
-# About 0.1. The training error only rises with $\alpha$. The error on new points falls and then
-# rises, because a curve that is too stiff misses the pattern along with the noise: it
-# [*underfits*](glossary.md#underfitting). This balance is known as the
+# About 0.1, which the next picture shows. The training error only rises with $\alpha$. The error on
+# new points falls and then rises, because a curve that is too stiff misses the pattern along with
+# the noise: it [*underfits*](glossary.md#underfitting). This balance is known as the
 # [*bias–variance trade-off*](glossary.md#bias-variance-trade-off).
-#
+
+# %%
+show_fit(alpha=0.1)
+
+# %% [markdown]
 # You can see the mechanism with a pencil. For one feature and no intercept, the derivative
 # $2 \sum_i x_i (W x_i - t_i) + 2 \alpha W$ is zero at
 #
@@ -169,10 +173,10 @@ print(f"X is {X.shape}, V is {V.shape}, A is {A.shape}, Z is {Z.shape}")
 #
 # **Second, think of the decoder.** A small error in the code is not what we really want. We want
 # the decoder to find the right label, and it will look for a vector whose code is near $h(x_i)$. So
-# give each training row a *stand-in* for the vector that the decoder would find, $\hat v_i$, and
-# add the term $\|h(x_i) - A \hat v_i\|^2$. The stand-ins are new unknowns, the rows of $\hat V$,
-# and may hold any real numbers. So far they achieve nothing, since each can move until its code is
-# exactly $h(x_i)$.
+# give each training row a *stand-in* for the vector that the decoder would find. This *auxiliary
+# variable* is $\hat v_i$, and we add the term $\|h(x_i) - A \hat v_i\|^2$. The stand-ins are new
+# unknowns, the rows of $\hat V$, and may hold any real numbers. So far they achieve nothing, since
+# each can move until its code is exactly $h(x_i)$.
 #
 # **Third, tie the stand-in to the truth.** Add the penalty $\|\hat v_i - v_i\|_1$. This
 # [**L1 norm**](glossary.md#l1-norm) is a sum of absolute values. Why not squares? Take the changes
@@ -187,9 +191,9 @@ print(f"X is {X.shape}, V is {V.shape}, A is {A.shape}, Z is {Z.shape}")
 # $$ \begin{aligned} \mathcal L = \tfrac12 \|W\|_F^2 &+ \lambda \sum_{i=1}^{m} \|h(x_i) - z_i\|^2 \\ &+ \lambda \gamma_1 \sum_{i=1}^{m} \Big( \|h(x_i) - A \hat v_i\|^2 + \gamma_2 \|\hat v_i - v_i\|_1 \Big) \end{aligned} \tag{5.1} $$
 
 # %% [markdown]
-# We call its second line the $\hat V$ *term*. The authors' program sets all three hyperparameters
-# to 1, but measures $\gamma_2$ on a scale where its 1 is our $2/s$. (`lambda` is a reserved word in
-# Python, so the code says `lam`.)
+# We call its second line, the extra term, the $\hat V$ *term*. The authors' program sets all three
+# hyperparameters to 1, but measures $\gamma_2$ on a scale where its 1 is our $2/s$. (`lambda` is a
+# reserved word in Python, so the code says `lam`.)
 
 
 # %%
@@ -341,6 +345,11 @@ print(f"{np.mean(Delta == 0):.0%} of all the entries are exactly zero")
 
 
 # %% [markdown]
+# So the change is sparse, as intended. It is not much like a decoder's mistake, though, which would
+# take a whole 1 from one class and give it to another. The stand-in imitates the decoder only
+# loosely.
+
+# %% [markdown]
 # ## The two steps together
 #
 # Training is now a short loop. It starts from $\hat V = V$, and each *round* takes both steps. We
@@ -369,7 +378,8 @@ draw.convergence([start, *history])
 # The objective never rises, since each step could have left its unknowns as they were. Three rounds
 # bring it almost to rest. And it rests at the true minimum, wherever it starts, because
 # $\mathcal L$ is [**convex**](glossary.md#convex): it is shaped like a bowl, with no second dip to
-# get caught in.
+# get caught in. (The corners of the L1 norm need one more argument, which an optional section
+# gives.)
 #
 # Notice that nearly all of the fall comes from the first lasso step, which leaves $W$ untouched.
 # Only the small remainder comes with any change to $h$. So a much lower objective need not mean a
@@ -380,8 +390,9 @@ draw.convergence([start, *history])
 #
 # $\hat V$ is thrown away after training, and only $h$ predicts. So the way to judge the $\hat V$
 # term is to compare the predictions with those of plain ridge regression, which is $\gamma_1 = 0$.
-# We score the test penguins over ten draws of each kind of matrix. We decode as in chapter 4, by
-# trying every class vector and taking the nearest code word.
+# (By equation 5.2 that also takes $\alpha$ from $\frac14$ to $\frac12$.) We score the test penguins
+# over ten draws of each kind of matrix. We decode as in chapter 4, by trying every class vector and
+# taking the nearest code word.
 
 # %%
 from itertools import product
@@ -411,6 +422,12 @@ runs.groupby(["A", "objective"]).agg(["mean", "std"]).round(2)
 # matrix matters far more: chapter 4's [cross-talk](glossary.md#cross-talk) takes the exact match
 # from 0.56 down to 0.43. (Chapter 7 finds a decoder that does not mind cross-talk.) This is one
 # small table, so chapter 13 repeats the test on the paper's own data sets.
+#
+# Why so little? Look at what the lasso does with an error. It leaves a small one alone, so that
+# error is squared in both lines of equation 5.1, and counts twice. It absorbs most of a large one,
+# which then counts little more than once. So the $\hat V$ term only gives the worst rows somewhat
+# less weight, and the fit stays close to ridge regression. The last optional section draws this
+# loss.
 
 # %% [markdown]
 # ## Where it fails: a class in the middle
@@ -634,9 +651,9 @@ draw.lasso_race(slow, fast, minimum=cost(Delta[0]))
 # Could a run of steps end worse than it began? Think of a ball released in a bowl. It also
 # overshoots, but it never climbs above the point of its release, because its height plus its energy
 # of motion cannot grow. The same holds here for the cost plus
-# $\|\Delta^{(t)} - \Delta^{(t-1)}\|^2 / 2\eta$, a fact that we quote. The second part is zero at
-# the start and never negative. So the cost stays at or below its first value, however early we
-# stop.
+# $\|\Delta^{(t)} - \Delta^{(t-1)}\|^2 / 2\eta$, as follows from Lemma 2.3 of Beck and Teboulle's
+# paper, since the fraction in equation 5.9 is below 1. The second part is zero at the start and
+# never negative. So the cost stays at or below its first value, however early we stop.
 
 # %% [markdown]
 # ## Optional: the package's training loop

@@ -163,9 +163,9 @@ print(f"OMP picks twice from one group in {invalid.mean():.0%} of the rows")
 # or [**LOMP**](glossary.md#lomp), is one extra rule: once a column is picked, its whole group is
 # *retired*, and cannot be picked from again. After $k$ steps each group has been used exactly once.
 #
-# Here is the paper's Algorithm 2, with its line numbers in the comments (15 to 17 only close the
-# loops). Lines 4, 6 and 7 are OMP. Lines 8 to 14 look long, but only find the pick's group and
-# retire it.
+# Here is the paper's Algorithm 2 in Python. The comments give its line numbers, for readers who
+# have the authors' slides at hand (15 to 17 only close the loops). Lines 4, 6 and 7 are OMP. Lines
+# 8 to 14 look long, but only find the pick's group and retire it.
 
 
 # %% tags=["export"]
@@ -251,8 +251,11 @@ def show_noise(level):
 slider(show_noise, "noise level", [0, 0.1, 0.2, 0.3, 0.5, 0.8], start=0.1)
 
 # %% [markdown]
-# At 0.3 two groups go wrong at once, for a wrong pick does double harm. It retires the group that
-# held the true column, and it leaves a wrong residual to mislead the later steps.
+# At 0.3, shown below, two groups go wrong at once, for a wrong pick does double harm. It retires
+# the group that held the true column, and it leaves a wrong residual to mislead the later steps.
+
+# %%
+show_noise(0.3)
 
 # %% [markdown]
 # ## When does it recover the labels?
@@ -303,13 +306,17 @@ draw.phase_diagrams(lengths, noises, diagrams, s=48)
 # Brute force decoded every exact Gaussian code in chapter 4. A greedy algorithm need not. A true
 # column's correlation with $z$ is 1, plus its cross-talk with the other true columns. A wrong
 # column's correlation is cross-talk alone. If the cross-talk is large, the wrong column can come
-# out on top, and that pick is never undone.
+# out on top, and that pick is never undone. The absolute value in equation 6.1 makes this worse. A
+# column that points *away* from $z$ counts as much as one that points towards it, though no label
+# ever has a coefficient of $-1$.
 #
 # The theory says how small is small enough, in terms of chapter 4's
 # [restricted isometry constant](glossary.md#restricted-isometry-property). Different labels have
 # different codes if $\delta_{2k} < 1$. OMP is sure to *find* the label if
-# $\delta_{k+1} < 1/\sqrt{k+1}$. Small random matrices usually meet neither condition, so we have no
-# guarantee, and must measure. Send exact codes through LOMP, at the published length $s - 1$.
+# $\delta_{k+1} < 1/\sqrt{k+1}$. For two groups that is $\delta_3 < 0.58$, so no three columns may
+# change a squared length by as much as 58%. Small random matrices usually meet neither condition,
+# so we have no guarantee, and must measure. Send exact codes through LOMP, at the published length
+# $s - 1$.
 
 # %%
 for example in ([2], [6, 3], [4, 6, 3], [12] * 4):
@@ -323,8 +330,10 @@ for example in ([2], [6, 3], [4, 6, 3], [12] * 4):
     print(f"group sizes {example!s:17} {np.mean(shares):4.0%} come back")
 
 # %% [markdown]
-# For the large problem the loss has all but gone. For the penguins, with sizes (6, 3), nearly a
-# third of the class vectors would be decoded wrongly *even if the regression were perfect*.
+# For the large problem the loss has all but gone. Random columns have a cross-talk of about
+# $1/\sqrt{s'}$, so it is the length itself that helps, and there $s'$ is 47. For the penguins, with
+# sizes (6, 3), nearly a third of the class vectors would be decoded wrongly *even if the regression
+# were perfect*.
 #
 # A single binary target is the extreme case. The code has length 1, both columns are $\pm 1$, and
 # so their correlations are equal in size. The tie always goes to the first class. The next chapter
@@ -422,9 +431,10 @@ assert all(v[pursue_one(z, A, sizes)].all() for z, v in zip(Z, slow, strict=True
 # %% [markdown]
 # ## Optional: all rows at once
 #
-# No new mathematics is left, only *vectorisation*: replacing a Python loop by operations on whole
-# arrays. Every row takes exactly $k$ steps, so all the rows can take them together if each variable
-# gains an axis for the rows.
+# This section is for readers who want to see how the package gets its speed. No new mathematics is
+# left, only *vectorisation*: replacing a Python loop by operations on whole arrays. Every row takes
+# exactly $k$ steps, so all the rows can take them together if each variable gains an axis for the
+# rows.
 #
 # | In `pursue_one` | In `pursue` |
 # |---|---|

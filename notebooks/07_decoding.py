@@ -144,8 +144,16 @@ show_triangle(0.3)
 
 # %% [markdown]
 # Every point of the triangle is one mixture, or *convex combination*, of the code words. Each
-# shaded part is where one class has the largest share. A regression does not know about the
-# triangle, though. What happens to the shares when its prediction crosses an edge?
+# shaded part is where one class has the largest share.
+#
+# The largest share need not belong to the nearest corner. The point $(0.2, 0.3)$ has the shares
+# $(0.45, 0.3, 0.25)$, so the first class is the likeliest. Yet its squared distance is 0.73 from
+# $a_1$, and only 0.53 from $a_2$. Distances depend on the shape that $A$ happens to give the
+# triangle, and shares do not. That is why the nearest code word did badly with a Gaussian matrix in
+# chapter 5.
+#
+# A regression does not know about the triangle, though. What happens to the shares when its
+# prediction crosses an edge?
 
 # %% tags=["slider", "nbval-ignore-output"]
 slider(show_triangle, "first entry", [-1, -0.7, -0.3, 0, 0.3, 0.7, 1], start=0.3)
@@ -212,9 +220,9 @@ slider(show_triangle, "first entry", [-1, -0.7, -0.3, 0, 0.3, 0.7, 1], start=0.3
 # *null space* of the constraint. With three classes, two such directions reach everywhere: "from
 # the second class to the first", $(1, -1, 0)$, and "from the third to the other two", $(1, 1, -2)$.
 # Scale them to length 1, and make them the columns of a matrix $N$. Now $p = p_\text{mid} + N \xi$
-# sums to 1, whatever the two distances in $\xi$ are.
+# sums to 1, whatever the two coordinates in $\xi$ are.
 #
-# **Let least squares choose the distances.** Put that $p$ into $Ap = \hat z$, and it becomes
+# **Let least squares choose the coordinates.** Put that $p$ into $Ap = \hat z$, and it becomes
 # $(AN)\, \xi = \hat z - A p_\text{mid}$. This is an ordinary least-squares problem, with no
 # constraint left to obey.
 #
@@ -223,9 +231,9 @@ slider(show_triangle, "first entry", [-1, -0.7, -0.3, 0, 0.3, 0.7, 1], start=0.3
 # %%
 centre, N = np.full(3, 1 / 3), linalg.helmert(3).T
 xi = np.linalg.lstsq(corners @ N, [0.3, 0.3] - corners @ centre)[0]
-print("directions:", *N.T.round(2))
-print("distances: ", xi.round(2))
-print("scores:    ", (centre + N @ xi).round(2))
+print("directions: ", *N.T.round(2))
+print("coordinates:", xi.round(2))
+print("scores:     ", (centre + N @ xi).round(2))
 
 # %%
 draw.walk_from_centre(N, xi)
@@ -249,7 +257,7 @@ draw.walk_from_centre(N, xi)
 # $$ \hat p = p_\text{mid} + N (AN)^{+} (\hat z - A p_\text{mid}) . \tag{7.3} $$
 
 # %% [markdown]
-# For a Gaussian $A$ the solution is unique as soon as there are as many equations as distances,
+# For a Gaussian $A$ the solution is unique as soon as there are as many equations as coordinates,
 # $s' \ge s - k$. The published length, $s - 1$, is always enough.
 
 
@@ -278,7 +286,8 @@ assert np.allclose(group_scores(encode(planted, A), A, sizes), planted)
 #
 # Now for the whole claim. One feature decides the probabilities of three classes. We draw a class
 # for each row, and a flexible regression sees only the classes' *codes*, two numbers each. It is
-# never shown a probability.
+# never shown a probability. (`softmax` makes three positive curves that sum to 1, and
+# `SplineTransformer` expands the feature into smooth pieces, so that ridge regression can bend.)
 
 # %%
 from scipy.special import softmax
@@ -311,7 +320,7 @@ draw.probabilities(x[:, 0], predicted, group_scores(predicted, A3, [3]), truth)
 # %% [markdown]
 # For [exact match](glossary.md#exact-match), take each group's most probable class, its
 # [*mode*](glossary.md#mode). We call this [**joint decoding**](glossary.md#joint-decoding), since
-# it judges the two targets of a pair together:
+# it judges the two targets of a pair together. (It has nothing to do with the joint objective.)
 #
 # $$ \hat u_j = \arg\max_c \; \hat p_{\, o_j + c} \tag{7.4} $$
 
@@ -413,6 +422,8 @@ for length in (8, 12, 16, 24):
 # At the published length, 8, few do. But drawing is cheap, and the chance grows with the length,
 # because [cross-talk](glossary.md#cross-talk) fades. So we draw until one passes, and after every
 # three failures we make the code about a tenth longer. That is the option `n_components="auto"`.
+# The rest of this section and the next only put it into code, so a first reading may run their
+# cells and go on to [the comparison](#Comparing-the-decoders).
 
 # %% tags=["export"]
 _DRAWS_A_LENGTH = 3
@@ -601,9 +612,11 @@ draw.decoders(results)
 #
 # The other two decoders do not scatter at all: each is 20 dots in one place. Equation 5.4 explains
 # it. The weights are a fixed matrix times whatever is being fitted. So regressing on the codes
-# $VA^\top$ gives the same as regressing on $V$, and encoding the predictions afterwards. Equation
-# 7.3 then undoes that encoding exactly. Read this way, *the random matrix has no effect whatever*.
-# (The lasso step is not linear, so with the $\hat V$ term a small effect returns.)
+# $VA^\top$ gives the same as regressing on $V$, and encoding the predictions afterwards. Those
+# predictions of $V$ already sum to 1 in each block, because a block's sum is the constant 1, which
+# the intercept fits exactly. So they obey the constraint of equation 7.3, which undoes the encoding
+# and gives them back. Read this way, *the random matrix has no effect whatever*. (The lasso step is
+# not linear, so with the $\hat V$ term a small effect returns.)
 
 # %% [markdown]
 # ## Where it fails: doubt, and scores that are not probabilities
@@ -680,7 +693,7 @@ print(f"{np.mean(scores < 0):.0%} of them are negative")
 #
 # <details class="choice"><summary>Each group's probabilities sum to 1</summary>
 #
-# **Right.** That leaves seven free distances for the code to fix.
+# **Right.** That leaves seven free coordinates for the code to fix.
 #
 # </details>
 #
@@ -776,7 +789,7 @@ check("7.3", shortest)
 # %% [markdown]
 # <details><summary>Hint</summary>
 #
-# Each entry of the code is one equation. Count the distances in $\xi$.
+# Each entry of the code is one equation. Count the coordinates in $\xi$.
 #
 # </details>
 #

@@ -232,16 +232,25 @@ print(f"dual:   β = {beta}, and the prediction is {beta @ (rows @ new):.1f}")
 #
 # $$ h(x) = \sum_{i=1}^{m} \beta_i \, \kappa(x_i, x) , \qquad (\mathbf K + \alpha I)\, \beta = t , \qquad \mathbf K_{ij} = \kappa(x_i, x_j) . $$
 #
-# Now bring back the bumps. A bump is a kernel too: its $\phi$ has infinitely many entries, a fact
-# that we quote. So this $h$ is a sum of bumps, the dual weights are their heights, and the *kernel
-# matrix* $\mathbf K$ says how much each bump reaches each row. Leave out $\alpha$, and these are
-# the equations that opened the chapter. **To regularise the bumps, add $\alpha$ along the
-# diagonal.**
+# Now bring back the bumps. A bump is a kernel too, as we check below. So this $h$ is a sum of
+# bumps, the dual weights are their heights, and the *kernel matrix* $\mathbf K$ says how much each
+# bump reaches each row. Leave out $\alpha$, and these are the equations that opened the chapter.
+# **To regularise the bumps, add $\alpha$ along the diagonal.**
+#
+# Why is a bump a kernel? Take one feature and the width 1. Multiply out the square, and write
+# $e^{xx'}$ as its power series:
+#
+# $$ e^{-(x - x')^2 / 2} = e^{-x^2/2}\, e^{-x'^2/2}\, e^{xx'} = \sum_{n=0}^{\infty} \frac{x^n e^{-x^2/2}}{\sqrt{n!}} \cdot \frac{x'^n e^{-x'^2/2}}{\sqrt{n!}} . $$
+#
+# Each term is a function of $x$ times the same function of $x'$. So this is an inner product, of a
+# $\phi$ with one entry for every power of $x$. The kernel trick lets us fit infinitely many
+# features, and never compute one.
 
 # %% [markdown]
 # ## The bumps, regularised
 #
 # Here are some of the slider's wide bumps again, first as they were, and then with $\alpha = 0.3$.
+# In the first picture they are so tall that only their tails fit on the page.
 
 # %%
 show_bumps(width=0.2)
@@ -253,6 +262,13 @@ show_bumps(width=0.2, alpha=0.3)
 # %% [markdown]
 # The huge heights are gone, and so are the swings. In return the curve no longer passes through
 # every row: as in chapter 5, we accept some training error for a steadier fit.
+#
+# SLEM needs two more things of this regression. One is the penalty $\|W\|^2$, though with a kernel
+# we have no $W$. But $W = X^\top \beta$, so it is
+# $\beta^\top X X^\top \beta = \beta^\top \mathbf K \beta$, which needs only inner products again.
+# Summed over the entries of the code, that is the *trace* of $B^\top \mathbf K B$, the sum of its
+# diagonal. The other is an intercept. It turns out to be a weighted mean of the rows of $T$, as the
+# next section derives.
 
 # %% [markdown]
 # ## Optional: the intercept
@@ -281,11 +297,6 @@ show_bumps(width=0.2, alpha=0.3)
 
 # %% [markdown]
 # So the intercept is a mean of the rows of $T$, weighted by $g$.
-#
-# The joint objective also needs the penalty $\|W\|_F^2$, and with a kernel we have no $W$. For one
-# entry of the code, $\|W\|^2 = \beta^\top X X^\top \beta = \beta^\top \mathbf K \beta$, which needs
-# only inner products again. The sum over the entries is the *trace* of $B^\top \mathbf K B$, the
-# sum of its diagonal.
 #
 # The function has the form of chapter 5's `linear_ridge`. It factors the matrix once, and returns a
 # *solver* that fits any $T$.
@@ -412,7 +423,7 @@ def kernel_product(kernel: Kernel, X: Features, landmarks: Features, weights: Ma
 # ## The middle class returns
 #
 # Chapter 5's [masked](glossary.md#masking) class is the first test. `kernel_ridge(K, alpha)`
-# prepares equation 8.3, and calling the result on $T$ solves it.
+# prepares the dual form with an intercept, and calling the result on $T$ solves it.
 
 # %%
 x, u = np.linspace(0, 1, 90)[:, None], np.repeat([0, 1, 2], 30)
@@ -509,10 +520,12 @@ means.loc[["Jura", "Rf1", "Adult"], list(columns)].rename(columns=columns).round
 
 # %% [markdown]
 # These are Hamming scores on the three data sets for which we have the authors' own files. The
-# middle column is one of the paper's baselines, a linear classifier for each target. SLEM as the
-# slides describe it is behind that baseline on all three. On Jura and Rf1 the kernel lifts it well
-# above; on Adult it adds little. On these three, then, any lead comes from the kernel, and a fair
-# comparison must give the baselines a kernel too. Chapter 13 does.
+# middle column is one of the paper's baselines, a linear classifier (a
+# [support vector machine](glossary.md#support-vector-machine)) for each target. SLEM as the slides
+# describe it is behind that baseline on all three. On Jura and Rf1 the kernel lifts it well above;
+# on Adult it adds little. So on these three, SLEM has no lead without the kernel, and a fair
+# comparison must give the baselines a kernel too. Chapter 13 does. The table does not say *why* the
+# linear form is behind. Part of that may be LOMP, which reads unsure predictions badly.
 
 # %% [markdown]
 # ## Landmarks
@@ -665,16 +678,21 @@ def show_landmarks(count):
 show_landmarks(20)
 
 # %% [markdown]
-# The rings are taking shape. How many landmarks does it take before more no longer raise the score?
+# So few bumps can only sketch the pattern. How many landmarks does it take before more no longer
+# raise the score?
 
 # %% tags=["slider", "nbval-ignore-output"]
 slider(show_landmarks, "landmarks", [3, 5, 10, 20, 50, 100, 200, 600], start=20)
 
 # %% [markdown]
-# About 200 score as well as all 600, which give the exact solution. Every row still takes part in
-# the fit; the landmarks only limit the shapes that $h$ can take. Data with more features need more
-# of them than this plane does.
-#
+# About 200, shown below, score as well as all 600, which give the exact solution. Every row still
+# takes part in the fit; the landmarks only limit the shapes that $h$ can take. Data with more
+# features need more of them than this plane does.
+
+# %%
+show_landmarks(200)
+
+# %% [markdown]
 # Landmarks are our second safeguard on the published method: the estimator is exact up to 2,000
 # rows and uses 2,000 landmarks above that.
 
@@ -877,9 +895,9 @@ check("8.2", dual_predict)
 #
 # <details><summary>Answer</summary>
 #
-# All the kernel values are zero there, so it predicts $b$. By equation 8.3 that is a weighted mean
-# of the training codes, which decodes to a sensible default. Without an intercept it would predict
-# the code 0, which ties all the correlations in LOMP.
+# All the kernel values are zero there, so it predicts $b$. That is a weighted mean of the training
+# codes, which decodes to a sensible default. Without an intercept it would predict the code 0,
+# which ties all the correlations in LOMP.
 #
 # </details>
 #

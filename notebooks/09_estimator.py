@@ -212,11 +212,11 @@ draw.options(by_change)
 # lower, but the seeds scatter too widely to be sure. The orthogonal code does best here, and does
 # not depend on the seed at all.
 #
-# Four changes do real harm. The published code length loses labels (chapter 6). The other three all
-# make $h$ *underfit*: the linear [kernel](glossary.md#kernel), a wide
-# [bandwidth](glossary.md#bandwidth), and a small $\lambda$, which is strong
-# [regularisation](glossary.md#regularisation). That hurts twice. The probabilities are worse, and
-# they are also less sure, which LOMP reads badly (chapter 7).
+# Three changes do clear harm. The published code length loses labels (chapter 6). The linear
+# [kernel](glossary.md#kernel) makes $h$ [underfit](glossary.md#underfitting), and so does a small
+# $\lambda$, which is strong [regularisation](glossary.md#regularisation). A wide
+# [bandwidth](glossary.md#bandwidth) may be a milder case. Underfitting hurts twice. The
+# probabilities are worse, and they are also less sure, which LOMP reads badly (chapter 7).
 
 # %% [markdown]
 # ## Underfitting and overfitting, in a picture
@@ -242,7 +242,8 @@ show_regions(1)
 
 # %% [markdown]
 # Each species has its part of the plane, with the males, who have the larger bills, up and to the
-# right. Now move $\lambda$. Do the two scores in the title peak at the same value?
+# right. (The test score is the higher by the luck of 100 birds.) Now move $\lambda$. Do the two
+# scores in the title peak at the same value?
 
 # %% tags=["slider", "nbval-ignore-output"]
 slider(show_regions, "lam", [0.001, 0.01, 0.1, 1, 100, 10_000, 1_000_000], start=1)
@@ -251,7 +252,14 @@ slider(show_regions, "lam", [0.001, 0.01, 0.1, 1, 100, 10_000, 1_000_000], start
 # They do not. With a tiny $\lambda$ the model underfits, and the commonest answers swallow the
 # rest. With a huge one it [overfits](glossary.md#overfitting): the borders wriggle round single
 # birds, so the training score climbs while the test score falls.
-#
+
+# %%
+show_regions(0.001)
+
+# %%
+show_regions(1_000_000)
+
+# %% [markdown]
 # So a hyperparameter cannot be chosen by the training score. Nor may we choose it as we just did,
 # by the test score. Rows that have helped to choose a model can no longer test it fairly, which is
 # a form of [leakage](glossary.md#leakage).
@@ -264,9 +272,7 @@ slider(show_regions, "lam", [0.001, 0.01, 0.1, 1, 100, 10_000, 1_000_000], start
 # of those. The test rows are kept for one last look.
 #
 # As `cv`, pass a shuffled `KFold`. Shuffling matters when rows are sorted, as the penguins are by
-# species. A `KFold` also works when some targets are text and others numbers, where scikit-learn
-# cannot handle a plain `cv=5`. In the grid, `model__lam` means the `lam` of the pipeline's step
-# called `model`.
+# species. In the grid, `model__lam` means the `lam` of the pipeline's step called `model`.
 
 # %%
 grid = {
@@ -287,9 +293,9 @@ print(f"exact match on the test rows: {search.score(X_test, Y_test):.2f}")
 draw.grid(pd.DataFrame(search.cv_results_))
 
 # %% [markdown]
-# With joint decoding the linear kernel trails by much less than before. Both non-linear kernels
-# have a broad plateau, so the winning cell means little, and here the search gains nothing over the
-# defaults.
+# With joint decoding the linear kernel trails by much less than before, so most of its loss was
+# LOMP's. Both non-linear kernels have a broad plateau, so the winning cell means little, and here
+# the search gains nothing over the defaults.
 #
 # The winner's score is the largest of twelve noisy numbers. It won partly by luck, and luck does
 # not repeat, so that score tends to be too high. This is *selection bias*. The test score is the
@@ -510,8 +516,8 @@ print('scores of "yes":', pencil.decision_function([[0], [1]])[0][:, 1].round(3)
 #   is one in ten lines.
 # - The defaults of `SLEMClassifier` are the published method with two safeguards, and both can be
 #   turned off.
-# - On the penguins, the kernel, its bandwidth, $\lambda$ and the code length matter. The $\hat V$
-#   term does not.
+# - On the penguins, $\lambda$ and the code length matter, and the $\hat V$ term does not. The kernel
+#   matters much with LOMP, and little with joint decoding.
 # - Choose hyperparameters by cross-validation inside the training rows, with the preprocessor in
 #   the pipeline.
 # - Vary `random_state` before you believe a small difference.
@@ -617,8 +623,8 @@ check("9.1", as_ridge)
 #
 # </details>
 #
-# **9.2** Why is `SLEMClassifier(regressor=KNeighborsRegressor(), lam=10)` an error, and not just
-# allowed?
+# **9.2** `SLEMClassifier(regressor=KNeighborsRegressor())` learns the codes by nearest neighbours.
+# If you also pass `lam=10`, its `fit` raises an error. Why is that better than allowing it?
 #
 # <details><summary>Answer</summary>
 #
