@@ -102,6 +102,36 @@ overview.pipeline(model, X_test.iloc[[10]], Y_test.iloc[[10]])
 # (local orthogonal matching pursuit) to recover the vector. From there, the classes can be looked
 # up.
 #
+# The code here has more entries than the one-hot vector. The paper's has one fewer, but the package
+# lengthens it until LOMP can read every training class vector back. Chapters 4 to 7 explain why.
+#
+# ## Where it fails
+#
+# Why was island so much harder than species? Split its score by the penguin's true species.
+
+# %%
+island_right = predicted["island"] == Y_test["island"]
+island_right.groupby(Y_test["species"]).agg(share_right="mean", penguins="size").round(2)
+
+# %% [markdown]
+# The mistakes are all on Adelie penguins. A blind guess among the three islands would get a third of
+# them right. On this small sample the model does not even manage that. Is the model at fault, or the
+# data? Look at the birds' bills.
+
+# %%
+from figures import hour
+
+hour.penguins(X, Y)
+
+# %% [markdown]
+# The Adelies are the upper left cluster, and in the middle panel that cluster is an even mixture of all
+# three islands. Their bills do not say where they live. The other two measurements hardly help either:
+# no model in this course does much better on island.
+#
+# The error that even the best possible model would make is called the *Bayes error*, or irreducible
+# error. Only better features can lower it. Keep this in mind whenever a score in this course stops
+# well short of 1.
+#
 # ## Three paths
 #
 # **An hour to understand SLEM.** Go to [SLEM in an hour](slem_in_an_hour.ipynb). It writes every stage
@@ -171,9 +201,9 @@ overview.pipeline(model, X_test.iloc[[10]], Y_test.iloc[[10]])
 #
 # ## Notation
 #
-# The first table is all that you need now. Letters are scarce, so some serve twice: $r$ counts right
+# This table is for looking things up later. Letters are scarce, so some serve twice: $r$ counts right
 # labels in chapter 1, and is a residual in chapter 6. A chapter defines each letter that it adds or
-# uses anew, and the glossary [lists the method's](glossary.md#notation).
+# uses anew, and the glossary [lists them](glossary.md#notation), with the common signs.
 #
 # Rows are examples. For the data matrices $X$, $Y$, $U$, $V$ and $Z$, the same letter in lower case
 # is one row, written as a column vector. A hat marks an estimate, and a bar a mean. Python counts
@@ -195,19 +225,6 @@ overview.pipeline(model, X_test.iloc[[10]], Y_test.iloc[[10]])
 # | $Z \; (m \times s')$ | codes | |
 # | $h$ | the regression from features to codes | |
 #
-# Common signs and counters:
-#
-# | Symbol | Meaning |
-# |---|---|
-# | $i$, $j$, $c$, $t$ | counters: usually a row; a target, group or column; a class; a step |
-# | $a$, $b$ as subscripts | two targets |
-# | $\xi$ | a scratch unknown, defined where it is used |
-# | $I$, $\mathbf 1$ | the identity matrix, and a column of ones |
-# | $P(\cdot)$, $\mathrm E$ | probability and expectation |
-# | $[\![\cdot]\!]$ | 1 if the statement inside is true, else 0 |
-# | $\lVert\cdot\rVert$, $\lVert\cdot\rVert_1$, $\lVert\cdot\rVert_F$ | length; sum of absolute values; length of a matrix read as one long vector |
-# | $^\top$, $^+$, $\operatorname{tr}$, $\nabla$ | transpose, pseudo-inverse, trace, gradient |
-#
 # ## Our sources
 #
 # We worked from the authors' conference slides and not from the full paper. Where the slides leave
@@ -216,23 +233,6 @@ overview.pipeline(model, X_test.iloc[[10]], Y_test.iloc[[10]])
 # $A$, it predicted exactly what our version of the published method does, on every row of two
 # benchmark data sets, Jura and Edm. The chapters say when they rely on it, and when they depart
 # from either source.
-#
-# ## Where it fails
-#
-# Why was island so much harder than species? Split its score by the penguin's true species.
-
-# %%
-island_right = predicted["island"] == Y_test["island"]
-island_right.groupby(Y_test["species"]).mean().round(2)
-
-# %% [markdown]
-# The mistakes are all on Adelie penguins. They live on all three islands and look much the same on
-# each, so the four measurements do not hold the answer, and the model does no better than a blind
-# guess among the three.
-#
-# The error that even the best possible model would make is called the *Bayes error*, or irreducible
-# error. Only better features can lower it. Keep this in mind whenever a score in this course stops
-# well short of 1.
 #
 # ## What you learned
 #
@@ -301,7 +301,7 @@ island_right.groupby(Y_test["species"]).mean().round(2)
 #
 # <details class="choice"><summary>Adelies measure much the same on every island</summary>
 #
-# **Right.** The answer is not in the features, so no method could find it.
+# **Right.** The answer is not in the features, so another method would do little better.
 #
 # </details>
 #

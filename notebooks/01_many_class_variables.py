@@ -32,16 +32,12 @@
 # sub-exact match. All three start from the number of targets that each row has right.
 
 # %% tags=["export"]
-from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from slem._core.labels import GAP, aligned_codes
-from slem._core.routing import TakesWeights
-from slem._core.rows import check_weights, refuse_other_order
-from slem._core.types import Features, Labels
+from slem._core.labels import aligned_codes
+from slem._core.types import Labels
 
 # %%
 import pandas as pd
@@ -72,6 +68,8 @@ draw.three_problems()
 #
 # $$ y = (y_1, \dots, y_q) \in C_1 \times \dots \times C_q . $$
 #
+# One entry of a class vector, such as this penguin's island, is called a *label*.
+#
 # With $q = 1$ this is the multi-class problem. With two classes in every set, "yes" and "no", it
 # has the form of the multi-label problem. What is new is that the sets mean different things. A
 # score for the tag "ringed" can be ranked against one for "nesting", but there is no sense in
@@ -86,8 +84,8 @@ draw.three_problems()
 draw.pair_counts(Y)
 
 # %% [markdown]
-# The middle and right tables are even: a species or an island tells you nothing about sex. The left
-# table is far from even, and four of its nine cells are empty.
+# In the middle and right tables every row splits about half and half, so a species or an island tells
+# you nothing about sex. In the left table the rows differ, and four of its nine cells are empty.
 #
 # Two targets are *independent* if the share of each pair is the product of the separate shares. Try
 # that on Gentoo penguins from Dream island.
@@ -292,18 +290,23 @@ slider(show_answers, "Chinstraps", [1, 2, 4, 5, 7, 8], start=4)
 #
 # ## Where it fails: a score without a baseline
 #
-# Our second data set, Adult, is an extract of a US census with four targets. Here is a "model" that
-# ignores the features and gives everybody each target's most common class.
+# Our second data set, Adult, is an extract of a US census with four targets: a person's kind of
+# employer, marital status, race and sex. Here is a "model" that ignores the features, and gives
+# everybody each target's most common class.
 
 # %%
 Y_adult = load_adult().target
 lazy = Y_adult.mode().iloc[[0] * len(Y_adult)]
+print("always:", ", ".join(lazy.iloc[0]))
 pd.Series(three_metrics(Y_adult, lazy)).round(2)
 
 # %% [markdown]
 # It has about half of the labels right without having learnt anything. A score means little until
-# you have seen this [baseline](glossary.md#baseline) beside it. (Its exact match is zero because
-# the paper's version of Adult leaves out the most common class vectors. We use that version.)
+# you have seen this [baseline](glossary.md#baseline) beside it.
+#
+# Its exact match is zero, so nobody in the table has that class vector. That is no property of the
+# census. The authors' version of Adult, which we use, [leaves out](../data/README.md#adult) the white,
+# privately employed people of the three commonest marital statuses.
 #
 # Exact match misleads in the opposite direction: it can make a good model look bad.
 # Take a model that gets each label right nine times
@@ -338,6 +341,15 @@ draw.metrics_against_targets(counts, pd.DataFrame(curves))
 #
 # Sub-exact match changes in the same way, and a row with no known label is left out. With every
 # $q_i = q$ and every $w_i = 1$, these are equations 1.2 and 1.3 again.
+
+# %% tags=["export"]
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from slem._core.labels import GAP
+from slem._core.routing import TakesWeights
+from slem._core.rows import check_weights, refuse_other_order
+from slem._core.types import Features
 
 
 # %% tags=["export"]

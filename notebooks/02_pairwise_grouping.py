@@ -78,8 +78,7 @@ for size in (1, 2, 4, 8):
 # With everything in one group, nearly every row is its own class and nothing can be learnt. Pairs
 # are the smallest step away from separate targets, and here they leave no row unseen. SLEM takes
 # that step: it makes $k = \lceil q/2 \rceil$ [groups](glossary.md#group), all of them pairs except
-# for one single target when $q$ is odd. (One formula on the slides ends at group
-# $\lfloor q/2 \rfloor$, forgetting the single target.)
+# for one single target when $q$ is odd.
 #
 # ## Pairing by size
 #
@@ -158,7 +157,8 @@ assert total_classes(groups) == min(totals.values())
 print(groups, "is", spell(groups), "with", total_classes(groups), "classes")
 
 # %% [markdown]
-# These are the three groups on the slides. The sort is *stable*, meaning that targets with equally
+# These are the three groups on the authors' slides. (If you read those, note that one formula there
+# counts $\lfloor q/2 \rfloor$ groups, forgetting the single target.) The sort is *stable*, meaning that targets with equally
 # many classes keep their order, so the same table always gives the same pairs.
 #
 # ## From class vectors to group classes
@@ -257,13 +257,14 @@ assert len(np.unique(U, axis=0)) == n_vectors == len(shown.drop_duplicates())
 #
 # With logarithms to base 2, its unit is the bit. Work two cases by hand:
 #
-# - Two independent targets have the ratio 1 in every cell, so $\mathrm{MI} = 0$. That is the least
-#   possible, since the commoner pairs get the more weight in the average.
+# - Two independent targets have the ratio 1 in every cell, so $\mathrm{MI} = 0$. It can be shown
+#   that MI is never negative; the result is called Gibbs' inequality.
 # - Two copies of one fair coin have two occupied cells. Each has $P(c, c') = \frac12$, where chance
 #   would give $\frac14$. The ratio is 2, so $\mathrm{MI} = \frac12 \cdot 1 + \frac12 \cdot 1 = 1$.
 #
-# A fair coin has one bit of uncertainty, or [entropy](glossary.md#entropy), and seeing the copy removes
-# all of it. In general, mutual information is the entropy that one target loses when we learn the other.
+# The uncertainty of one target is measured by its [entropy](glossary.md#entropy),
+# $-\sum_c P(c) \log_2 P(c)$. For a fair coin that is one bit, and seeing the copy removes all of it. In
+# general, mutual information is the entropy that one target loses when we learn the other.
 
 
 # %%
@@ -300,8 +301,10 @@ show_coins(80)
 slider(show_coins, "agreements", [0, 10, 30, 50, 60, 70, 80, 90, 100], start=80)
 
 # %% [markdown]
-# Half a bit takes about 90 agreements, so species and island are bound very tightly. And reliable
-# disagreement tells you as much as reliable agreement. Mutual information asks only whether one
+# Half a bit, which is half of a coin's entropy, takes about 90 agreements. Island removes about the
+# same share of the entropy of species (exercise 2.4), so that is a strong dependence.
+#
+# Reliable disagreement tells you as much as reliable agreement. Mutual information asks only whether one
 # target predicts the other, and never what the classes are called.
 #
 # ## The information of every pair

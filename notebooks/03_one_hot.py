@@ -51,7 +51,11 @@ from slem.grouping import choose_groups, group_classes, to_groups
 # %% [markdown]
 # ## The slides' example
 #
-# There are three [groups](glossary.md#group), with the classes $\{a, b, c, d\}$,
+# Begin with one target. Write Biscoe as $(1, 0, 0)$, Dream as $(0, 1, 0)$ and Torgersen as $(0, 0, 1)$.
+# No island now lies between the other two. This is [one-hot encoding](glossary.md#one-hot), and for
+# several groups we put such blocks end to end.
+#
+# The example on the authors' slides has three [groups](glossary.md#group), with the classes $\{a, b, c, d\}$,
 # $\{\mathrm{I}, \dots, \mathrm{VI}\}$ and $\{\alpha, \beta, \gamma\}$. Give every class an entry of
 # its own, in one long vector $v$ of length $s = 4 + 6 + 3 = 13$. Put a 1 in the entries of a row's
 # classes and 0 elsewhere. Where are the ones for $u = (b, \mathrm{III}, \gamma)$?
@@ -183,7 +187,7 @@ draw.simplex(means, corners=shares.index)
 
 # %% [markdown]
 # Gentoos and Chinstraps each live on one island, so their means are corners. The Adelies' mean is near
-# the middle. It is not a label, but it is the right answer to "where does an Adelie live?": on each
+# the middle. It is not a class, but it is the right answer to "where does an Adelie live?": on each
 # island about a third of the time.
 #
 # Remember this picture. A regression predicts the mean of rows that are alike, so a regression on
@@ -197,7 +201,7 @@ draw.simplex(means, corners=shares.index)
 # $K_a K_b$ entries, if every combination occurs. With three classes each, that is 2 ones in 6 entries
 # against 1 in 9.
 #
-# The vector never gets shorter. Each target has at least two classes, so $(K_a - 1)(K_b - 1) \ge 1$,
+# If every combination occurs, the vector never gets shorter. Each target has at least two classes, so $(K_a - 1)(K_b - 1) \ge 1$,
 # and multiplying out gives $K_a K_b \ge K_a + K_b$. If all $q$ targets have $K_1$ classes, the density is
 #
 # $$ \underbrace{\frac{q}{q K_1} = \frac{1}{K_1}}_{\text{without pairing}} \qquad \underbrace{\frac{q/2}{(q/2) K_1^2} = \frac{1}{K_1^2}}_{\text{with pairing}} \tag{3.5} $$
@@ -238,7 +242,10 @@ for name, labels in (("penguins", penguins), ("Adult", adult)):
 
 # %% [markdown]
 # Pairing lowers the density on both data sets, and by a much larger factor on Adult, whose targets
-# have more classes. Why should we care? The next chapter blends the entries of $v$ together, and
+# have more classes. (Paired by dependence, the penguins' vector does get shorter, because four
+# combinations of species and island never occur.)
+#
+# Why should we care? The next chapter blends the entries of $v$ together, and
 # the fewer ones there are, the easier they are to find again.
 #
 # ## Where it fails: sparse means rare
@@ -264,7 +271,7 @@ draw.class_sizes(rows_per_class)
 #
 # - One-hot conversion gives each group a block with a single 1. That is local sparsity.
 # - Squared distance counts the groups that differ, and an average lists class shares.
-# - Pairing takes the density down towards its square, and makes each class rarer.
+# - Pairing takes the density from $1/K_1$ down towards $1/K_1^2$, and makes each class rarer.
 #
 # ## Quick questions
 #
@@ -305,7 +312,7 @@ draw.class_sizes(rows_per_class)
 #
 # <details class="choice"><summary>Nothing, since it is not a one-hot vector</summary>
 #
-# **Wrong.** It is not a label, but it is a distribution over labels, and that is what a regression
+# **Wrong.** It stands for no one class, but it is a distribution over classes, and that is what a regression
 # will predict.
 #
 # </details>

@@ -144,6 +144,9 @@ print(f"{len(properties):,} characters; classes: {properties.nunique().tolist()}
 properties.loc[["DIGIT SEVEN", "HEBREW LETTER ALEF", "COMBINING CEDILLA"]]
 
 # %% [markdown]
+# The classes are Unicode's abbreviations. The first row says that a seven is a decimal digit (Nd), is
+# written as a European number (EN), combines with no letter (0), and is narrow (Na).
+#
 # A [random forest](glossary.md#random-forest) learns the codes. Every node of its trees stores a
 # whole code, so its size grows with $s'$. The function below makes $V$ as chapter 3 did. It tries
 # one matrix of random numbers at each length, and last the identity, which is no code at all.
@@ -203,9 +206,11 @@ tried["Unicode"].rename_axis("code length").round(2)
 # non-zero, and it does not take 121 numbers to say which two. This is
 # [**compressed sensing**](glossary.md#compressed-sensing), and it is the case for a random matrix.
 #
-# On Adult every code costs accuracy. The forest is unsure there, and a short code packs the code
-# words so close that its errors carry a prediction to a neighbour. So a short code helps when the
-# classes are many and the predictions good. It gives a smaller model, and not a better one.
+# On Adult every code loses accuracy. We drew only one matrix at each length, so do not read much into
+# the order of neighbouring points. Our explanation is that the forest is unsure there. Its predictions
+# fall between the code words, and a random matrix, which stretches some distances and shrinks others,
+# then changes which one is nearest. So a short code helps when the classes are many and the predictions
+# good. It gives a smaller model, and not a better one.
 #
 # Is it smaller than what you would have tried first, a forest for each target?
 
@@ -225,12 +230,12 @@ print(f"exact match {separate.score(X_test, Y_test):.2f} from {megabytes:.1f} me
 # ## The restricted isometry property
 #
 # We need a measure of "keeps vectors apart". The distance between two codes is
-# $\|Av - Av'\| = \|A(v - v')\|$, the length of the code of their difference. So a matrix keeps distances
-# if it keeps lengths. One that keeps all lengths, $\|Av\| = \|v\|$, is called an *isometry*.
+# $\|Av - Av'\| = \|A(v - v')\|$, the *norm* of the code of their difference. So a matrix keeps distances
+# if it keeps norms. One that keeps all norms, $\|Av\| = \|v\|$, is called an *isometry*.
 #
 # With fewer rows than columns that is impossible. The columns are then linearly dependent, so some
 # $v \ne 0$ has $Av = 0$. But we ask for less in two ways: we care only about sparse vectors, and their
-# lengths need be kept only roughly. $A$ has the
+# norms need be kept only roughly. $A$ has the
 # [**restricted isometry property**](glossary.md#restricted-isometry-property) of order $k$, the
 # $k$-RIP, if for some $\delta_k < 1$
 #
@@ -244,10 +249,10 @@ print(f"exact match {separate.score(X_test, Y_test):.2f} from {megabytes:.1f} me
 #
 # There are infinitely many sparse vectors, yet we can find the worst. Begin with those that use
 # only two columns of `small`, $a_1 = (1, 0)$ and $a_3 = (0.6, 0.8)$. Their positions are the
-# vector's [*support*](glossary.md#support). Encode two such vectors, both of squared length 2:
+# vector's [*support*](glossary.md#support). Encode two such vectors, both of squared norm 2:
 #
-# - $(1, 1)$ gives $a_1 + a_3 = (1.6, 0.8)$, of squared length 3.2. That is a ratio of 1.6.
-# - $(1, -1)$ gives $a_1 - a_3 = (0.4, -0.8)$, of squared length 0.8. That is a ratio of 0.4.
+# - $(1, 1)$ gives $a_1 + a_3 = (1.6, 0.8)$, of squared norm 3.2. That is a ratio of 1.6.
+# - $(1, -1)$ gives $a_1 - a_3 = (0.4, -0.8)$, of squared norm 0.8. That is a ratio of 0.4.
 #
 # Can another vector on this support do worse? Encode the whole circle of them.
 
@@ -261,7 +266,7 @@ print("eigenvalues:", np.linalg.eigvalsh(pair.T @ pair).round(2))
 # No. The circle becomes an ellipse, and our two codes lie along its longest and shortest axes.
 # Their ratios are the eigenvalues that the cell printed. Here is why.
 #
-# Call the support $J$, its columns $A_J$ and the entries there $v_J$. The code's squared length is
+# Call the support $J$, its columns $A_J$ and the entries there $v_J$. The code's squared norm is
 # $v_J^\top (A_J^\top A_J)\, v_J$, and in our case
 #
 # $$ A_J^\top A_J = \begin{pmatrix} 1 & 0.6 \\ 0.6 & 1 \end{pmatrix} . $$
@@ -270,7 +275,7 @@ print("eigenvalues:", np.linalg.eigvalsh(pair.T @ pair).round(2))
 # [eigenvectors](glossary.md#eigenvector), and the two factors are its eigenvalues.
 #
 # The eigenvectors are at right angles, so any other vector can be written as
-# $v_J = \xi_1 (1, 1) + \xi_2 (1, -1)$. Put that into the two squared lengths. The cross terms vanish
+# $v_J = \xi_1 (1, 1) + \xi_2 (1, -1)$. Put that into the two squared norms. The cross terms vanish
 # because of the right angle, and what remains is
 #
 # $$ \frac{\|A_J v_J\|^2}{\|v_J\|^2} = \frac{1.6\, \xi_1^2 + 0.4\, \xi_2^2}{\xi_1^2 + \xi_2^2} . $$
@@ -301,7 +306,7 @@ def rip_constant(A: Matrix, k: int) -> float:
 
 
 # %% [markdown]
-# Our pair's inner product was 0.6, and its eigenvalues $1 \pm 0.6$. So for columns of length 1,
+# Our pair's inner product was 0.6, and its eigenvalues $1 \pm 0.6$. So for columns of norm 1,
 # $\delta_2$ is the size of the largest inner product between two columns. That number is also called
 # the matrix's [mutual coherence](glossary.md#mutual-coherence). In `crowded` it is 0.96.
 
@@ -312,23 +317,26 @@ print(f"δ₂ = {rip_constant(pair, 2):.2f} for the pair, {rip_constant(crowded,
 # %% [markdown]
 # ## Three kinds of matrix
 #
-# Finding a good matrix by design is hard, but long random vectors are nearly orthogonal by themselves.
+# Finding a good matrix by design is hard, but random vectors with many entries are nearly
+# orthogonal by themselves.
 # To see why, give two columns $s'$ entries of $\pm 1 / \sqrt{s'}$ with random signs, so that each has
-# length 1. Their inner product is a sum of $s'$ independent terms, each $\pm 1/s'$. The terms have mean 0
+# norm 1. Their inner product is a sum of $s'$ independent terms, each $\pm 1/s'$. The terms have mean 0
 # and variance $1/s'^2$, and variances add, so the sum has variance $1/s'$. A typical inner product is
 # therefore about $1 / \sqrt{s'}$. To halve it, the code must be four times as long.
 #
 # Such entries are called **Bernoulli**. The slides suggest those, or **Gaussian** ones, for which the
-# variance is the same. Like the authors' program, we scale each column to length 1.
+# variance is the same. Like the authors' program, we scale each column to norm 1.
 #
 # We add a third kind for comparison. An **orthogonal** matrix has
 # [orthonormal](glossary.md#orthonormal) columns, so that $A^\top A = I$ exactly, which needs $s' \ge s$.
-# We get one by taking the nearest such matrix to a Gaussian one (its *polar factor*).
+# We get one by drawing a Gaussian matrix, and turning its columns apart, as little as possible, until
+# they are at right angles. SciPy calls the result the *polar factor*. With $s' < s$ there is no room for
+# that, and the same routine puts the *rows* at right angles instead.
 
 
 # %% tags=["export"]
 def draw_matrix(encoding: str, code_length: int, s: int, rng: np.random.Generator) -> Matrix:
-    """Draw a "gaussian", "bernoulli" or "orthogonal" matrix A (s', s) with columns of length 1.
+    """Draw a "gaussian", "bernoulli" or "orthogonal" matrix A (s', s) with columns of norm 1.
 
     Orthogonal columns need s' >= s. Below that, the rows are orthogonal before the scaling.
     """
@@ -427,10 +435,12 @@ for n in (8, 32):
 # takes a code over twice as *long* as the vector that it encodes. (The green curve goes on below
 # $s' = s$, where that matrix has orthogonal *rows*. Even that helps.)
 #
-# Compressed sensing is about long vectors of which a few entries are non-zero, like the
-# characters'. There a length proportional to $k \log(s/k)$ is enough, and is a great saving. With
-# nine entries there is nothing to save, and at any size $s - 1$ saves just one number. So SLEM, as
-# its authors ran it, has the drawback of a random code, the cross-talk, without its benefit.
+# Compressed sensing is about vectors with many entries of which a few are non-zero, like the
+# characters'. Its main theorem, which we quote from Candès and Wakin without proof, is that a random
+# matrix very probably has the RIP once $s'$ is some constant times $k \log(s/k)$. That grows very slowly
+# with $s$, so for a large $s$ the saving is great. With nine entries there is nothing to save, and at any
+# size $s - 1$ saves just one number. So SLEM, as its authors ran it, has the drawback of a random code,
+# the cross-talk, without its benefit.
 #
 # A guarantee that fails is not yet a code that fails. $\delta_{2k}$ can pass 1 because some vectors
 # are stretched, and it covers sparse vectors that are not labels. So we measure directly: add noise
@@ -449,7 +459,8 @@ for kind, n in (("gaussian", s - 1), ("bernoulli", s - 1), ("orthogonal", s)):
     print(f"{kind:11} no noise: {clean:6.1%}   noise 0.3: {noisy:.1%}")
 
 # %% [markdown]
-# Without noise, brute force always decodes a Gaussian code. A short Bernoulli matrix sometimes has
+# Without noise, brute force always decodes a Gaussian code. (The paper's faster decoder, LOMP, does
+# not, as chapter 6 shows.) A short Bernoulli matrix sometimes has
 # two equal columns, and then labels are lost outright. With noise, both random kinds trail the
 # orthogonal matrix, which needs just one more row. Chapters 5 and 7 meet the same gap with real
 # predictions.
@@ -491,7 +502,7 @@ for kind, n in (("gaussian", s - 1), ("bernoulli", s - 1), ("orthogonal", s)):
 #
 # <details class="choice"><summary>The difference of two of them can have twice as many non-zero entries</summary>
 #
-# **Right.** The distance between two code words is the length of the code of that difference.
+# **Right.** The distance between two code words is the norm of the code of that difference.
 #
 # </details>
 #
@@ -507,8 +518,8 @@ for kind, n in (("gaussian", s - 1), ("bernoulli", s - 1), ("orthogonal", s)):
 #
 # </details>
 #
-# **Q4.3** Two columns of length 1 point almost the same way. Which vector on their support has its
-# squared length shrunk the most?
+# **Q4.3** Two columns of norm 1 point almost the same way. Which vector on their support has its
+# squared norm shrunk the most?
 #
 # <details class="choice"><summary>(1, 1)</summary>
 #
@@ -518,7 +529,7 @@ for kind, n in (("gaussian", s - 1), ("bernoulli", s - 1), ("orthogonal", s)):
 #
 # <details class="choice"><summary>(1, 0)</summary>
 #
-# **Wrong.** Its code is the first column, so its length is kept exactly.
+# **Wrong.** Its code is the first column, so its norm is kept exactly.
 #
 # </details>
 #
@@ -530,7 +541,7 @@ for kind, n in (("gaussian", s - 1), ("bernoulli", s - 1), ("orthogonal", s)):
 #
 # ## Exercises
 #
-# **4.1** Find four columns of length 1, in two groups of two, with $\delta_2 < 1$ but two equal code
+# **4.1** Find four columns of norm 1, in two groups of two, with $\delta_2 < 1$ but two equal code
 # words.
 
 # %% tags=["exercise"]
@@ -559,7 +570,7 @@ check("4.1", counterexample)
 #
 # </details>
 #
-# **4.2** Write the mutual coherence of a matrix whose columns have length 1, without `rip_constant`.
+# **4.2** Write the mutual coherence of a matrix whose columns have norm 1, without `rip_constant`.
 # The matrix `small` looked good in the first picture. What is its coherence, and why does it work all
 # the same?
 

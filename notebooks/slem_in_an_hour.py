@@ -127,7 +127,8 @@ draw.one_hot_rows(Y[:6], V[:6], tables)
 # know more than that: there is exactly one 1 in the blue block and one in the orange. The paper calls
 # this *local sparsity*, and step 4 depends on it.
 #
-# **H.1** Where are the ones for a female Adelie from Torgersen? Replace the dots, and run the cell.
+# **Exercise H.1** Where are the ones for a female Adelie from Torgersen?
+# Replace the dots, and run the cell.
 
 # %% tags=["exercise"]
 ones_at = ...  # a list of positions in v, counting from 0
@@ -224,6 +225,9 @@ draw.pursuit(A.T @ z, A.T @ residual, tables)
 # 2. Close every column of that group.
 # 3. Fit $z$ by least squares with all the columns picked so far. What they cannot fit is the new
 #    residual.
+#
+# The absolute value comes from ordinary pursuit, where a column may be subtracted as well as added.
+# Ours are only ever added, so it can cause mistakes. We keep it because the paper does.
 
 
 # %%
@@ -265,7 +269,7 @@ def decode(Z, A, groups, tables):
 print(decode([z], A, groups, tables))
 
 # %% [markdown]
-# ## 5. Make sure that the code can be read
+# ## 5. Make sure that LOMP can read the code
 #
 # It worked for one penguin. Before we learn anything, let us encode and decode every class vector
 # of the training set. Rows are examples, so all the codes together are $Z = V A^\top$.
@@ -281,9 +285,10 @@ print(len(seen), "class vectors were tried")
 
 # %% [markdown]
 # Labels are lost, although these codes are exact. Even a perfect regression would get such penguins
-# wrong. The cause is in the terms that we called small. The inner product of two random columns is
-# typically about $1 / \sqrt{s'}$, and with only 8 rows a wrong column can outscore a right one.
-# A longer code should help. Here is how much, over many random matrices.
+# wrong. The codes themselves all differ, so trying every possible $v$ would find the right one. It is
+# the greedy search that goes astray, because of the terms that we called small. The inner product of
+# two random columns is typically about $1 / \sqrt{s'}$, and with only 8 rows a wrong column can outscore
+# a right one. A longer code should help. Here is how much, over many random matrices.
 
 
 # %%
@@ -332,8 +337,9 @@ print("A now has shape", A.shape)
 # This is least squares with a *penalty* on the sum of the squared weights, which keeps the fit from
 # following noise. The larger $\alpha$, the more the weights shrink.
 #
-# Put the $t_i$ in the rows of $T$, and the predictions in the rows of $H$. The gradient with respect
-# to $W$ is $2 X^\top (H - T) + 2 \alpha W$. At the minimum it is zero, so
+# Put the $t_i$ in the rows of $T$, and the predictions in the rows of $H$. Each column of $W$ is an
+# ordinary regression on one column of $T$. Side by side, their gradients make the matrix
+# $2 X^\top (H - T) + 2 \alpha W$. At the minimum it is zero, so
 # $\alpha W = X^\top (T - H)$. In the same way, the gradient with respect to $b$ is zero when the
 # errors $T - H$ sum to zero over the rows.
 #
@@ -431,10 +437,14 @@ draw.line_and_curve(mass, is_female_gentoo, grid, curves)
 # Write $\Delta_i = \hat v_i - v_i$, so that $A \hat v_i = z_i + A \Delta_i$. The objective is easy to
 # minimise over $h$ alone, or over the $\Delta_i$ alone, so we take turns.
 #
-# **With the $\Delta_i$ fixed**, two squared terms pull $h(x_i)$ towards two points: $z_i$ with weight
-# 1, and $z_i + A \Delta_i$ with weight $\gamma_1$. That is the same as one pull, with weight
-# $1 + \gamma_1$, towards their weighted mean. Divide the objective by $\lambda (1 + \gamma_1)$, and it
-# is the ridge regression of equation H.2, with
+# **With the $\Delta_i$ fixed**, two squared terms pull $h(x_i)$ towards two points: $z_i$ with weight 1,
+# and $z_i + A \Delta_i$ with weight $\gamma_1$. That is the same as one pull towards their weighted mean.
+# For any two points $a$ and $c$, multiplying out both sides shows that
+#
+# $$ \lVert h - a \rVert^2 + \gamma_1 \lVert h - c \rVert^2 = (1 + \gamma_1) \left\lVert h - \frac{a + \gamma_1 c}{1 + \gamma_1} \right\rVert^2 + \text{a constant} . $$
+#
+# Put in our two points, and divide the objective by $\lambda (1 + \gamma_1)$. What is left is the ridge
+# regression of equation H.2, with
 #
 # $$ t_i = z_i + \frac{\gamma_1}{1 + \gamma_1} A \Delta_i , \qquad \alpha = \frac{1}{2 \lambda (1 + \gamma_1)} . \tag{H.6} $$
 #
@@ -459,7 +469,10 @@ def lasso(E, A, gamma2, Delta, n_steps=20):
 
 
 # %% [markdown]
-# Training starts from $\Delta = 0$, and each round takes one turn of each kind.
+# Training starts from $\Delta = 0$, and each round takes one turn of each kind. We simply run 30 rounds,
+# and record the objective to see that they were enough. With a kernel, $W$ is never formed. But the
+# objective needs only $\lVert W \rVert^2$, and putting in $W = X^\top B$ turns that into the sum of the
+# entries of $B$ times those of $KB$.
 
 
 # %%
@@ -473,7 +486,7 @@ def train(K, V, A, lam=1.0, gamma1=1.0, n_rounds=30):
         E = K @ B + b - Z
         Delta = lasso(E, A, gamma2, Delta)
         recovery = np.sum((E - Delta @ A.T) ** 2) + gamma2 * np.abs(Delta).sum()
-        squared_weights = np.sum(B * (K @ B))  # ‖W‖², since W = XᵀB
+        squared_weights = np.sum(B * (K @ B))  # ‖W‖²
         objective.append(squared_weights / 2 + lam * (np.sum(E**2) + gamma1 * recovery))
     return B, b, objective
 
@@ -488,10 +501,11 @@ draw.training(objective, v_hat, V[2], tables)
 # Neither turn can raise the objective, and on the left it settles within a few rounds. It is
 # [convex](glossary.md#convex), shaped like a single bowl, so there is no better minimum elsewhere.
 #
-# On the right is one training penguin's $\hat v$, a compromise between her true $v$ and what the
-# regression predicts. It stays near the truth in the blue block, and gives way on the island, where
-# the regression is far off. Equation H.6 then moves her $t_i$ towards what the regression can reach.
-# So the joint term makes training care less about large errors.
+# On the right is one training penguin's $\hat v$. It stays near the true $v$ in the blue block. It gives
+# way on the island, which the regression cannot tell for an Adelie. This holds for every row: $\Delta$
+# stays at zero while the error is small, and takes up part of a large one. Equation H.6 then moves $t_i$
+# towards the prediction. So the joint term makes training care less about large errors, which
+# [chapter 5](05_joint_objective.ipynb) makes exact.
 #
 # ## 8. Predict and decode
 #
@@ -545,6 +559,11 @@ assert np.isclose(package.objective_[-1], objective[-1])
 assert np.array_equal(package.predict(X_test), predicted)
 print(f"The same {predicted.size} labels.")
 
+# %% [markdown]
+# Left to its defaults, the package tries several matrices at each length, and so ends with another
+# $A$. It also stops training sooner. Its score then differs from ours by a few birds.
+
+# %%
 default = SLEMClassifier(random_state=0).fit(X, Y)
 print(f"With its default settings the package scores {exact_match(default.predict(X_test)):.2f}.")
 
@@ -571,8 +590,8 @@ draw.probabilities(probabilities, Y_test[shown], tables)
 # %% [markdown]
 # The bars are only estimates, so some fall below 0. For the Chinstrap, each block has one clear
 # winner. For the Adelie the orange block is spread over the islands, because Adelies measure much the
-# same on all three. When LOMP looks for the columns that weigh most in $A \, p(x)$, it is looking for
-# each group's most probable class.
+# same on all three. When LOMP looks for the columns that weigh most in $A \, p(x)$, it is making a
+# rough search for each group's most probable class.
 #
 # ## Which parts matter?
 #
@@ -584,12 +603,18 @@ draw.probabilities(probabilities, Y_test[shown], tables)
 # %%
 from sklearn.ensemble import RandomForestClassifier
 
+
+def identity(V, sizes, seed):
+    return np.eye(sum(sizes))
+
+
 variants = {
     "SLEM, as built here": {},
     "published code length": {"make_matrix": lambda V, sizes, seed: random_matrix(8, 9, seed)},
     "no kernel": {"kernel": inner_product},
     "no joint term (γ₁ = 0)": {"gamma1": 0.0},
-    "no random matrix (A = I)": {"make_matrix": lambda V, sizes, seed: np.eye(9)},
+    "no random matrix (A = I)": {"make_matrix": identity},
+    "no kernel, and A = I": {"make_matrix": identity, "kernel": inner_product},
 }
 scores = {
     name: [exact_match(fit_predict(X, Y, X_test, seed, **change)) for seed in range(10)]
@@ -612,9 +637,13 @@ draw.ablation(scores)
 # predicts exactly $A$ times what it would predict from $V$. The matrix mixes the entries, and the
 # decoder has to unmix them, but the regression learns nothing more from the mixture.
 #
-# **H.2** So write what is left of SLEM without the joint term and the random matrix.
+# Most of the harm from losing the kernel also goes away with $A = I$. A linear regression's codes are
+# less exact, and with a random matrix LOMP misreads more of them.
+#
+# **Exercise H.2** Write what is left of SLEM without the joint term and the random matrix.
 # Fit one kernel ridge regression to
-# $V$ itself, and give each group the class with the largest prediction.
+# $V$ itself, and give each group the class with the largest prediction. With $\gamma_1 = 0$,
+# equation H.6 gives $\alpha = 0.5$.
 
 
 # %% tags=["exercise"]
@@ -659,13 +688,13 @@ check("H.2", plain_slem, X, Y, X_test)
 # One small table cannot judge a method. [Chapter 13](13_does_the_paper_hold.ipynb) runs such
 # experiments on eleven data sets, six of them from the paper, and finds much the same.
 #
-# - **The main idea is sound.** One regression can predict many targets at once, because a regression
-#   on one-hot vectors estimates class probabilities.
-# - **The kernel does most of the work.** Give the same kernel to one ordinary classifier for each
-#   target, and that does at least as well as SLEM on most of the data sets.
-# - **We found no gain from the random matrix or the joint term.** At the published length, LOMP
-#   loses labels before any learning begins. It is safer to decode from the class probabilities, as
-#   exercise H.2 does.
+# - **Regression on one-hot vectors is sound.** It estimates class probabilities, so one regression
+#   can predict many targets at once.
+# - **Where SLEM wins, the kernel is the likely reason.** Give the same kernel to one ordinary
+#   classifier for each target, and that does at least as well as SLEM on most of the data sets.
+# - **We found no gain from the random matrix or the joint term.** On small problems, at the published
+#   length, LOMP loses labels before any learning begins. It is safer to decode from the class
+#   probabilities, as exercise H.2 does.
 # - **Pairing helps LOMP**, since a sum of fewer columns is easier to take apart. With the safer
 #   decoder we saw little gain from it.
 # - **We found no kind of table on which SLEM is the method to choose.** If you only want a good score,

@@ -31,7 +31,7 @@ def rip_constant(A: Matrix, k: int) -> float:
 
 
 def draw_matrix(encoding: str, code_length: int, s: int, rng: np.random.Generator) -> Matrix:
-    """Draw a "gaussian", "bernoulli" or "orthogonal" matrix A (s', s) with columns of length 1.
+    """Draw a "gaussian", "bernoulli" or "orthogonal" matrix A (s', s) with columns of norm 1.
 
     Orthogonal columns need s' >= s. Below that, the rows are orthogonal before the scaling.
     """

@@ -56,7 +56,8 @@ def expect(
     advice = next((cause for wrong, cause in mistakes if same(got, wrong, tolerance)), advice)
     with np.printoptions(precision=4, suppress=True):
         values = f"should be\n{wanted}\nbut is\n{got}" if reveal else f"is not\n{got}"
-    raise Mistake(f"{advice}\n\n{what} {values}")
+    space = "" if what.endswith("\n") else " "
+    raise Mistake(f"{advice}\n\n{what}{space}{values}")
 
 
 def check(name: str, *answers: Any) -> None:

@@ -17,7 +17,7 @@ def exercise_1(counterexample: Any) -> None:
     require(A.shape[1:] == (4,), f"The shape is {A.shape}. The four vectors must be the columns.")
     require(
         np.allclose(np.linalg.norm(A, axis=0), 1, atol=ROUNDING),
-        "Each column needs length 1. Divide by np.linalg.norm(A, axis=0).",
+        "Each column needs norm 1. Divide by np.linalg.norm(A, axis=0).",
     )
     require(
         rip_constant(A, 2) < 1 - ROUNDING,

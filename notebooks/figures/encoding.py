@@ -81,7 +81,7 @@ def stretched_circle(pair: Matrix) -> None:
             label = name if ax is axes[0] else f"ratio {tip @ tip / 2:.1f}"
             ax.annotate(label, tip, (5, 5 if v[1] > 0 else -12), textcoords="offset points")
         ax.set(xlim=(-2, 2.8), ylim=(-1.8, 1.8), yticks=[-1, 0, 1], aspect="equal")
-    axes[0].set(title="Vectors of squared length 2", xlabel="$v_1$", ylabel="$v_3$")
+    axes[0].set(title="Vectors of squared norm 2", xlabel="$v_1$", ylabel="$v_3$")
     axes[1].set(title="Their codes", xlabel="$z_1$", ylabel="$z_2$")
     plt.show()
 

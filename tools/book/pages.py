@@ -22,6 +22,7 @@ MANUAL_ORDER = [
     "text",
     "tuning",
     "decisions",
+    "imputation",
     "evaluation",
     "results",
     "performance",
