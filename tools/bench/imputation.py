@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.special import expit
+from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 
 from slem import SLEMClassifierCV
@@ -45,7 +46,9 @@ def chained_equations(X: Any, Y: Any, n: int, random_state: int, scale: float) -
             others = one_hot[np.delete(table, target, axis=1)].reshape(len(Y), -1)
             D, missing = scale * np.hstack([X, others]), gaps[:, target]
             rows = rng.choice(np.flatnonzero(~missing), np.sum(~missing))
-            model = LogisticRegression(max_iter=1000, tol=1e-3).fit(D[rows], table[rows, target])
+            y = table[rows, target]
+            model = LogisticRegression(max_iter=1000, tol=1e-3) if np.ptp(y) else DummyClassifier()
+            model.fit(D[rows], y)
             log_p = model.predict_log_proba(D[missing])
             drawn = (log_p + rng.gumbel(size=log_p.shape)).argmax(axis=1)
             table[missing, target] = model.classes_[drawn]
