@@ -637,8 +637,8 @@ draw.ablation(scores)
 # predicts exactly $A$ times what it would predict from $V$. The matrix mixes the entries, and the
 # decoder has to unmix them, but the regression learns nothing more from the mixture.
 #
-# Most of the harm from losing the kernel also goes away with $A = I$. A linear regression's codes are
-# less exact, and with a random matrix LOMP misreads more of them.
+# About half of the harm from losing the kernel also goes away with $A = I$. A linear regression's codes
+# are less exact, and with a random matrix LOMP misreads more of them.
 #
 # **Exercise H.2** Write what is left of SLEM without the joint term and the random matrix.
 # Fit one kernel ridge regression to

@@ -251,8 +251,8 @@ def ablation(scores: Mapping[str, Sequence[float]]) -> None:
     """Plot each variant's scores, with a line at the first one's mean."""
     _, ax = panels(
         height=3,
-        alt="Exact match of seven variants, with a dot for each seed. The published code length and "
-        "the lack of a kernel score lower and scatter widely. The others are nearly level.",
+        alt="Exact match of seven variants, with a dot for each seed. The published code length "
+        "and the two variants without a kernel score lower. The other four are level.",
     )
     for row, values in enumerate(scores.values()):
         ax.scatter(values, row + np.linspace(-0.25, 0.25, len(values)), s=16, color=INK, alpha=0.7)
