@@ -47,19 +47,19 @@ from slem.datasets import load_adult
 #
 # Ten penguins look alike, and eight of them are Adelies. One model gives each bird 80% for Adelie,
 # and another 99%. Both predict Adelie, so both are right eight times. Accuracy cannot tell the
-# honest model from the boastful one.
+# honest model from the overconfident one.
 
 # %% [markdown]
 # The [**log loss**](glossary.md#log-loss) can. Write $p_{ic}$ for the probability that row $i$ gets
-# for class $c$. Look only at the class that came true, and take minus its logarithm:
+# for class $c$. Look only at the class that came true, and take minus its natural logarithm:
 #
 # $$ \text{log loss} = -\frac1n \sum_{i=1}^{n} \log p_{i, y_i} \tag{15.1} $$
 
 # %% [markdown]
 # Other books call this the *cross-entropy*, or the *negative log-likelihood*. It is zero for a sure
 # answer that comes true, and grows without limit as the truth's probability nears zero. The honest
-# model loses 0.22 on each Adelie and 1.61 on each of the other two. The boastful one loses 0.01 and
-# 4.61. Which loses less in all?
+# model loses 0.22 on each Adelie and 1.61 on each of the other two. The overconfident one loses
+# 0.01 and 4.61. Which loses less in all?
 
 
 # %%
@@ -72,17 +72,19 @@ for claim in (0.6, 0.8, 0.9, 0.99):
     print(f"claims {claim:.0%}: log loss {log_loss(ten, np.tile([claim, 1 - claim], (10, 1))):.2f}")
 
 # %% [markdown]
-# The true share has the least loss. It always does, as exercise 15.1 shows, and a loss with that
-# property is called a [**proper scoring rule**](glossary.md#proper-scoring-rule). A model cannot
-# improve it by boasting or by hedging, only by getting closer to the true probabilities.
+# The true share has the least loss. It always does (exercise 15.1 proves it for two classes), and a
+# loss with that property is called a [**proper scoring rule**](glossary.md#proper-scoring-rule). A
+# model cannot improve it by boasting or by hedging, only by getting closer to the true
+# probabilities.
 
 # %% [markdown]
 # ## A model that is too sure
 #
 # One target is enough for this chapter. We take Adult's marital status in three classes: married
 # (0), never married (1) and formerly married (2).
-# [Gradient boosting](glossary.md#gradient-boosting) learns it from 600 people. Another 5,000 are
-# the test rows, which only keep the score.
+# [Gradient boosting](glossary.md#gradient-boosting) learns it from 600 people. That model is a sum
+# of many small decision trees, each fitted to the errors of those before it. Another 5,000 are the
+# test rows, which only keep the score.
 
 # %%
 features, labels = load_adult(return_X_y=True)
@@ -107,9 +109,9 @@ report("test rows", y_test, P_test)
 
 # %% [markdown]
 # On new rows the model claims more than it delivers: it is *overconfident*. On its training rows it
-# looks too *modest*, because it has learnt their labels by heart. So the training rows would tell
-# us to correct it in the wrong direction. The test rows would tell the truth, but once they have
-# shaped the model they can no longer test it.
+# claims less than it delivers, because it has learnt their labels by heart. So the training rows
+# would tell us to correct it in the wrong direction. The test rows would tell the truth, but once
+# they have shaped the model they can no longer test it.
 
 # %% [markdown]
 # ## Every row takes a turn
@@ -199,8 +201,8 @@ def show_temperatures(*temperatures):
 show_temperatures(1, 2, 4)
 
 # %% [markdown]
-# At $T = 1$ the points lie below the diagonal: too sure. At $T = 4$ they lie above it: too timid.
-# Use the slider to find the best temperature by eye.
+# At $T = 1$ the points lie below the diagonal, so the model is overconfident. At $T = 4$ they lie
+# above it, and it is *underconfident*. Use the slider to find the best temperature by eye.
 
 # %% tags=["slider", "nbval-ignore-output"]
 slider(show_temperatures, "temperature", [0.5, 1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4], start=1)
@@ -230,7 +232,8 @@ draw.loss_curves(temperatures, curves)
 
 # %% [markdown]
 # The training rows ask for the lowest temperature on offer, which would be a disaster on new rows.
-# The out-of-fold curve has its minimum close to that of the test rows, so we take that one.
+# The out-of-fold curve has its minimum close to that of the test rows, though it never saw them.
+# That is the temperature to use.
 
 # %%
 T = best_temperature(np.log(P_out), y)
@@ -239,7 +242,7 @@ report(f"test rows, T = {T:.1f}", y_test, ours)
 
 # %% [markdown]
 # With that temperature the model is right exactly as often as before. Its claims are now nearer to
-# that, if a little timid, and its log loss is lower.
+# that, if a little low, and its log loss is lower.
 #
 # Notice who does what. The five copies only chose $T$, and are thrown away. The model that predicts
 # is the one fitted to all the rows. scikit-learn has the whole recipe under one name:
@@ -287,13 +290,16 @@ draw.agreement(P_slem, {"boosting as it came": P_test, "with our temperature": o
 
 # %% [markdown]
 # Each dot is one class of one test row. Against the raw probabilities the dots bend away from the
-# diagonal, and against ours they follow it. The estimator adds two things to our recipe:
+# diagonal, and against ours they follow it.
 #
-# - A high temperature takes our probabilities towards a third each. It takes the estimator's
-#   towards the classes' shares of the training rows, their [prior](glossary.md#prior), which is a
-#   better guess.
-# - A forest may give a class exactly 0, and a regression less than 0. Neither has a logarithm, so
-#   near zero the estimator replaces the logarithm by a straight line.
+# The estimator refines our recipe. A high temperature takes our probabilities towards a third each.
+# But a model that knows nothing should fall back on the classes' shares of the training rows, their
+# [prior](glossary.md#prior) $\pi$. So the estimator scales only a score's departure from the prior:
+#
+# $$ p = \operatorname{softmax}\big( \log \pi + (f - \log \pi) / T \big) . $$
+#
+# It also guards against a probability of exactly 0, which has no logarithm. Chapter 16 does that
+# with a small floor.
 
 # %% [markdown]
 # ## Where it fails: calibrated on average
@@ -310,9 +316,9 @@ for name, rows in [("spouses", spouse), ("others", ~spouse)]:
 
 # %% [markdown]
 # The model was right to be sure of the spouses, and overconfident only about the others. The
-# temperature cured the others, but made it too timid about the spouses, whose log loss went *up*. A
-# reliability diagram of all the rows is no promise about any one kind of row. If some kind matters
-# to you, draw the diagram for those rows alone.
+# temperature cured the others, but made it underconfident about the spouses, whose log loss went
+# *up*. A reliability diagram of all the rows is no promise about any one kind of row. If some kind
+# matters to you, draw the diagram for those rows alone.
 
 # %% [markdown]
 # ## What you learned

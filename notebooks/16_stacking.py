@@ -69,7 +69,8 @@ Y_test = (true_probabilities(X_test) > rng.random((len(X_test), 3))).astype(int)
 # Several models that answer together are an [ensemble](glossary.md#ensemble), and its members are
 # called [**learners**](glossary.md#learner), or *base learners*. Ours are logistic regression, the
 # same on chapter 8's kernel [landmarks](glossary.md#landmark), and a
-# [random forest](glossary.md#random-forest). Which will suit which target?
+# [random forest](glossary.md#random-forest). A forest averages many decision trees, each grown on a
+# random sample of the rows until it fits them perfectly. Which will suit which target?
 
 # %%
 learners = {
@@ -94,7 +95,8 @@ draw.views(true_probabilities, fitted)
 # ## Two opinions into one
 #
 # The *odds* of a class are its probability divided by that of the other class, so 0.8 is 4 to 1.
-# Say that one learner gives odds of 4 to 1, and another 9 to 1. If they looked at unrelated
+# Say that one learner gives odds of 4 to 1, and another 9 to 1. Let the two classes be equally
+# common, so that the odds are 1 to 1 before any evidence. If the learners looked at unrelated
 # evidence, we should multiply, and get 36 to 1. If they looked at the same evidence, that would
 # count it twice. It is then safer to meet in the middle, at $4^{1/2} \cdot 9^{1/2} = 6$ to 1. And
 # if the second learner is useless, we want $4^1 \cdot 9^0 = 4$ to 1.
@@ -231,6 +233,11 @@ draw.contest(pd.DataFrame(weights, index=list(learners)), losses)
 # targets, and the stack is level with the best on each. Equal weights are not, though a temperature
 # closes most of their gap. The last line is the loss of the true probabilities, which no model can
 # expect to beat.
+#
+# So the stack does not beat its best learner here. Each of our targets suits one learner, and
+# picking that one by cross-validation would have done as well. A blend gains more where the
+# learners err on different rows. Chapter 18 meets such a table, on which taking away either of two
+# learners does harm.
 
 # %% [markdown]
 # ## Why out of fold?
@@ -284,7 +291,8 @@ compared.round(2)
 #
 # A shared learner is fitted once for all the targets, which is called *multi-task learning*. It is
 # quick, and lets targets with a common cause help each other. A target's own learner can ignore
-# what matters only to the others.
+# what matters only to the others. A kernel's feature weights multiply the features before distances
+# are measured, so that a useless feature need not make like rows look far apart.
 #
 # To save time, the estimator drops a learner as soon as the folds show that it adds next to
 # nothing.
@@ -307,11 +315,11 @@ for size, found in by_size.items():
 draw.few_rows(by_size, losses.loc["equal weights", "disc"])
 
 # %% [markdown]
-# With 20 rows, fitted weights lose to equal ones about half the time, and some lose by far. A few
-# rows may all be predicted rightly by luck, and then nothing stops the weights from growing. This
-# is [overfitting](glossary.md#overfitting) again, one level up, and the cure is again
-# [regularisation](glossary.md#regularisation). The estimator adds a penalty that pulls its weights
-# towards equal ones. Exercise 16.3 builds it.
+# The vertical axis is logarithmic. With 20 rows, fitted weights often lose to equal ones, and some
+# lose by far. A few rows may all be predicted rightly by luck, and then nothing stops the weights
+# from growing. This is [overfitting](glossary.md#overfitting) again, one level up, and the cure is
+# again [regularisation](glossary.md#regularisation). The estimator adds a penalty that pulls its
+# weights towards equal ones. Exercise 16.3 builds it.
 #
 # Nor can a stack find a pattern that all its learners miss. On the tiles it stays well short of the
 # truth, because its best learner does.

@@ -57,9 +57,10 @@ draw.pair_tables({"the truth": joint, "the product": multiplied}, species, islan
 
 # %% [markdown]
 # The product's favourite is an Adelie from Dream, and not one of the ten is that. Multiplying
-# assumes that, among birds with the same features, one target says nothing about another. That is
-# [**conditional independence**](glossary.md#conditional-independence), and here it is false. We
-# want the table on the left, the [**joint distribution**](glossary.md#joint-distribution).
+# assumes that, among birds with the same features, one target says nothing about another. Recall
+# that this is [conditional independence](glossary.md#conditional-independence), and here it is
+# false. We want the table on the left, the
+# [**joint distribution**](glossary.md#joint-distribution).
 #
 # The repair is small. Ask for the species first. Then ask for the island *given that species*:
 # among the Adelies it is half Biscoe and half Torgersen, and among the Chinstraps always Dream.
@@ -79,17 +80,16 @@ draw.tree(first, second, species, islands)
 # $$ P(y \mid x) = \prod_{j=1}^{q} P(y_j \mid x,\; y_1, \dots, y_{j-1}) \tag{17.1} $$
 
 # %% [markdown]
-# Each factor is a *conditional distribution*. We call it a *link*, and the classes before it,
-# $y_1, \dots, y_{j-1}$, a *prefix*.
+# Each factor is a *conditional distribution*. We call it, and the classifier that estimates it, a
+# *link*, and the classes before it, $y_1, \dots, y_{j-1}$, a *prefix*.
 
 # %% [markdown]
 # ## One classifier for each link
 #
 # A link predicts one target from the features and a prefix. That is an ordinary classifier with
 # some more columns. Together the links make a [**classifier chain**](glossary.md#classifier-chain).
-# Chapter 10's chain kept one earlier target for each link, and passed on only its best guess. This
-# one keeps them all, and their probabilities, so it is a *probabilistic* classifier chain. In
-# training, each link is given the true prefix.
+# Chapter 10's chains passed on only each link's best guess. This one keeps the probabilities, so it
+# is a *probabilistic* classifier chain. In training, each link is given the true prefix.
 #
 # We try it on five made-up targets with three classes each. They share a hidden cause, so they
 # depend on each other even when the features are known.
@@ -274,7 +274,7 @@ for width in (1, 2, 4):
 # %%
 model = SLEMClassifierCV(learners=["linear"], random_state=0).fit(X, Y)
 answers, p = model.predict_top(X_test, k=K**q)
-theirs = np.zeros_like(table)
+theirs = np.zeros_like(table)  # each answer's probability goes to that vector's column
 for answer, chance in zip(answers, p.T, strict=True):
     theirs[np.arange(len(X_test)), np.ravel_multi_index(answer.T, [K] * q)] += chance
 report("SLEMClassifierCV", theirs)
@@ -301,9 +301,14 @@ assert np.allclose(model.predict_proba(X_test, given=last_only)[0], by_sums, ato
 #
 # The stack has already used the features. So a prefix is informative only as far as it was not
 # foreseen. The measure of that is a [residual](glossary.md#residual): an earlier target's one-hot
-# class, less the probabilities that the stack gave it. The link is a small logistic regression that
-# adds a multiple of each residual to the stack's log odds. Say that it has learnt the coefficient 2
-# from Gentoo to Biscoe, and that a prefix says Gentoo.
+# class, less the probabilities that the stack gave it. Write $p_j$ for the stack's probabilities
+# for target $j$, and $v_j$ for that target's one-hot class. The link is a small logistic
+# regression, which adds a matrix $C_{ji}$ times each earlier residual to the stack's scores:
+#
+# $$ P(y_j \mid x,\; y_1, \dots, y_{j-1}) = \operatorname{softmax}\Big( \log p_j + \sum_{i < j} C_{ji}\, (v_i - p_i) \Big) \tag{17.2} $$
+
+# %% [markdown]
+# Say that it has learnt the coefficient 2 from Gentoo to Biscoe, and that a prefix says Gentoo.
 #
 # | The stack gave Gentoo | Residual | The odds of Biscoe are multiplied by |
 # |---|---|---|
@@ -313,17 +318,13 @@ assert np.allclose(model.predict_proba(X_test, given=last_only)[0], by_sums, ato
 # In the first line the bird already looked like a Gentoo, and the stack's probability of Biscoe
 # allowed for that. In the second it did not, so learning the species changes much.
 #
-# The estimator has two more devices, for dependence that a small correction cannot express.
+# A strict rule, as when the town fixes the country, is more than a small correction. For those the
+# estimator has another kind of link, a *conditional probability table*. It counts how often each
+# class occurred with each class of one or two earlier targets. [The manual](../docs/tuning.md) has
+# the details.
 #
-# - **A strict rule**, as when the town fixes the country. The link is then a *conditional
-#   probability table*. It counts how often each class occurred with each class of one or two
-#   earlier targets.
-# - **A few class vectors that cover many rows.** The stack then learns one more target, "which of
-#   those vectors is it?", as chapter 10's [class powerset](glossary.md#class-powerset) would. Each
-#   link uses that prediction as further evidence.
-#
-# For each target it keeps the kind of link that predicts held-out rows best, which may be none at
-# all. `groups_` lists the targets that ended up linked.
+# For each target the estimator keeps the kind of link that predicts held-out rows best, which may
+# be none at all. `groups_` lists the targets that ended up linked.
 
 # %% [markdown]
 # ## Where it fails: a link too simple for its job
@@ -397,7 +398,7 @@ print(
 # </details>
 #
 # **Q17.3** Two targets go together only because both follow from the same feature, which the model
-# has. What does a link between them gain?
+# has. What does the later one's link gain from seeing the earlier one?
 #
 # <details class="choice"><summary>Much, since the targets are strongly dependent</summary>
 #

@@ -48,10 +48,12 @@ from slem.datasets import load_adult
 from slem.evaluation import win_tie_loss
 
 # %% [markdown]
-# ## The three chapters in a row
+# ## One table for all three
 #
 # We build the whole model by hand first, on 1,500 people from Adult. Our plain code needs every
-# class to occur in every fold, so we leave out the people whose class is rarer than one in 200.
+# class to occur in every fold, so we leave out the people whose class is rarer than one in 200. As
+# chapter 9 said, this is a benchmark: predicting people's race or sex is not a use that we
+# recommend.
 
 # %%
 features, labels = load_adult(return_X_y=True)
@@ -68,10 +70,11 @@ classes, test_classes = numbering.transform(Y), numbering.transform(Y_test)
 print(f"{np.sum(~common)} of {len(common):,} people left out; targets:", *Y.columns)
 
 # %% [markdown]
-# **Step 1: scores** (chapter 15). Each learner scores each target twice. It scores the training
-# rows [out of fold](glossary.md#out-of-fold-prediction), and those scores will teach the next two
-# steps. Then it is fitted to all the training rows, and scores the test rows. This is the slow
-# step.
+# ## Step one: out-of-fold scores
+#
+# Each learner scores each target twice, as in chapter 15. It scores the training rows
+# [out of fold](glossary.md#out-of-fold-prediction), and those scores will teach the next two steps.
+# Then it is fitted to all the training rows, and scores the test rows. This is the slow step.
 
 # %%
 FLOOR = 0.001
@@ -93,7 +96,9 @@ for name, learner in learners.items():
 
 
 # %% [markdown]
-# **Step 2: a stack** (chapter 16). Each target weighs the learners so that its out-of-fold
+# ## Step two: a stack
+#
+# As in chapter 16, each target weighs the learners so that its out-of-fold
 # [log loss](glossary.md#log-loss) is least. The same weights then blend the test rows' scores.
 
 
@@ -127,10 +132,13 @@ P_out, P_test = stack(learners)
 
 
 # %% [markdown]
-# **Step 3: a chain** (chapter 17). A link never sees the features. Its inputs are the stack's log
-# probabilities for its own target, and the residuals of the targets before it. It too learns from
-# the out-of-fold probabilities. On their own training rows the learners would be nearly always
-# right, and the links would never see a realistic residual.
+# ## Step three: a chain
+#
+# These are the links of equation 17.2, except that ours may also reweigh the stack's own scores. A
+# link never sees the features. Its inputs are the stack's log probabilities for its own target, and
+# the residuals of the targets before it. It too learns from the out-of-fold probabilities. On their
+# own training rows the learners do too well, so the residuals there are smaller than those of new
+# rows.
 
 
 # %%
@@ -154,8 +162,23 @@ def probability(links, P, vectors):
 
 links = fit_chain(P_out)
 
+# %% [markdown]
+# What has a link learnt? The last one predicts sex. Here are its coefficients for the residuals of
+# marital status. A negative one lowers the odds of "Male" when that status turns up unforeseen.
+
+# %%
+inputs = [*numbering.categories_[-1], *np.concatenate(numbering.categories_[:-1])]
+coefficients = pd.Series(links[-1].coef_[0], index=inputs)
+print((coefficients[numbering.categories_[1]].round(1) + 0).to_string())
 
 # %% [markdown]
+# The largest is for the widowed. Someone who unexpectedly proves to be widowed is likelier to be a
+# woman than the features alone suggested.
+
+
+# %% [markdown]
+# ## Does it beat the forest?
+#
 # That is the whole model. To predict, we try each class vector that occurred in training, and take
 # the likeliest. Here it is beside `SLEMClassifierCV`, the paper's method, and three peers with
 # scikit-learn's defaults: a forest, and [gradient boosting](glossary.md#gradient-boosting) and
@@ -186,7 +209,9 @@ for name, rival in rivals.items():
 
 # %% [markdown]
 # Our three steps are about level with the estimator, and on exact match both are ahead of the rest.
-# Of the peers, the simplest does best: 1,500 noisy rows are few for trees.
+# Of the peers, the simplest does best: 1,500 noisy rows are few for trees. Note that logistic
+# regression is level with us on the Hamming score. The peers predict each target by itself, which
+# is the wrong aim for exact match, so much of our lead there comes from predicting whole vectors.
 
 # %% [markdown]
 # ## What the estimator adds
@@ -204,17 +229,17 @@ for name, rival in rivals.items():
 # | Tried the class vectors seen in training | Tries them all, or uses [beam search](glossary.md#beam-search) if there are too many |
 # | Left out rare classes, and shuffled the rows | Takes rare classes, missing labels, weights, and [rows that depend on each other](12_a_fair_comparison.ipynb#Rows-that-depend-on-each-other) |
 #
-# [The manual](../docs/tuning.md) describes each of these. From here on, whatever the estimator
-# answers, you can think of it as reading our `table`.
+# [The manual](../docs/tuning.md) describes each of these. Whatever the estimator answers, it reads
+# from a table like chapter 17's, with a probability for each class vector.
 
 # %% [markdown]
 # ## What is each part worth?
 #
 # An [**ablation**](glossary.md#ablation) takes one part away, fits again, and measures the harm. We
 # do it to our own version, where we can see what is removed. To do without a learner, leave it out
-# of the stack. To do without the chain, give each link an input without residuals, so that the
-# targets are independent. We measure by the log loss of the whole class vector, which is less noisy
-# than a count of right answers.
+# of the stack. To do without the chain, leave the residuals out of the links, so that no target
+# hears of another. We measure by the log loss of the whole class vector, which is less noisy than a
+# count of right answers.
 
 
 # %%
@@ -225,6 +250,7 @@ def row_losses(names):
 
 
 def unlinked_losses(j):
+    """Return each test row's log loss for target j, from a link that has no prefix."""
     link = LogisticRegression(max_iter=1000).fit(np.log(P_out[j]), classes[:, j])
     P = link.predict_proba(np.log(P_test[j]))
     return -np.log(P[np.arange(len(P)), test_classes[:, j]])
@@ -251,14 +277,15 @@ print(f"the estimator's {-model.log_likelihood(X_test, Y_test).mean():.2f}")
 draw.harms(rises.mean(), margins=2 * rises.sem())
 
 # %% [markdown]
-# The chain is worth far more than any learner, since marital status and sex go together in ways
-# that the features leave open. The linear learner and the forest each add a little, and their
-# intervals stay clear of zero. The kernel adds next to nothing. That does not make it useless.
+# The chain is worth far more than any learner, so these targets depend on each other in ways that
+# the features leave open. The linear learner and the forest each add a little, and their intervals
+# stay clear of zero. The kernel adds next to nothing.
 #
-# An ablation measures what a part adds *to all the others*, on *one table*. Adult is noisy and
-# mostly one-hot columns, which suits a linear model. On chapter 16's disc and tiles, it was the
-# linear learner that added nothing. Nor do the intervals say what other *training* rows would give.
-# The manual has [an ablation of the estimator over many tables](../docs/tuning.md).
+# That does not make it useless. An ablation measures what a part adds *to all the others*, on *one
+# table*. Adult is noisy and mostly one-hot columns, which suits a linear model. On chapter 16's
+# disc and tiles, it was the linear learner that added nothing. Nor do the intervals say what other
+# *training* rows would give. The manual has
+# [an ablation of the estimator over many tables](../docs/tuning.md).
 
 # %% [markdown]
 # ## Asking the distribution
@@ -341,9 +368,12 @@ draw.leads(leads)
 
 # %% [markdown]
 # A mark to the right of the dashed line is a lead for the estimator. Most marks are there, and its
-# largest leads are much larger than its worst deficits, which are printed above the figure. Which
-# of these differences are more than luck? Chapter 12 showed that the plain t-test on folds finds
-# too many, so we count wins, ties and losses by the corrected one.
+# largest leads are much larger than its worst deficits, which are printed above the figure. Do not
+# make much of the very largest. These are the paper's shuffled folds, and chapter 13 showed that
+# they leak on the two time series, Rf1 and Scm20d. There a flexible model can copy a row's
+# neighbours in time, and logistic regression cannot. Which of these differences are more than luck?
+# Chapter 12 showed that the plain t-test on folds finds too many, so we count wins, ties and losses
+# by the corrected one.
 
 # %%
 pd.concat(
@@ -352,7 +382,7 @@ pd.concat(
 )
 
 # %% [markdown]
-# Each entry counts the data sets on which the estimator wins, ties and loses. Wins far outnumber
+# Each entry counts the data sets on which the estimator wins, ties and loses. There are hardly any
 # losses. But many comparisons with the trees are ties, which only says that ten folds cannot tell
 # the two apart. Remember too that we designed it with these very sets in view. Your own data are
 # the harder test.
@@ -489,10 +519,10 @@ for warning in caught:
 rise = ...
 standard_error = ...
 
-check("18.1", rise, standard_error, row_losses(["forest"]), whole)
+check("18.1", rise, standard_error, row_losses, whole)
 
 
-# %% [markdown]
+# %% [markdown] tags=["nbval-ignore-output"]
 # <details><summary>Hint</summary>
 #
 # Take the difference from `whole` row by row. The standard error of a mean is the standard
@@ -529,7 +559,7 @@ def suspects(model, X, typed, target):
 
 check("18.2", suspects)
 
-# %% [markdown]
+# %% [markdown] tags=["nbval-ignore-output"]
 # <details><summary>Hint</summary>
 #
 # A row is suspect if its typed class is unlikely, given its features *and its other labels*. That
@@ -550,7 +580,7 @@ check("18.2", suspects)
 # typed = Y_test.astype(str)
 # typed.iloc[:100, -1] = np.where(typed["sex"].iloc[:100] == "Male", "Female", "Male")
 # caught = np.sum(suspects(model, X_test, typed, "sex")[:100] < 100)
-# print(f"about {round(caught, -1)} of the 100")
+# print(f"{caught} of the 100")
 # ```
 #
 # A blind choice of 100 among 4,000 catches 2.5 on average. The model catches many more, chiefly

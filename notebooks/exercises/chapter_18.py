@@ -11,7 +11,10 @@ from exercises import expect
 from slem._core.types import Matrix
 
 
-def exercise_1(rise: Any, standard_error: Any, forest: Matrix, whole: Matrix) -> None:
+def exercise_1(
+    rise: Any, standard_error: Any, row_losses: Callable[[list[str]], Matrix], whole: Matrix
+) -> None:
+    forest = row_losses(["forest"])
     differences = forest - whole
     expect(
         "`rise`",

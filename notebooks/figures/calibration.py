@@ -47,8 +47,8 @@ def reliability(y: Codes, claims: Mapping[str, Matrix]) -> None:
         means = [[part[bins == number].mean() for number in full] for part in (claimed, right)]
         ax.axline((0.5, 0.5), slope=1, color=GREY, lw=1)
         ax.plot(*means, "o-", color=BLUE, ms=4)
-        ax.text(0.33, 0.96, "too timid", color=GREY)
-        ax.text(1, 0.33, "too sure", color=GREY, ha="right")
+        ax.text(0.33, 0.96, "underconfident", color=GREY)
+        ax.text(1, 0.33, "overconfident", color=GREY, ha="right")
         ax.set(title=title, xlabel="claimed probability", aspect="equal")
         ax.set(xlim=(0.3, 1.03), ylim=(0.3, 1.03), xticks=[0.4, 0.6, 0.8, 1])
     axes[0, 0].set(ylabel="share that is right", yticks=[0.4, 0.6, 0.8, 1])
