@@ -143,7 +143,7 @@ def _refuse_look_alikes(column: pd.Series, classes: NDArray[Any]) -> None:
     for spellings in look_alikes(label for label in classes.tolist() if isinstance(label, str)):
         raise ValueError(
             f"Target {column.name!r} has the classes {spellings}, which differ only in case, "
-            "spaces or a full stop. If they are one class, spell them alike, as with "
+            "spaces or punctuation. If they are one class, spell them alike, as with "
             ".str.strip().str.lower(). If not, convert the column with .astype('category')."
         )
 
@@ -346,7 +346,7 @@ class Targets:
                 rows = table.index[positions[codes] == UNSEEN].tolist()
                 raise ValueError(
                     f"In {what}, target {name!r} has the class {_listed(new)}, which fit did not "
-                    f"see, in these rows: {_listed(rows)}. It saw {_listed(classes.tolist())}."
+                    f"see. It saw {_listed(classes.tolist())}. Look at these rows: {_listed(rows)}."
                 )
             _refuse_other_kind(name, **{"fit": classes, what: seen})
             Y[:, place[name]] = positions[codes]

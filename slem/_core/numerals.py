@@ -17,7 +17,8 @@ from slem._core.types import Matrix
 
 
 def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
-    whole = rf"(?:\d++|[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})++)"
+    lakhs = r"(?:(?:,\d\d)+(?=,))?" if thousands == "," else ""  # as in India: 12,34,567
+    whole = rf"(?:\d++|[1-9]\d{{0,2}}{lakhs}(?:[{thousands} '’]\d{{3}})++)"
     return re.compile(rf"[+-]?(?:{whole}(?:[{decimal}]\d*+)?|[{decimal}]\d++)(?:[eE][+-]?\d++)?")
 
 

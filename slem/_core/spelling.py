@@ -6,9 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 _SPREADSHEET_ERROR = re.compile(r"#N/[AD]|#NV|#[¡¿]?[\w/]+[!?]")  # such as #REF!, in any language
-_BLANKS = {"?", "NaN", "nan", "<NA>"}
+_BLANKS = {"?", "NaN", "nan", "<NA>", "NaT", r"\N"}  # the last is a database's NULL
 _NO_NUMBER = {"na", "n/a", "n.a.", "nan", "null", "none", "."}
-_GENOTYPE = re.compile(r"[a-z]|(?:([a-z])\1+)+")
+GENOTYPE = re.compile(r"(?:([a-z])\1+)+", re.IGNORECASE)
+_AS_TYPED = str.maketrans("‘’“”–—−", "''\"\"---", "\u200b")  # undoes an editor's typography
 _LONGEST_SYMBOL = 4  # letters
 
 
@@ -38,12 +39,13 @@ def is_code(text: str) -> bool:
     """Say whether case may carry the meaning, as in a genotype (Aa), unit (mM) or key (x7Fk)."""
     is_usual = text in (text.lower(), text.upper(), text.title(), text.capitalize())
     is_key = len(text) <= _LONGEST_SYMBOL or (text.isalnum() and not text.isalpha())
-    return bool(_GENOTYPE.fullmatch(text.lower())) or (is_key and not is_usual)
+    is_letter = len(text) == 1 and text.isascii() and text.isalpha()
+    return is_letter or bool(GENOTYPE.fullmatch(text)) or (is_key and not is_usual)
 
 
 def trim(text: str) -> str:
-    """Remove spare spaces, and a closing full stop or the .0 of a whole number."""
-    text = " ".join(unicodedata.normalize("NFC", text).split())
+    """Remove typography, spare spaces, and a closing full stop or the .0 of a whole number."""
+    text = " ".join(unicodedata.normalize("NFC", text).translate(_AS_TYPED).split())
     return re.sub(r"^(-?\d+)\.0+$|(?<=\w)\.$", r"\1", text)
 
 

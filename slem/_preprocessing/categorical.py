@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from slem._core.numerals import Notation, notation_of, readings
-from slem._core.spelling import fold, is_blank, is_code, look_alikes, means_no_number, trim
+from slem._core.spelling import fold, is_blank, is_code, listing, look_alikes, means_no_number, trim
 from slem._preprocessing.encoder import MISSING, Encoder
 
 _UNSEEN = -1
+_NEXT_TO_NONE = 0.1  # of the rows
+_AS_MANY = 0.8  # of the categories, for a later table may lack the rare ones
 _TRUTHS = {"true": {1.0}, "false": {0.0}}
 
 
@@ -32,6 +34,9 @@ class Categories(Encoder):
 
     kind = "category"
     names: list[str]
+    is_complete: bool = (
+        False  # so few training rows had a value of their own that new ones are rare
+    )
 
     @classmethod
     def learn(cls, column: pd.Series) -> Self:
@@ -42,11 +47,13 @@ class Categories(Encoder):
             for spellings in look_alikes(names):
                 for rarer in spellings[1:]:
                     del names[rarer]
-        return cls(sorted({*names, *[MISSING] * column.hasnans}))
+        is_complete = list(counts.values()).count(1) < _NEXT_TO_NONE * counts.total()
+        return cls(sorted({*names, *[MISSING] * column.hasnans}), is_complete)
 
     def transform(self, column: pd.Series) -> Any:
         places = self._places(column)
         is_seen = places != _UNSEEN
+        self._refuse_other_coding(column[~is_seen].dropna(), column.count())
         starts = np.append(0, np.cumsum(is_seen))
         shape = len(column), len(self.names)
         return sparse.csr_matrix((np.ones(starts[-1]), places[is_seen], starts), shape)
@@ -56,6 +63,22 @@ class Categories(Encoder):
 
     def unknown(self, column: pd.Series) -> NDArray[np.bool_]:
         return np.isin(self._places(column), [_UNSEEN, self._exact.get(MISSING, _UNSEEN)])
+
+    def _refuse_other_coding(self, unseen: pd.Series, n_filled: int) -> None:
+        """Refuse a column whose categories were all replaced, as yes and no by 1 and 0.
+
+        Another coding has about as many values as training had. A fold that holds out whole sites
+        has only new values too, but far fewer.
+        """
+        if not self.is_complete or len(unseen) <= (1 - _NEXT_TO_NONE) * n_filled:
+            return
+        known, new = [name for name in self.names if name != MISSING], unseen.unique().tolist()
+        are_numbers_for_words = unseen.dtype.kind in "biuf" and not self._by_number
+        if are_numbers_for_words or len(new) >= max(2, _AS_MANY * len(known)):
+            raise ValueError(
+                f"had {listing(known, 6)} in fit, and now has {listing(new, 6)} instead. Write "
+                "both tables alike, or if its values never recur, fit with the kind 'ignore'."
+            )
 
     def _places(self, column: pd.Series) -> NDArray[np.intp]:
         """Return the position of each row's category."""

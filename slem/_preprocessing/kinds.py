@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from slem._core.cells import MANY, Cells, Unreadable
-from slem._core.numerals import Numerals
+from slem._core.numerals import Numerals, notation_of
 from slem._core.spelling import is_blank
 from slem._preprocessing.categorical import Categories
 from slem._preprocessing.date_forms import DateForm, look_like_dates, refuse_unclear_years
@@ -61,15 +61,17 @@ def _kind_of(column: pd.Series) -> str:
     numerals = Numerals(column)
     if look_like_dates(numerals.cells.texts):
         return "date"
-    if numerals.are_numbers() and _are_measurements(numerals):
+    # What load left as text has a worded answer, such as 15+, though this fold may lack it.
+    most_codes = MANY if notation_of(column) else _FEW
+    if numerals.are_numbers() and _are_measurements(numerals, most_codes):
         numbers = pd.Series(numerals.read()[0], name=column.name)
         return "identifier" if _numbers_the_rows(numbers.dropna()) else "number"
     return "text" if _is_free_text(numerals.cells) else _kind_of_codes(column)
 
 
-def _are_measurements(numerals: Numerals) -> bool:
+def _are_measurements(numerals: Numerals, most_codes: int) -> bool:
     """Tell numbers that a reader left as text from a short list of codes, such as "1", "2", "3"."""
-    is_short = len(numerals.cells.texts) <= _FEW
+    is_short = len(numerals.cells.texts) <= most_codes
     try:
         numerals.refuse_ticks()
         numerals.refuse_strays()

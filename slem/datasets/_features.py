@@ -40,7 +40,7 @@ def type_features(
     # In a comma-separated file a bare 1.234 is what every program writes for a fraction.
     bare_point = table.separator == "," and not marks
 
-    notations: dict[str, Notation] = {}
+    notations = {name: Notation() for name in untyped if name not in numeric}
     faults = []
     for name, numerals in numeric.items():
         mark = "." if name in table.computed else decimal

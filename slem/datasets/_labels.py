@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from slem._core.cells import MANY
 from slem._core.numerals import Numerals, readings
-from slem._core.spelling import is_no_answer, listing, look_alikes, means_no_number
+from slem._core.spelling import GENOTYPE, is_no_answer, listing, look_alikes, means_no_number
 from slem.datasets._features import describe_infinity
 from slem.datasets._table import Table
 
 WHOLE = re.compile(r"(0|-?[1-9]\d{0,17})(?:[.,]0{1,2})?", re.ASCII)
-MAY_BE_A_GAP = re.compile(r"n/?a|n\.a\.|null|\.|-", re.IGNORECASE)  # "None" is a usual answer
+MAY_BE_A_GAP = re.compile(r"n/?a|n\.a\.|null|[-–—.]+", re.IGNORECASE)  # "None" is a usual answer
 
 
 def mark_gap_words(table: Table, targets: list[str]) -> None:
@@ -36,8 +36,10 @@ def mark_gap_words(table: Table, targets: list[str]) -> None:
 
 
 def _doubtful(column: pd.Series) -> list[str]:
+    """Return the labels that may be gaps. Beside a plus, dashes are the other end of a scale."""
     labels = list(map(str, column.dropna().unique()))
-    return [x for x in labels if MAY_BE_A_GAP.fullmatch(x) and not (x == "-" and "+" in labels)]
+    doubtful = filter(MAY_BE_A_GAP.fullmatch, labels)
+    return [label for label in doubtful if label.strip("-–—") or "+" not in labels]
 
 
 def rows_to_keep(table: Table, targets: list[str], missing_targets: str) -> NDArray[np.bool_]:
@@ -99,14 +101,17 @@ def _settled(column: pd.Series, unit: str) -> pd.Series:
             f"looks continuous: it has {len(labels)} different numbers, such as {fractions[0]}. "
             "Cut it into classes"
         )
-    for letter in labels:
-        if len(letter) == 1 and letter.isupper() and letter.lower() in labels:
-            raise ValueError(
-                f"has {letter!r} and {letter.lower()!r}, which may be one class or two. Spell each "
-                "class in one way"
-            )
     for group in look_alikes(labels):
         column = column.mask(column.isin(group), group[0])
+    # What still differs only in case is a code or a slip. Only a genotype is surely a code.
+    spellings: dict[str, str] = {}
+    for label in map(str, column.dropna().unique()):
+        first = spellings.setdefault(label.lower(), label)
+        if first != label and not GENOTYPE.fullmatch(label):
+            raise ValueError(
+                f"has {first!r} and {label!r}, which may be one class or two. Spell each class in "
+                "one way"
+            )
     return column
 
 

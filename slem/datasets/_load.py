@@ -18,7 +18,7 @@ from slem.datasets._files import decode, read_bytes
 from slem.datasets._gaps import Gaps
 from slem.datasets._labels import mark_gap_words, rows_to_keep, type_labels
 from slem.datasets._mat import is_mat, read_mat
-from slem.datasets._rows import refuse_headings, refuse_named_total, refuse_sums
+from slem.datasets._rows import refuse_headings, refuse_named_total, refuse_summaries
 from slem.datasets._table import Table
 from slem.datasets._workbook import is_workbook, read_workbook
 
@@ -193,7 +193,7 @@ def _assemble(
     if faults or label_faults:
         raise ValueError("\n".join(faults + label_faults))
     if not table.is_typed:
-        refuse_sums(X, table.unit)
+        refuse_summaries(X, table.unit)
 
     Y.columns = names
     X.index = Y.index = pd.RangeIndex(len(keep)) if keep.all() else np.flatnonzero(keep)

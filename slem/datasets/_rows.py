@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from slem._core.numerals import as_quantity
 from slem._core.spelling import listing, means_no_number
+from slem._core.types import Matrix
 from slem.datasets._table import Table
 
 QUESTION = re.compile(r"\d+\. [^\W\d].*|.*[?？]", re.DOTALL)  # numbered, or asked
@@ -28,6 +29,7 @@ LAST_ROWS = 3  # in which a summary may stand, besides the first
 FEWEST_SUMMED = 5  # rows, below which one may be the sum of the others by chance
 LARGEST_SHARE = 0.9  # of a sum, that one of its terms may have
 ROUNDING = 1e-3  # of a sum, as a share of it
+CENTRE = 0.01  # how near a mean is to the true one, as a share of the usual distance from it
 
 
 def refuse_headings(table: Table, droppable: list[str], skipped: int) -> None:
@@ -90,17 +92,31 @@ def refuse_named_total(table: Table, categorical: list[str]) -> None:
                 )
 
 
-def refuse_sums(X: pd.DataFrame, unit: str) -> None:
-    """Refuse a first or last row in which most numbers are the sums of their columns."""
-    numbers = np.nan_to_num(X.select_dtypes(float).to_numpy(dtype=float))
-    is_summed = np.count_nonzero(numbers, axis=0) > FEWEST_SUMMED
+def refuse_summaries(X: pd.DataFrame, unit: str) -> None:
+    """Refuse a first or last row in which most numbers are the sums or means of their columns."""
+    numbers = X.select_dtypes(float).to_numpy(dtype=float)
     for at in sorted({0, *range(len(X))[-LAST_ROWS:]}):
-        row, others = numbers[at], np.delete(numbers, at, axis=0)
-        # A row that merely equals the largest of the others is no sum.
-        is_larger = np.abs(others).max(axis=0, initial=0) < LARGEST_SHARE * np.abs(row)
-        with np.errstate(all="ignore"):  # a sum may overflow
-            is_sum = np.isclose(row, others.sum(axis=0), ROUNDING, 0) & is_summed & is_larger
-        if is_sum.sum() > np.count_nonzero(row) / 2:
+        # Leave out the rows below a last one, which may be summaries too.
+        row, data = numbers[at], numbers[:at] if at else numbers[1:]
+        if len(data) >= FEWEST_SUMMED and _sums_up(row, data):
             raise ValueError(
-                f"{unit} {X.index[at]} holds the totals of the other rows. Remove it from the file."
+                f"{unit} {X.index[at]} holds the totals or averages of the other rows. Remove it "
+                "from the file."
             )
+
+
+@np.errstate(all="ignore")  # a sum may overflow, and a column be empty
+def _sums_up(row: Matrix, data: Matrix) -> bool:
+    terms = np.nan_to_num(data)
+    sums, sizes = terms.sum(axis=0), np.abs(terms)
+    is_sum = np.isclose(row, sums, ROUNDING, 0) & ((sizes > 0).sum(axis=0) >= FEWEST_SUMMED)
+    is_sum &= sizes.max(axis=0) < LARGEST_SHARE * np.abs(row)  # and no copy of the largest term
+    counts = np.isfinite(data).sum(axis=0)
+    means = sums / counts
+    spread = np.nansum(np.abs(data - means), axis=0) / counts
+    is_mean = np.abs(row - means) < CENTRE * spread
+    is_mean &= (row % 1 != 0) & (data != row).all(axis=0)  # no scale's middle, and no filled gap
+    is_summary = is_sum | is_mean
+    if is_summary.sum() == 1:  # one number may lie at the mean by chance
+        is_summary = is_sum
+    return bool(is_summary.sum() > np.count_nonzero(np.nan_to_num(row)) / 2)

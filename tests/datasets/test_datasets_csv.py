@@ -140,6 +140,10 @@ REFUSED = {
     "summary row": (CLEAN + "1,2,Total,all,all\n", "line 5 has 'Total' in column 'site'"),
     "subtotal": (CLEAN + "1,2,Subtotal,a,b\n" + BODY * 2, "line 5 has 'Subtotal'"),
     "sums": (CLEAN + BODY + "170.2,18560,all,all,all\n", "line 8 holds the totals"),
+    "averages": (CLEAN + BODY + "28.37,3093.3,all,all,all\n", "line 8 holds the .*averages"),
+    "sums, then averages": (CLEAN + BODY + "170.2,18560,a,a,a\n28,3093,b,b,b\n", "line 8 holds"),
+    "a slip of case": (CLEAN + "1,2,Nord,Gentoo,MAle\n", "'male' and 'MAle'"),
+    "a dash for a label": (CLEAN.replace("Gentoo", "—"), "'—' on line 3, which may be a gap"),
     "ditto marks": (CLEAN + '1,2,",Gentoo,male\n1,2,",Gentoo,male\n', "quote on line 5 swallows"),
     "inches": (CLEAN + '1,2,"big,Gentoo,male\n1,2,5",Gentoo,male\n', "quote on line 5 swallows"),
     "letters in two cases": (CLEAN.replace(",male", ",F").replace("female", "f"), "'F' and 'f'"),
@@ -176,6 +180,19 @@ def test_prose_with_commas_and_line_breaks_swallows_no_rows(read):
     notes = ["Dear all,\nit broke", "Hello,\nagain,\nand again", "fine"]
     written = pd.DataFrame({"note": notes, "y": ["a", "b", "a"]})
     assert read(written.to_csv(index=False), "y").data["note"].tolist() == notes
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["1,10", "5,50"] * 3 + ["3,30"],
+        ["1,2", "2,3", "1.5,2.5"] * 3,
+        ["1.5,1", "3.5,2"] * 3 + ["2.5,7"],
+    ],
+    ids=["a design's centre", "filled gaps", "one column"],
+)
+def test_a_row_of_data_may_lie_at_the_mean(read, rows):
+    assert len(read("a,b,y\n" + "".join(f"{row},k\n" for row in rows), "y").data) == len(rows)
 
 
 def test_a_class_may_be_called_total(read):
@@ -217,6 +234,7 @@ def test_a_number_with_two_readings_needs_decimal(read, content, point, comma):
         (column(["1,234", "1,234,567"]), [1234, 1234567]),
         (column(["1.234", "1.234,5"]), [1234, 1234.5]),
         (column(["1", "?", "NA", "n/a", "", "None", "#DIV/0!"]), [1, *[np.nan] * 6]),
+        (column(["12,34,567", "1,23,456.5", "45,000"]), [1234567, 123456.5, 45000]),
         (column(["05", "5.5"]), [5, 5.5]),
         (column(["", "?"]), [np.nan, np.nan]),
     ],
@@ -412,7 +430,7 @@ def test_a_text_feature_keeps_na_and_loses_only_blanks(read):
         (["1.0", "2.0", "1"], [1, 2, 1]),
         (["AA", "Aa", "aa"], ["AA", "Aa", "aa"]),
         (["AABB", "aabb"], ["AABB", "aabb"]),
-        (["+", "-"], ["+", "-"]),
+        (["+", "-", "--"], ["+", "-", "--"]),
         (["9" * 25, "1"], ["9" * 25, "1"]),
     ],
 )
@@ -439,7 +457,7 @@ def test_a_measurement_is_not_passed_off_as_classes(read):
     assert read(content, "y", categorical="y").target["y"].nunique() == 30
 
 
-@pytest.mark.parametrize("gap", ["", "?", " ", "NaN", "#N/A", "#REF!", "#WERT!"])
+@pytest.mark.parametrize("gap", ["", "?", " ", "NaN", "NaT", r"\N", "#N/A", "#REF!", "#WERT!"])
 def test_a_missing_target_is_refused_or_dropped_on_request(read, gap):
     content = CLEAN.replace("Gentoo", gap)
     with pytest.raises(ValueError, match=r"'species' is missing .* line 3.*missing_targets='drop'"):

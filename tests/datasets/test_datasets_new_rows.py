@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.model_selection import KFold
 from sklearn.pipeline import make_pipeline
 
 from slem import SLEMClassifier, make_preprocessor
@@ -146,3 +147,35 @@ def test_a_word_where_training_had_numbers_is_named(read, words):
     later = read(["1.200", "2.50", "7", *words]).data
     with pytest.raises(ValueError, match=f"'plan' has '{words[-1]}'"):
         model.predict(later)
+
+
+@pytest.mark.parametrize(
+    "later", [["1", "0"], ["1"], ["TRUE", "FALSE"], ["Y", "N", ""] * 9 + ["no"]]
+)
+def test_categories_in_another_coding_are_refused(read, later):
+    prepare = make_preprocessor().fit(read(["yes", "no"] * 8).data)
+    with pytest.raises(ValueError, match="'plan' had 'no', 'yes' in fit, and now has"):
+        prepare.transform(read(later).data)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [f"site {letter}" for letter in "abcdefg" for _ in range(6)],
+        [str(n % 14) for n in range(41)] + ["15+"],
+    ],
+    ids=["whole sites held out", "one worded answer"],
+)
+def test_each_fold_reads_as_the_whole_table_does(read, cells):
+    X = read(cells, ["y"], categorical="y").data
+    for train, test in KFold(3).split(X):
+        prepare = make_preprocessor().fit(X.iloc[train])
+        is_known = X["plan"].iloc[test].isin(X["plan"].iloc[train])
+        found = prepare.transform(X.iloc[test]).filter(like="plan=")
+        assert found.sum(axis=1).tolist() == is_known.tolist()
+
+
+def test_an_editors_quotes_and_dashes_make_no_new_category(read):
+    prepare = make_preprocessor().fit(read(["Don't know", "18-24"] * 8).data)
+    found = prepare.transform(read(["18–24", "Don’t know"]).data)
+    assert found.filter(like="plan=").to_numpy().tolist() == [[1, 0], [0, 1]]
