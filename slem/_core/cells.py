@@ -8,6 +8,7 @@ from slem._core.spelling import means_no_number
 from slem._core.types import Matrix
 
 MANY = 20  # different values, above which a column stops looking like a list of choices
+SAMPLE = 500  # different values that are enough to judge a column by
 
 
 class Unreadable(ValueError):

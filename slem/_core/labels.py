@@ -14,7 +14,7 @@ from scipy import sparse
 from slem._core.exceptions import IdentifierWarning
 from slem._core.frames import NO_INDEX, as_pandas, is_polars, row_index, to_polars
 from slem._core.rows import refuse_other_order
-from slem._core.spelling import is_no_answer, look_alikes
+from slem._core.spelling import is_no_answer, listing, look_alikes
 from slem._core.types import Codes, Features, Labels
 
 GAP = -1  # the number of a label that is not known
@@ -51,10 +51,8 @@ def as_table(y: Labels, what: str = "y") -> tuple[pd.DataFrame, bool]:
             raise ValueError(
                 f"{what} must have one row for each example, but has shape {array.shape}."
             )
-        table, flat = (
-            pd.DataFrame(array, dtype=object if array.dtype == object else None),
-            array.ndim == 1,
-        )
+        table = pd.DataFrame(array, dtype=object if array.dtype == object else None)
+        flat = array.ndim == 1
     if 0 in table.shape:
         raise ValueError(f"{what} is empty: it has {len(table)} rows and {table.shape[1]} targets.")
     if table.columns.has_duplicates:
@@ -194,11 +192,6 @@ def _positions(values: NDArray[Any], classes: NDArray[Any]) -> Codes:
     """Find each value among the classes. A last entry, GAP, lets a gap's number index itself."""
     position = {label: number for number, label in enumerate(classes)}
     return np.array([*(position.get(value, UNSEEN) for value in values), GAP], dtype=np.intp)
-
-
-def _listed(values: list[Any]) -> str:
-    more = f" and {len(values) - _MOST_LISTED:,} more" if len(values) > _MOST_LISTED else ""
-    return ", ".join(map(repr, values[:_MOST_LISTED])) + more
 
 
 def _refuse_other_kind(name: Hashable, **classes: NDArray[Any]) -> None:
@@ -345,8 +338,9 @@ class Targets:
                 new = seen[positions[:-1] == UNSEEN].tolist()
                 rows = table.index[positions[codes] == UNSEEN].tolist()
                 raise ValueError(
-                    f"In {what}, target {name!r} has the class {_listed(new)}, which fit did not "
-                    f"see. It saw {_listed(classes.tolist())}. Look at these rows: {_listed(rows)}."
+                    f"In {what}, target {name!r} has the class {listing(new, _MOST_LISTED)}, which "
+                    f"fit did not see. It saw {listing(classes.tolist(), _MOST_LISTED)}. Look at "
+                    f"these rows: {listing(rows, _MOST_LISTED)}."
                 )
             _refuse_other_kind(name, **{"fit": classes, what: seen})
             Y[:, place[name]] = positions[codes]

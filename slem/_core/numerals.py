@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import filterfalse, islice
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -233,22 +233,27 @@ class Numerals:
         )
         return [] if are_decimals else lists
 
-    def refuse_ticks(self, comma_is_decimal: bool = False) -> None:
-        """Refuse a column that may hold ticked options."""
-        for cell in self.ticks(comma_is_decimal):
+    def doubt(
+        self, decimal: str | None = None, comma_is_decimal: bool = False
+    ) -> Unreadable | None:
+        """Return a reason to think that the column holds categories after all, if there is one."""
+        if not decimal and (ticks := self.ticks(comma_is_decimal)):
             reason = "which may be a number or a list of ticked options. For a number"
-            raise Unreadable(cell, f"{reason}, {_NAME_THE_MARK}")
+            return Unreadable(ticks[0], f"{reason}, {_NAME_THE_MARK}")
+        return self._stray()
 
-    def refuse_strays(self) -> None:
-        """Refuse a word among the numbers, a second unit, or 4 beside 39 mm."""
-        for word in self._words:
+    def _stray(self) -> Unreadable | None:
+        """Find a word among the numbers, a second unit, or 4 beside 39 mm."""
+        if self._words:
             gap = f"pass missing_values=[{listing(self._words[:5])}] to load if that marks a gap"
-            raise Unreadable(word, f"among numbers. Correct it, or {gap}")
-        for example, unit in islice(self._units.items(), 1):
+            return Unreadable(self._words[0], f"among numbers. Correct it, or {gap}")
+        if self._units:
+            example, unit = next(iter(self._units.items()))
             for cell, number in self._numbers.items():
                 may_be_bare = _CURRENCY.fullmatch(unit) or not number.strip("0.,")
                 if self._units.get(cell, unit if may_be_bare else "") != unit:
-                    raise Unreadable(cell, f"beside {example!r}. Write them in one unit")
+                    return Unreadable(cell, f"beside {example!r}. Write them in one unit")
+        return None
 
     @cached_property
     def marks(self) -> dict[str, str]:
@@ -268,7 +273,8 @@ class Numerals:
         The mark is `decimal`, or else the one that a cell proves, or else the `usual` one of the
         table. Failing those, $1,200 is in thousands, and 1.234 is a fraction if `bare_point`.
         """
-        self.refuse_strays()
+        if stray := self._stray():
+            raise stray
         unit = next(iter(self._units.values()), "")
         mark = decimal or next(iter(self.marks), usual)
         for other in self.marks.keys() - {mark}:

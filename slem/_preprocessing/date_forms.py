@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from slem._core.cells import Unreadable
+from slem._core.cells import SAMPLE, Unreadable
 from slem._core.spelling import listing
 from slem._core.types import Matrix
 
@@ -62,7 +62,6 @@ _LIKE_A_DATE = re.compile(
     r"(?:\w+,? )?\d\d?\.?[-/. ](?:de )?[\w.]+[-/. ](?:de )?(?:19|20)\d\d\b.{0,20}"
     r"|(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?(?:[ T_].{0,20})?|\d\d?\.\d\d ?(?i:[ap]m|uhr)"
 )
-_SAMPLE = 500  # different values that are enough to judge a column by
 _CONVERT = "convert the column with pandas.to_datetime and a format"
 
 
@@ -92,7 +91,7 @@ class _Written(NamedTuple):
 
 def look_like_dates(cells: Sequence[str]) -> bool:
     """Say whether most of a column's different cells are dates or times, in any form."""
-    sample = cells[:_SAMPLE]
+    sample = cells[:SAMPLE]
     dates = {cell for cell in sample if _take_apart(cell)}
     others = [cell for cell in sample if cell not in dates]
     n_codes = sum(bool(_CODE.fullmatch(cell)) for cell in others)
@@ -120,8 +119,9 @@ def read_dates(cells: Sequence[str], known: DateForm) -> tuple[Matrix, DateForm]
             )
     order = _choose_order([w for w in written if w.date and "first" in w.date.re.groupindex], known)
     instants = np.array([w.instants[order or "day"] for w in written])
-    for at in np.flatnonzero(np.isnan(instants)).tolist():
-        raise Unreadable(cells[at], f"whose century is unclear. Write the year out, or {_CONVERT}")
+    if np.isnan(instants).any():
+        cell = cells[np.isnan(instants).argmax()]
+        raise Unreadable(cell, f"whose century is unclear. Write the year out, or {_CONVERT}")
     return instants, form._replace(order=order)
 
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from slem._core.cells import MANY, Cells, Unreadable
+from slem._core.cells import MANY, SAMPLE, Cells
 from slem._core.numerals import Numerals, notation_of
 from slem._core.spelling import is_blank
 from slem._preprocessing.categorical import Categories
@@ -20,7 +20,6 @@ _CALLED_ID = re.compile(r"(?i:(^|[\W_])(id|uuid))$|^(?i:id)[\W_]|[a-z]I[dD]$|^Un
 _MOSTLY_DIFFERENT = 0.75  # values for each row, above which a column names its rows
 _UNLIKELY_BY_CHANCE = 50  # rows; fewer measurements can all differ within a narrow range
 _FEW = 10  # different values, which are categories unless they are plainly something else
-_SAMPLE = 500  # different values that are enough to judge a column by
 
 
 def learn_encoder(column: pd.Series, kind: str | None, dayfirst: bool | None) -> Encoder:
@@ -72,14 +71,10 @@ def _kind_of(column: pd.Series) -> str:
 def _are_measurements(numerals: Numerals, most_codes: int) -> bool:
     """Tell numbers that a reader left as text from a short list of codes, such as "1", "2", "3"."""
     is_short = len(numerals.cells.texts) <= most_codes
-    try:
-        numerals.refuse_ticks()
-        numerals.refuse_strays()
-    except Unreadable:
-        if is_short:
-            return False
-        raise
-    return not (is_short and all(map(str.isdigit, numerals.cells.texts)))
+    doubt = numerals.doubt()
+    if doubt and not is_short:
+        raise doubt
+    return not (is_short and (doubt or all(map(str.isdigit, numerals.cells.texts))))
 
 
 def _numbers_the_rows(column: pd.Series) -> bool:
@@ -98,7 +93,7 @@ def _is_free_text(cells: Cells) -> bool:
     """Say whether the values have several words and seldom repeat, or are very many and long."""
     if len(cells.texts) < _FEW:
         return False
-    words = np.mean([count_words(cell) for cell in cells.texts[:_SAMPLE]])
+    words = np.mean([count_words(cell) for cell in cells.texts[:SAMPLE]])
     new = (cells.counts == 1).sum() / cells.counts.sum()  # the chance that a new row's value is new
     return bool((words >= 1.5 and new >= 0.25) or (words >= 3 and len(cells.texts) > 100))
 

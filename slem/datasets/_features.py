@@ -33,41 +33,38 @@ def type_features(
     untyped = [] if table.is_typed else [name for name in names if name not in categorical]
     found = ((name, Numerals(cells[name])) for name in untyped)
     numeric = {name: n for name, n in found if n.are_numbers() or not cells[name].count()}
-    marks = _marks_in([n for name, n in numeric.items() if name not in table.computed])
+    # Neither a workbook's stored numbers nor what may be ticked options prove a decimal mark.
+    written = [n for name, n in numeric.items() if name not in table.computed and not n.ticks()]
+    marks = {mark for numerals in written for mark in numerals.marks}
     # A spreadsheet separates by semicolons where the comma is the decimal mark.
     comma_is_decimal = "," in marks or (table.separator == ";" and not marks)
     usual = next(iter(marks)) if len(marks) == 1 else ""
     # In a comma-separated file a bare 1.234 is what every program writes for a fraction.
     bare_point = table.separator == "," and not marks
 
+    # A column that stays text gets an empty notation, which tells the preprocessor so.
     notations = {name: Notation() for name in untyped if name not in numeric}
     faults = []
     for name, numerals in numeric.items():
         mark = "." if name in table.computed else decimal
-        may_stay_text = new_rows
+        if doubt := numerals.doubt(mark, comma_is_decimal):
+            if not new_rows:
+                faults.append(_describe(doubt, cells[name], table.unit))
+            continue
         try:
-            if not mark:
-                numerals.refuse_ticks(comma_is_decimal)
-            numerals.refuse_strays()
-            may_stay_text = False
             numbers, notation = numerals.read(mark, usual, bare_point)
-            columns[name] = gaps.mask(numbers, notation.unit)
-            if notation.unit or name not in table.computed:  # a stored 0.06 may be shown as 6%
-                notations[name] = notation
         except Unreadable as error:
-            if not may_stay_text:
-                faults.append(_describe(error, cells[name], table.unit))
+            faults.append(_describe(error, cells[name], table.unit))
+            continue
+        columns[name] = gaps.mask(numbers, notation.unit)
+        if notation.unit or name not in table.computed:  # a stored 0.06 may be shown as 6%
+            notations[name] = notation
 
     X = pd.DataFrame(columns, index=cells.index)
     if units := {name: notation.unit for name, notation in notations.items() if notation.unit}:
         X.attrs["units"] = units
     record(X, notations)
     return X, faults + describe_infinity(X, table.unit)
-
-
-def _marks_in(columns: list[Numerals]) -> set[str]:
-    """Return the decimal marks that the columns prove. What may be ticks proves nothing."""
-    return {mark for numerals in columns if not numerals.ticks() for mark in numerals.marks}
 
 
 def _describe(error: Unreadable, column: pd.Series, unit: str) -> str:

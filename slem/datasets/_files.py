@@ -41,11 +41,7 @@ def require_table(n_rows: int, n_columns: int, per_cell: int = NUMBER_CELL) -> N
 
 def read_bytes(path: Path) -> bytes:
     """Return a file's content, unpacked if it is gzipped."""
-    if path.is_dir():
-        raise IsADirectoryError(f"{path} is a folder; pass one file in it.")
-    if not path.exists():
-        raise FileNotFoundError(f"There is no file at {path.resolve()}.")
-    require_content(path.stat().st_size)
+    require_content(path.resolve().stat().st_size)  # so that an error shows the whole path
     content = path.read_bytes()
     if content.startswith(b"\x1f\x8b"):
         content = _unpack(content)
@@ -85,6 +81,4 @@ def decode(content: bytes, encoding: str | None) -> str:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise ValueError(f"line {line} holds a NUL character. If it is text: {USUAL_ENCODINGS}.")
-    if not text.strip():
-        raise ValueError("the file is empty.")
     return unicodedata.normalize("NFC", text)

@@ -26,13 +26,9 @@ def mark_gap_words(table: Table, targets: list[str]) -> None:
     if table.is_typed:
         return
     doubtful = {label for name in targets for label in _doubtful(cells[name])}
-    gaps: set[str] = set()
-    for name in cells:
-        words = set(filter(means_no_number, doubtful - gaps))
-        if words and cells[name].isin(words).any() and Numerals(cells[name]).are_numbers():
-            gaps |= words & set(cells[name])
-    for name in targets if gaps else ():
-        cells[name] = cells[name].where(~cells[name].isin(gaps))
+    for word in sorted(filter(means_no_number, doubtful)):
+        if any(Numerals(cells[name]).are_numbers() for name in cells if word in set(cells[name])):
+            cells[targets] = cells[targets].where(cells[targets] != word)
 
 
 def _doubtful(column: pd.Series) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from sklearn.utils import Bunch
 
 from slem._core.spelling import find_columns, listing
@@ -107,8 +108,6 @@ def load(
     is_count = isinstance(skip_rows, Integral) and not isinstance(skip_rows, bool)
     if skip_rows is not None and not (is_count and skip_rows >= 0):
         raise ValueError(f"skip_rows must be a number of rows, 0 or more; got {skip_rows!r}.")
-    if not isinstance(path, str | os.PathLike):
-        raise TypeError(f"path must be the path of a file; got a {type(path).__name__}.")
     # Path.expanduser would raise on a file called ~draft.csv.
     path = Path(os.path.expanduser(path))  # noqa: PTH111
     names = None if targets is None else _as_names(targets, "targets")
@@ -118,9 +117,28 @@ def load(
     try:
         options = {"decimal": decimal, "encoding": encoding, "skip_rows": skip_rows, "sheet": sheet}
         table = _read(path, names, gaps, options)
-        return _assemble(table, names, missing_targets, gaps, categorical, decimal, skip_rows)
+        table.cells = gaps.mark(table.cells)
+        names = table.targets if names is None else names
+        if names is None:
+            raise ValueError(
+                "the file does not declare its targets (in ARFF, as in 'name: -C 2', leaving some "
+                f"features). Pass targets=[...], chosen from {listing(table.cells)}."
+            )
+        targets = find_columns(names, list(table.cells), "targets")
+        categorical = find_columns(categorical, list(table.cells), "categorical")
+        # Rows go first, so that a dropped line of units or totals has no say in the columns' types.
+        keep = _drop_rows(table, targets, categorical, missing_targets, skip_rows)
+        X, Y = _type_columns(table, targets, categorical, decimal, gaps)
     except ValueError as error:
         raise ValueError(f"{path.name}: {error}") from error.__cause__
+
+    Y.columns = names
+    X.index = Y.index = pd.RangeIndex(len(keep)) if keep.all() else np.flatnonzero(keep)
+    position = np.cumsum(keep) - 1
+    folds = table.folds and [
+        (position[train[keep[train]]], position[test[keep[test]]]) for train, test in table.folds
+    ]
+    return Bunch(data=X, target=Y, folds=folds)
 
 
 def _as_names(value: str | Iterable[str], argument: str) -> list[str]:
@@ -155,50 +173,33 @@ def _read(path: Path, targets: list[str] | None, gaps: Gaps, options: dict[str, 
     return read_csv(text, targets or [], skip_rows)
 
 
-def _assemble(
-    table: Table,
-    names: list[str] | None,
-    missing_targets: str,
-    gaps: Gaps,
-    categorical: list[str],
-    decimal: str | None,
-    skip_rows: int | None,
-) -> Bunch:
-    table.cells = gaps.mark(table.cells)
-    columns = list(table.cells)
-    names = table.targets if names is None else names
-    if names is None:
-        raise ValueError(
-            "the file does not declare its targets (in ARFF, as in 'name: -C 2', leaving some "
-            f"features). Pass targets=[...], chosen from {listing(columns)}."
-        )
-    targets = find_columns(names, columns, "targets")
-    categorical = find_columns(categorical, columns, "categorical")
-    if len(targets) == len(columns):
-        raise ValueError("every column is a target, which leaves no features.")
-
-    # Rows go first, so that a dropped line of units or totals has no say in the columns' types.
+def _drop_rows(
+    table: Table, targets: list[str], categorical: list[str], missing: str, skip_rows: int | None
+) -> NDArray[np.bool_]:
+    """Refuse the rows that are not data, drop those without labels, and mark those that stay."""
     mark_gap_words(table, [name for name in targets if name not in categorical])
     if not table.is_typed and skip_rows != 0:
-        refuse_headings(table, targets if missing_targets == "drop" else [], skip_rows or 0)
-    keep = rows_to_keep(table, targets, missing_targets)
+        refuse_headings(table, targets if missing == "drop" else [], skip_rows or 0)
+    keep = rows_to_keep(table, targets, missing)
     if not keep.all():
         table.cells = table.cells[keep]
     if not table.is_typed:
         refuse_named_total(table, categorical)
+    return keep
+
+
+def _type_columns(
+    table: Table, targets: list[str], categorical: list[str], decimal: str | None, gaps: Gaps
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the features and the targets, or name every column that cannot be read."""
     # In new rows, the targets that the file declares are placeholders, not features.
-    features = [name for name in columns if name not in (targets or table.targets or [])]
+    features = [name for name in table.cells if name not in (targets or table.targets or [])]
+    if not features:
+        raise ValueError("every column is a target, which leaves no features.")
     X, faults = type_features(table, features, categorical, decimal, gaps, new_rows=not targets)
     Y, label_faults = type_labels(table, targets, categorical)
     if faults or label_faults:
         raise ValueError("\n".join(faults + label_faults))
     if not table.is_typed:
         refuse_summaries(X, table.unit)
-
-    Y.columns = names
-    X.index = Y.index = pd.RangeIndex(len(keep)) if keep.all() else np.flatnonzero(keep)
-    position = np.cumsum(keep) - 1
-    folds = table.folds and [
-        (position[train[keep[train]]], position[test[keep[test]]]) for train, test in table.folds
-    ]
-    return Bunch(data=X, target=Y, folds=folds)
+    return X, Y

@@ -65,9 +65,10 @@ def _common_width(header: list[str], rows: Rows, header_line: int, unit: str) ->
     spare_is_empty = not any(any(row[len(header) :]) for row in rows.values() if len(row) == usual)
     width = usual if usual >= used_width(header) and spare_is_empty else len(header)
     names = [name for name in header if name]
+    leave_out = "remove it (skip_rows does that for the first rows)"
     for line, row in rows.items():
         if names[0] in row and list(filter(None, row)) == names:
-            raise ValueError(f"{unit} {line} repeats the header: {_leave_out(line, rows)}.")
+            raise ValueError(f"{unit} {line} repeats the header: {leave_out}.")
         if len(row) == width:
             continue
         if len(row) > width:
@@ -75,16 +76,12 @@ def _common_width(header: list[str], rows: Rows, header_line: int, unit: str) ->
         elif line == max(rows):
             advice = "The file is truncated, or ends in a note that must be removed."
         else:
-            advice = f"Complete the row, or if it is a note, {_leave_out(line, rows)}."
+            advice = f"Complete the row, or if it is a note, {leave_out}."
         raise ValueError(
             f"line {line} ({listing(row, 4)[:120]}) has {len(row)} cell(s), but the table that "
             f"starts on line {header_line} has {width}. {advice}"
         )
     return width
-
-
-def _leave_out(line: int, rows: Rows) -> str:
-    return "count it in skip_rows" if line == min(rows) else "remove it"
 
 
 def _unique_names(headings: dict[int, str], targets: Sequence[str]) -> list[str]:

@@ -37,7 +37,9 @@ def read_workbook(
             f"the file is a truncated, damaged or locked workbook, or another kind of archive "
             f"({error}). Unpack it, or save it again as .xlsx or CSV."
         ) from error
-    grid = _values(found)
+    last_row, last_column = found.end or (0, 0)
+    require_table(last_row + 1, last_column + 1, TEXT_CELL)
+    grid = found.to_python(skip_empty_area=False)
     # A merged cell is stored at its top, and stands for each of its rows.
     for (top, left), (bottom, _) in found.merged_cell_ranges or ():
         for row in grid[top + 1 : bottom + 1]:
@@ -81,12 +83,6 @@ def _has_header(sheet: CalamineSheet, targets: Sequence[str]) -> bool:
     wanted = set(map(simplify, targets))
     top = sheet.to_python(nrows=HEADER_WITHIN)
     return any(wanted <= {simplify(str(value)) for value in row} for row in top)
-
-
-def _values(sheet: CalamineSheet) -> list[list[object]]:
-    last_row, last_column = sheet.end or (0, 0)
-    require_table(last_row + 1, last_column + 1, TEXT_CELL)
-    return [list(row) for row in sheet.to_python(skip_empty_area=False)]
 
 
 def _as_text(value: object) -> str:

@@ -575,7 +575,7 @@ def test_a_bad_argument_is_named(read, options, message):
 def test_a_bad_path_is_named(tmp_path):
     with pytest.raises(FileNotFoundError, match=r"nowhere\.csv"):
         load(tmp_path / "nowhere.csv", TARGETS)
-    with pytest.raises(IsADirectoryError, match="folder"):
+    with pytest.raises(OSError, match=tmp_path.name):
         load(tmp_path, TARGETS)
     with pytest.raises(TypeError, match="DataFrame"):
         load(X, TARGETS)
