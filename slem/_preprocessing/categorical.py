@@ -34,9 +34,7 @@ class Categories(Encoder):
 
     kind = "category"
     names: list[str]
-    is_complete: bool = (
-        False  # so few training rows had a value of their own that new ones are rare
-    )
+    is_complete: bool = False  # training had stopped meeting new categories
 
     @classmethod
     def learn(cls, column: pd.Series) -> Self:
@@ -47,7 +45,10 @@ class Categories(Encoder):
             for spellings in look_alikes(names):
                 for rarer in spellings[1:]:
                     del names[rarer]
-        is_complete = list(counts.values()).count(1) < _NEXT_TO_NONE * counts.total()
+        # In a table sorted by site or era new categories keep coming, so a fold will have some too.
+        codes = pd.factorize(column.dropna())[0]
+        earlier, later = np.array_split(codes, 2)
+        is_complete = bool(np.isin(later, earlier, invert=True).sum() < _NEXT_TO_NONE * len(later))
         return cls(sorted({*names, *[MISSING] * column.hasnans}), is_complete)
 
     def transform(self, column: pd.Series) -> Any:

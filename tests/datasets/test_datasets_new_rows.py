@@ -161,10 +161,11 @@ def test_categories_in_another_coding_are_refused(read, later):
 @pytest.mark.parametrize(
     "cells",
     [
-        [f"site {letter}" for letter in "abcdefg" for _ in range(6)],
+        ["crafts", "emerging"] * 7 + ["mature"] * 20 + ["modern"] * 8,
+        ["north", "south", "east"] * 9 + ["north"] + ["west"] * 14,
         [str(n % 14) for n in range(41)] + ["15+"],
     ],
-    ids=["whole sites held out", "one worded answer"],
+    ids=["sorted by era", "a site held out", "one worded answer"],
 )
 def test_each_fold_reads_as_the_whole_table_does(read, cells):
     X = read(cells, ["y"], categorical="y").data
