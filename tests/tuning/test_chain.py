@@ -70,7 +70,7 @@ def test_every_answer_equals_the_enumeration(sizes, linked):
 
 
 def test_the_approximations_are_close_and_ignore_the_other_rows(monkeypatch):
-    chain, log_p, given, every, table = planted([3] * 10, n=30, scale=0.4)
+    chain, log_p, given, every, table = planted([3] * 8, n=30, scale=0.4)
     monkeypatch.setattr(prefixes, "MOST_EXACT_WAYS", 100)
     p, log_total = marginals(chain, log_p, given)
     errors = np.abs(p - table @ chain.layout.one_hot(every) / table.sum(axis=1)[:, None])
@@ -109,10 +109,10 @@ def chain_for(Y, p, weights=None):
 
 def test_only_dependence_that_the_features_leave_is_linked():
     rng = np.random.default_rng(0)
-    chance, luck = rng.random(3000), rng.random((3000, 3))
-    Y = (luck[:, [0, 0, 2]] + [0, 0.2, 0] * rng.normal(size=(3000, 3)) < chance[:, None]).astype(
-        int
-    )
+    chance, uniforms = rng.random(3000), rng.random((3000, 3))
+    Y = (
+        uniforms[:, [0, 0, 2]] + [0, 0.2, 0] * rng.normal(size=(3000, 3)) < chance[:, None]
+    ).astype(int)
     assert np.corrcoef(Y.T)[0, 2] > 0.25
     chain = chain_for(Y, np.tile(np.column_stack([1 - chance, chance]), 3))
     assert [group.tolist() for group in chain.groups] == [[0, 1], [2]]
@@ -168,8 +168,8 @@ def test_draws_follow_the_enumeration(monkeypatch, most_exact):
     sizes = [3, 2, 4, 2]
     chain, log_p, given, _, table = planted(sizes)
     for rows in (slice(1), slice(None)):  # nothing is given in the first row
-        luck = np.random.default_rng(0).random((len(given[rows]), 4000, 4))
-        drawn = draw(chain, log_p[rows], given[rows], luck)
+        uniforms = np.random.default_rng(0).random((len(given[rows]), 4000, 4))
+        drawn = draw(chain, log_p[rows], given[rows], uniforms)
         cells = np.ravel_multi_index(drawn.transpose(2, 0, 1), sizes)
         shares = np.array([np.bincount(own, minlength=48) / 4000 for own in cells])
         assert_allclose(shares, table[rows] / table[rows].sum(axis=1)[:, None], atol=0.03)

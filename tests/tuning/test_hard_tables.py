@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy import special
+from scipy import sparse, special
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -54,12 +54,12 @@ def test_wide_noise_is_not_mistaken_for_signal():
     assert np.mean([model.best_score_ for model in models]) < 0.65
 
 
-def test_a_catalogue_of_recurring_cases_is_learned_by_heart():
+def test_a_catalogue_of_recurring_cases_is_learned_by_heart_on_request():
     rng = np.random.default_rng(0)
     X, Y, case = rng.random((60, 2)), rng.integers(4, size=(60, 2)), rng.integers(60, size=700)
-    with pytest.warns(UserWarning, match="only 60 different cases"):
-        assert fit(X[case], Y[case]).score(X, Y) == 1
-    assert SLEMClassifierCV(random_state=0).fit(X[case], Y[case], groups=case).best_score_ < 0.2
+    assert fit(X[case], Y[case]).best_score_ < 0.2
+    by_heart = SLEMClassifierCV(random_state=0).fit(X[case], Y[case], groups=range(700))
+    assert by_heart.score(X, Y) == 1
 
 
 def test_linear_targets_on_many_features():
@@ -83,6 +83,15 @@ def test_rare_classes_behind_sharp_thresholds():
     rules = [X[:, 0] > 0.97, (X[:, 1] < 0.1) & (X[:, 2] > 0.7), X[:, 3] > 0.5]
     Y = np.column_stack([np.select(rules, [1, 2, 3]), np.digitize(X[:, 4], [0.02, 0.05, 0.96])])
     assert_level_with(MultiOutputClassifier(HistGradientBoostingClassifier()), X, Y, 1500)
+
+
+def test_a_curved_column_beside_thousands_of_words_is_learned():
+    rng = np.random.default_rng(0)
+    x, word = rng.normal(size=1200), rng.integers(40, size=1200)
+    noise = sparse.random_array((1200, 3000), density=0.001, random_state=rng)
+    X = sparse.hstack([x[:, None], np.eye(40)[word], noise], format="csr")
+    Y = np.column_stack([np.abs(x) > 0.7, word % 2])
+    assert fit(X[:600], Y[:600]).score(X[600:], Y[600:]) > 0.95
 
 
 def test_targets_that_only_name_a_few_kinds_of_row():

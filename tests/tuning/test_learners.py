@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy import sparse, special
+from scipy import optimize, sparse, special
 from scipy.spatial.distance import cdist
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import Ridge
@@ -15,6 +15,8 @@ from slem._core.matrices import l1_distances
 from slem.datasets import make_mdc
 from slem.kernels import Kernel
 from slem.tuning._blend import fit_weights
+from slem.tuning._calibration import beta_calibrated, fit_beta
+from slem.tuning._descent import minimise
 from slem.tuning._folds import deal_folds, validation_rows
 from slem.tuning._learners import BY_NAME, kernel_ridge, make_learners
 from slem.tuning._learners.base import Task
@@ -24,7 +26,7 @@ from slem.tuning._learners.linear import Softmax, fit_softmax
 from slem.tuning._learners.own_kernels import likeliest_setting
 from slem.tuning._race import race
 from slem.tuning._rows import Rows
-from slem.tuning._scales import Columns, RankScale
+from slem.tuning._scales import Columns, RankScale, SparseScale
 from slem.tuning._threads import one_blas_thread
 from tests.classifiers import logistic
 
@@ -68,6 +70,53 @@ def test_softmax_regression_is_scikit_learns_for_each_target():
     for p, y, alpha in list(zip(rows.layout.split(ours), rows.Y.T, alphas, strict=True))[:3]:
         peer = logistic(alpha).fit(X[y >= 0], y[y >= 0], rows.weights[y >= 0])
         assert np.abs(p - peer.predict_proba(X)).mean() < 0.015
+
+
+def words_and_an_embedding(rng):
+    words = sparse.random_array((400, 3000), density=0.002, random_state=rng) / 3
+    X = sparse.hstack([words, 0.04 * rng.normal(size=(400, 5))], format="csr", dtype=np.float32)
+    return sparse.csr_matrix(X), np.argmax(X @ rng.normal(size=(3005, 3)), axis=1)
+
+
+def test_softmax_regression_on_sparse_and_full_columns_is_scikit_learns():
+    X, y = words_and_an_embedding(np.random.default_rng(0))
+    rows = Rows.of(y[:, None])
+    W = fit_softmax(X, rows, np.array([0.1]), np.zeros((3006, 3)))
+    peer = logistic(0.1).fit(X, y)
+    assert_allclose(Softmax(W, rows.layout)(X), peer.predict_proba(X), atol=0.02)
+
+
+def test_merging_the_columns_of_single_rows_changes_no_ridge_fit():
+    X, y = words_and_an_embedding(np.random.default_rng(0))
+    columns = Columns(X[:300])
+    plain, merged = columns(X).toarray(), SparseScale(columns, X[:300])(X).toarray()
+    assert merged.shape[1] < 0.7 * plain.shape[1]
+    before, after = (Ridge(0.1).fit(F[:300], y[:300]).predict(F[300:]) for F in (plain, merged))
+    assert_allclose(after, before, atol=1e-4)
+
+
+@pytest.mark.parametrize("lowest", [None, 0.0])
+def test_the_descent_finds_scipys_least_squares(lowest):
+    rng = np.random.default_rng(0)
+    A, b = rng.normal(size=(60, 12)) * rng.lognormal(size=12), rng.normal(size=60)
+
+    def objective(x):
+        return np.sum((A @ x - b) ** 2) / 2, A.T @ (A @ x - b)
+
+    found = minimise(objective, np.ones(12), np.sum(A**2, axis=0), lowest=lowest, tol=1e-12)
+    peer = optimize.lsq_linear(A, b, (-np.inf if lowest is None else lowest, np.inf), "bvls")
+    assert_allclose(found, peer.x, atol=1e-4)
+
+
+def test_beta_calibration_undoes_a_planted_overconfidence_and_keeps_the_order():
+    rng = np.random.default_rng(0)
+    said = special.softmax(2.5 * rng.normal(size=(6000, 12)), axis=1)
+    truth = said * (1 - said) ** 0.5
+    truth /= truth.sum(axis=1, keepdims=True)
+    rows = Rows.of(rng.multinomial(1, truth).argmax(axis=1)[:, None])
+    mended = np.exp(beta_calibrated(np.log(said), fit_beta(np.log(said), rows), rows.layout))
+    assert np.abs(mended - truth).mean() < np.abs(said - truth).mean() / 4
+    np.testing.assert_array_equal(mended.argmax(axis=1), said.argmax(axis=1))
 
 
 @pytest.mark.parametrize("exact_rows", [3000, 10])

@@ -1,6 +1,6 @@
-"""What must hold on every table, tried on both sides of each switch in docs/tuning.md.
+"""What must hold on every table, tried on both sides of each rule about its size.
 
-A switch that only a large table reaches is moved down to the size of a small one.
+A rule that only a large table reaches is moved down to the size of a small one.
 """
 
 import numpy as np

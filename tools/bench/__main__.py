@@ -20,6 +20,7 @@ BENCHMARKS = {
     "sparse": tuned.tall_and_sparse,
     "draws": decisions.draws,
     "triage": decisions.triage,
+    "dependent": decisions.dependent,
     "jobs": decisions.jobs,
     "intervals": imputation.intervals,
     "survey": imputation.survey,
