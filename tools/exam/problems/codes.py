@@ -8,7 +8,7 @@ from slem.encoding import encode, rip_constant
 from slem.onehot import one_hot
 from tools.exam.draws import Numbers, all_differ, clear_best, require, unit_columns
 
-# Vectors of length 1 whose entries have one decimal.
+# Vectors of norm 1 whose entries have one decimal.
 UNIT_VECTORS = [[0.5, 0.5, 0.5, 0.5], [0.2, 0.4, 0.4, 0.8], [0.6, 0.8, 0, 0], [0.1, 0.1, 0.7, 0.7]]
 
 

@@ -41,7 +41,7 @@ nearest_code_word:
         The squared distances are << distances >>, so the classes are **<< nearest + 1 >>**.
     - marks: 4
       ask: |
-        Noise is added to an exact code. Below what length can the noise never make this decoder
+        Noise is added to an exact code. Below what norm can the noise never make this decoder
         wrong, whatever the row and the direction?
       key: |
         Half the least distance between two code words. The six squared distances are
@@ -52,7 +52,7 @@ isometry_constant:
   week: 2
   chapter: 4
   given: |
-    The columns $a_1$, $a_2$ and $a_3$ of this matrix have length 1.
+    The columns $a_1$, $a_2$ and $a_3$ of this matrix have norm 1.
 
     $$ A = << matrix(A) >> $$
   parts:

@@ -3,7 +3,7 @@ two_steps_of_lomp:
   week: 4
   chapter: 6
   given: |
-    The columns of $A$ have length 1. The first << sizes[0] >> belong to one group, and the last
+    The columns of $A$ have norm 1. The first << sizes[0] >> belong to one group, and the last
     << sizes[1] >> to another. The vector $z$ is a predicted code.
 
     $$ A = << matrix(A) >> , \qquad z = << column(z) >> $$
