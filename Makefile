@@ -56,7 +56,7 @@ exam: .venv/has-teach  ## write an exam and its answer key; SEED=n draws the num
 
 lock: | $(BIN)/pip  ## renew constraints.txt with the newest releases; ONLY picks packages
 	$(BIN)/python -m pip install --quiet --upgrade uv
-	$(BIN)/uv pip compile pyproject.toml --all-extras --group build --quiet --no-annotate \
+	$(BIN)/uv pip compile pyproject.toml --extra dev --group build --quiet --no-annotate \
 		--universal --python-version 3.11 --fork-strategy fewest \
 		$(if $(ONLY),$(addprefix --upgrade-package=,$(ONLY)),--upgrade) \
 		--custom-compile-command "make lock" --output-file constraints.txt

@@ -357,7 +357,7 @@ for name, features in (("without", birds), ("with", paged)):
 #
 # </details>
 #
-# <details class="choice"><summary>Nothing, because `load` repairs labels</summary>
+# <details class="choice"><summary>Nothing, because loading repairs labels</summary>
 #
 # **Wrong.** It ignores case and outer spaces, but it never guesses that two different words mean the same.
 #

@@ -22,7 +22,7 @@ def test_the_readme_example_runs_and_learns(capsys):
 @pytest.mark.parametrize("page", [page for page in WHOLE_PROGRAMS if page != "README.md"])
 def test_a_pages_first_example_runs_without_a_warning(page, monkeypatch):
     monkeypatch.chdir(ROOT)
-    assert run_first_example(page).keys() & {"X", "results"}
+    assert run_first_example(page).keys() & {"X", "birds", "results"}
 
 
 @pytest.mark.filterwarnings("ignore:With a code of length")

@@ -31,7 +31,8 @@ def test_the_lock_holds_versions_and_no_addresses():
 
 
 def test_the_lock_gives_each_requirement_one_version_in_its_range_on_every_python():
-    lists = [PROJECT["dependencies"], *PROJECT["optional-dependencies"].values()]
+    extras = PROJECT["optional-dependencies"]
+    lists = [PROJECT["dependencies"], *(extras[name] for name in extras if name != "embeddings")]
     for needed in (Requirement(line) for lines in lists for line in lines):
         if needed.name != "slem":
             found = [version_of(pin) for pin in PINS if pin.name == canonicalize_name(needed.name)]
