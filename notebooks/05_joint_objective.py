@@ -254,8 +254,10 @@ def ridge_weight(lam: float, gamma1: float) -> float:
 # subtracted.
 
 # %% [markdown]
-# The gradient in $W$ is $2 X_c^\top (X_c W - T_c) + 2 \alpha W$. Setting it to zero gives the
-# *normal equations*, which are our pencil formula again, with matrices:
+# With one feature, the derivative in $W$ was twice the sum of each row's feature times its error,
+# plus $2 \alpha W$. The same holds for every weight, and multiplying the errors by $X_c^\top$ makes
+# all those sums at once. So the gradient in $W$ is $2 X_c^\top (X_c W - T_c) + 2 \alpha W$. Setting
+# it to zero gives the *normal equations*, which are our pencil formula again, with matrices:
 #
 # $$ (X_c^\top X_c + \alpha I)\, W = X_c^\top T_c . \tag{5.4} $$
 
@@ -423,11 +425,12 @@ runs.groupby(["A", "objective"]).agg(["mean", "std"]).round(2)
 # from 0.56 down to 0.43. (Chapter 7 finds a decoder that does not mind cross-talk.) This is one
 # small table, so chapter 13 repeats the test on the paper's own data sets.
 #
-# Why so little? Look at what the lasso does with an error. It leaves a small one alone, so that
-# error is squared in both lines of equation 5.1, and counts twice. It absorbs most of a large one,
-# which then counts little more than once. So the $\hat V$ term only gives the worst rows somewhat
-# less weight, and the fit stays close to ridge regression. The last optional section draws this
-# loss.
+# Why so little? Look at what the lasso does with an error. For a small one it sets $\Delta = 0$.
+# The stand-in is then the truth, so the same error is squared in both lines of equation 5.1, and
+# counts twice. For a large one it moves the stand-in most of the way to the prediction. The second
+# square is then small, and the error counts little more than once. So the $\hat V$ term only gives
+# the worst rows somewhat less weight, and the fit stays close to ridge regression. The last
+# optional section draws this loss.
 
 # %% [markdown]
 # ## Where it fails: a class in the middle
@@ -992,10 +995,10 @@ check("5.3", alpha_if_huge, alpha_if_zero)
 # A huge $\gamma_2$ forces $\hat V = V$. Both squared terms are then the same, so the objective is
 # $\frac12 \|W\|_F^2$ plus twice the squared errors, and $\alpha = \frac14$.
 #
-# With $\gamma_2 = 0$ the stand-ins move freely. The rows of a Gaussian $A$ are independent, so some
-# $\hat v_i$ has $A \hat v_i = h(x_i)$ exactly, and the second line vanishes. The squared errors
-# count once, and $\alpha = \frac12$. We confirm both with the package's loop, so run the optional
-# sections' cells before this code.
+# With $\gamma_2 = 0$ the stand-ins move freely. The rows of a Gaussian $A$ are linearly
+# independent, so some $\hat v_i$ has $A \hat v_i = h(x_i)$ exactly, and the second line vanishes.
+# The squared errors count once, and $\alpha = \frac12$. We confirm both with the package's loop, so
+# run the optional sections' cells before this code.
 #
 # ```python
 # alpha_if_huge, alpha_if_zero = 1 / 4, 1 / 2

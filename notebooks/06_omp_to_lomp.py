@@ -74,7 +74,9 @@ from slem.onehot import one_hot
 
 # %% [markdown]
 # It adds $j_*$ to the set $J$ of picks. Then it fits $z$ by least squares on *all* the picked
-# columns $A_J$, and keeps what is left:
+# columns $A_J$. By the normal equations, which are equation 5.4 with $\alpha = 0$, their
+# coefficients are $(A_J^\top A_J)^{-1} A_J^\top z$. The fit is $A_J$ times those, and the new
+# residual is what the fit leaves:
 #
 # $$ r = z - A_J (A_J^\top A_J)^{-1} A_J^\top z \tag{6.2} $$
 
@@ -559,7 +561,7 @@ for name, run in contestants.items():
 #
 # <details class="choice"><summary>That an exact code is decoded correctly</summary>
 #
-# **Wrong.** Cross-talk can mislead it without any noise, as the last section showed.
+# **Wrong.** Cross-talk can mislead it without any noise, as *Where it fails* showed.
 #
 # </details>
 #
@@ -602,8 +604,8 @@ for name, run in contestants.items():
 #
 # <details class="choice"><summary>Zero</summary>
 #
-# **Right.** A least-squares residual is orthogonal to the fitted columns. You can see the zero in
-# the trace.
+# **Right.** A least-squares residual is orthogonal to the fitted columns. In the pencil case, it is
+# the 0 that begins the "second correlations".
 #
 # </details>
 #

@@ -611,18 +611,23 @@ draw.decoders(results)
 # with the draw.
 #
 # The other two decoders do not scatter at all: each is 20 dots in one place. Equation 5.4 explains
-# it. The weights are a fixed matrix times whatever is being fitted. So regressing on the codes
-# $VA^\top$ gives the same as regressing on $V$, and encoding the predictions afterwards. Those
-# predictions of $V$ already sum to 1 in each block, because a block's sum is the constant 1, which
-# the intercept fits exactly. So they obey the constraint of equation 7.3, which undoes the encoding
-# and gives them back. Read this way, *the random matrix has no effect whatever*. (The lasso step is
-# not linear, so with the $\hat V$ term a small effect returns.)
+# it. Ridge regression is linear in whatever it fits. Its test predictions for a table $T$ are $QT$,
+# for some matrix $Q$ that depends on the features alone. Our codes are $VA^\top$, and
+#
+# $$ Q\, (V A^\top) = (Q V)\, A^\top . $$
+#
+# So regressing on the codes gives the same as regressing on $V$, and encoding the predictions
+# afterwards. Those predictions of $V$ already sum to 1 in each block, because a block's sum is the
+# constant 1, which the intercept fits exactly. So they obey the constraint of equation 7.3, which
+# undoes the encoding and gives them back. Read this way, *the random matrix has no effect
+# whatever*. (The lasso step is not linear, so with the $\hat V$ term a small effect returns.)
 
 # %% [markdown]
 # ## Where it fails: doubt, and scores that are not probabilities
 #
-# Our round-trip test covers exact code words only. Give LOMP the code of an honest 60% to 40%
-# doubt, with matrices that all pass the test, and see how often it sides with the 60%.
+# Our round-trip test covers exact code words only. Suppose that a row has one label with the
+# probability 60%, and another with 40%. Give LOMP the code that a perfect regression would predict
+# for it, with matrices that all pass the test. How often does it pick the likelier label?
 
 # %%
 first, second = labels.iloc[[0]], labels.iloc[[-1]]
@@ -677,8 +682,8 @@ print(f"{np.mean(scores < 0):.0%} of them are negative")
 #
 # <details class="choice"><summary>The true label is a third one, between the two</summary>
 #
-# **Wrong.** Classes have no between. The midpoint is an average over rows, and no row need lie
-# there.
+# **Wrong.** Classes have no order, so none lies between two others. The midpoint is an average over
+# rows, and no row need lie there.
 #
 # </details>
 #

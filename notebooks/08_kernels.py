@@ -718,6 +718,10 @@ draw.bandwidth_curves(bandwidths, by_bandwidth, default=default_bandwidth("rbf",
 # labels and knows nothing between them. Too wide, and it underfits, since all rows look alike. The
 # authors' rule is a little wide here, but usable.
 #
+# At the start of the chapter it was the *wide* bumps that swung wildly. The difference is $\alpha$.
+# Wide bumps can follow the rows only with huge heights. Without a penalty they get them, and
+# overfit. With one they cannot, and the fit stays too smooth.
+#
 # With many features the rule does worse. A squared distance is a sum over the features, so
 # distances grow as features are added. But the terms' ups and downs average out, so all the
 # distances become much the same. This *concentration of distances* is one face of the *curse of

@@ -260,8 +260,9 @@ ask_about_birds(nest_then_diet)
 # $$ P(y \mid x) \approx \prod_{j=1}^{q} P(y_j \mid x, y_{\mathrm{pa}(j)}) . \tag{10.4} $$
 #
 # Which tree? We want the one under which the training labels are most probable. To keep that cheap,
-# leave the features out for now, and take logarithms so that the product becomes a sum. Then split
-# each target's term in two:
+# leave the features out for now, and take logarithms so that the product becomes a sum. A
+# conditional probability is the joint one, divided by that of the condition. Multiply and divide it
+# by $P(y_j)$ too, and each target's term splits in two:
 #
 # $$ \log P(y_j \mid y_{\mathrm{pa}(j)}) = \log P(y_j)
 #    + \log \frac{P(y_j, y_{\mathrm{pa}(j)})}{P(y_j)\, P(y_{\mathrm{pa}(j)})} . $$

@@ -83,8 +83,8 @@ for claim in (0.6, 0.8, 0.9, 0.99):
 # One target is enough for this chapter. We take Adult's marital status in three classes: married
 # (0), never married (1) and formerly married (2).
 # [Gradient boosting](glossary.md#gradient-boosting) learns it from 600 people. That model is a sum
-# of many small decision trees, each fitted to the errors of those before it. Another 5,000 are the
-# test rows, which only keep the score.
+# of many small decision trees, each fitted to the errors of those before it. We set aside 5,000
+# more people as test rows, to judge the result and for nothing else.
 
 # %%
 features, labels = load_adult(return_X_y=True)
@@ -298,8 +298,11 @@ draw.agreement(P_slem, {"boosting as it came": P_test, "with our temperature": o
 #
 # $$ p = \operatorname{softmax}\big( \log \pi + (f - \log \pi) / T \big) . $$
 #
-# It also guards against a probability of exactly 0, which has no logarithm. Chapter 16 does that
-# with a small floor.
+# At $T = 1$ this still changes nothing. As $T$ grows, the second term fades, and what is left is
+# $\operatorname{softmax}(\log \pi) = \pi$.
+#
+# The estimator also guards against a probability of exactly 0, which has no logarithm. Chapter 16
+# does that with a small floor.
 
 # %% [markdown]
 # ## Where it fails: calibrated on average
