@@ -97,15 +97,22 @@ draw.bird_counts(counts, **{"dives": ["no", "yes"], "eats fish": ["no", "yes"]})
 # $$ \chi^2 = 3.6^2 \left( \frac{1}{3.6} + \frac{1}{4.4} + \frac{1}{5.4} + \frac{1}{6.6} \right) = 10.9 . $$
 #
 # Now the same with letters, for $n$ rows. Write $e_a$ and $e_b$ for the two error rates, and
-# $e_{ab}$ for the share of rows with both wrong. Every cell is off by $n (e_{ab} - e_a e_b)$. Over
-# a common denominator, the four fractions add up to
-# $1 / \big(n\, e_a (1 - e_a)\, e_b (1 - e_b)\big)$. So
+# $e_{ab}$ for the share of rows with both wrong. We observe $n\, e_{ab}$ rows with both wrong and
+# expect $n\, e_a e_b$, so every cell is off by $n (e_{ab} - e_a e_b)$. Each expected count is $n$
+# times one of $e_a$ and $1 - e_a$, times one of $e_b$ and $1 - e_b$. So the sum of the four
+# fractions splits into two factors:
+#
+# $$ \frac1n \Big( \frac{1}{e_a} + \frac{1}{1 - e_a} \Big) \Big( \frac{1}{e_b} + \frac{1}{1 - e_b} \Big)
+#    = \frac{1}{n\, e_a (1 - e_a)\; e_b (1 - e_b)} . $$
+#
+# Multiply that by the square of what each cell is off by:
 #
 # $$ \chi^2_{ab} = n \, \frac{(e_{ab} - e_a e_b)^2}{e_a (1 - e_a)\; e_b (1 - e_b)} = n \, r_{ab}^2 . \tag{11.1} $$
 #
-# The last step recognises an old friend. Mark each error with a 1 and each right answer with a 0.
-# The top of the fraction is the squared covariance of the two columns of marks, and the bottom is
-# the product of their variances. So $r_{ab}$ is simply the **correlation of the errors**.
+# For the last step, mark each error with a 1 and each right answer with a 0. A column of such marks
+# has the mean $e_a$ and the variance $e_a (1 - e_a)$. The product of two marks is 1 only when both
+# are wrong, so the two columns have the covariance $e_{ab} - e_a e_b$. A covariance divided by both
+# standard deviations is a correlation. So $r_{ab}$ is simply the **correlation of the errors**.
 
 
 # %%
@@ -132,11 +139,11 @@ print(f"luck passes {critical:.2f} in {np.mean(by_luck > critical):.0%} of the s
 draw.lucky_chi_squared(by_luck, critical, ours)
 
 # %% [markdown]
-# Luck seldom gets far. Whatever the error rates, its values follow a known curve, the *χ²
-# distribution*. That has one *degree of freedom* here (`df=1`), because with the totals fixed, one
-# cell of the table decides the other three. The point that luck passes one time in twenty, 3.84, is
-# called the *critical value*. Our birds are far beyond it, so we reject the null hypothesis.
-# Chapter 12 says more about such tests.
+# Under the null hypothesis, χ² is usually small. Whatever the error rates, given enough rows, its
+# values follow a known curve, the *χ² distribution*. That has one *degree of freedom* here
+# (`df=1`), because with the totals fixed, one cell of the table decides the other three. The point
+# that luck passes one time in twenty, 3.84, is called the *critical value*. Our birds are far
+# beyond it, so we reject the null hypothesis. Chapter 12 says more about such tests.
 #
 # ## Dependent labels, and dependent errors
 #
@@ -171,8 +178,9 @@ draw.labels_and_errors(pairwise_information(Y), gains)
 # right, the pair of targets 0 and 1 has vanished. The features explain it, so merging it would only
 # waste rows.
 #
-# Target 1 also shows a small gain with targets 2 and 4, which we did not plant. That is luck. We
-# have run thirteen tests on independent pairs, and each raises a false alarm one time in twenty.
+# Target 1 also shows a small gain with targets 2 and 4, which we did not plant. That is luck.
+# Thirteen of the fifteen pairs have independent errors, and the test of each raises a false alarm
+# one time in twenty.
 #
 # ## ESC: merge the targets whose errors go together
 #
@@ -182,8 +190,9 @@ draw.labels_and_errors(pairwise_information(Y), gains)
 # $$ \max_{\text{partitions}} \; \sum_{a < b \text{ in one group}} \mathrm{gain}_{ab} . \tag{11.2} $$
 #
 # A pair with a negative gain lowers the sum, which is what keeps us from merging everything. There
-# are far too many partitions to try them all, so we climb. Start with every target alone. Pick a
-# target, move it to the group where it gains most, and repeat.
+# are far too many partitions to try them all, so we search by *hill climbing*, which makes one
+# small improvement at a time. Start with every target alone. Pick a target, move it to the group
+# where it gains most, and repeat.
 
 
 # %%
@@ -249,6 +258,9 @@ table_of_scores(Y_test, predictions)
 # partition wins all of CP's exact match with far fewer classes, and the package's ensemble does the
 # same. Its models agree on the planted pairs, and the vote outweighs any one's false alarm.
 #
+# BR still has the best Hamming score. That is the trade of chapter 10: the diver that eats no fish
+# has the likelier answer to each question, although it is an unlikely bird.
+#
 # ## The Mahalanobis distance
 #
 # There is a second way to use correlated errors, and it needs no merging. Go back to the twenty
@@ -272,8 +284,23 @@ print(C.round(4))
 # measure each difference against the errors that are usual in its direction.
 #
 # With a single number we would divide by the standard deviation, so that a difference $e$ has the
-# squared length $e^2 / \sigma^2$. For a vector, the inverse of the covariance matrix takes the
-# place of $1 / \sigma^2$:
+# squared length $e^2 / \sigma^2$. We can do the same here, one direction at a time. The two
+# variances are nearly equal, so for the pencil take both as 0.24. Then $C$ only stretches the two
+# diagonals of the square, without turning them:
+#
+# $$ C \begin{pmatrix} 1 \\ 1 \end{pmatrix} = 0.42 \begin{pmatrix} 1 \\ 1 \end{pmatrix} , \qquad
+#    C \begin{pmatrix} 1 \\ -1 \end{pmatrix} = 0.06 \begin{pmatrix} 1 \\ -1 \end{pmatrix} . $$
+#
+# Such directions are the matrix's [eigenvectors](glossary.md#eigenvector). The two factors are its
+# *eigenvalues*, and they are the variances of the errors in those directions. So split a difference
+# into a part along the birds' diagonal and a part across it, and divide each square by its own
+# variance:
+#
+# $$ \frac{\text{along}^2}{0.42} + \frac{\text{across}^2}{0.06} . $$
+#
+# A squared step across now counts seven times as much as one along. We need not find the directions
+# each time. The inverse $C^{-1}$ has the same eigenvectors, with the eigenvalues $1 / 0.42$ and
+# $1 / 0.06$, so it does the splitting and the dividing at once:
 #
 # $$ \operatorname{dist}^2(h, y) = (h - y)^\top M \, (h - y) , \qquad M = C^{-1} . \tag{11.3} $$
 #
@@ -349,11 +376,11 @@ def scatter_matrices(X, H, V):
 # At $t = 0$ only the errors count, and we have the Mahalanobis distance of equation 11.3. At
 # $t = 1$ only the neighbours count.
 #
-# For vectors we need powers of a matrix. A symmetric matrix is an ellipse: it has axes, its
-# [eigenvectors](glossary.md#eigenvector), and a weight along each, its eigenvalues. To take a power
-# of it, keep the axes, and take that power of each weight. So $S^{1/2}$ is the matrix whose square
-# is $S$. We quote the solution for matrices, without proof. It is equation 11.5 with each $S$ split
-# into two halves, one on either side, which keeps $M$ symmetric:
+# For vectors we need powers of a matrix. Like $C^{-1}$, each of our matrices describes an ellipse:
+# it has axes, its eigenvectors, and a weight along each, its eigenvalues. To take a power of it,
+# keep the axes, and take that power of each weight. So $S^{1/2}$ is the matrix whose square is $S$.
+# We quote the solution for matrices, without proof. It is equation 11.5 with each $S$ split into
+# two halves, one on either side, which keeps $M$ symmetric:
 #
 # $$ M = S^{-1/2} \big( S^{1/2} D \, S^{1/2} \big)^{t} \, S^{-1/2} . \tag{11.6} $$
 
@@ -403,9 +430,9 @@ assert np.allclose(geometric_mean(S, D, 0.5), [[0.5, 0.5], [0.5, 2]])
 # %% [markdown]
 # ### The whole method
 #
-# One detail is left. Each one-hot block sums to 1, and so do its predictions. So no error ever
-# changes a block's sum, and $S$ has no inverse. We add a small number to both diagonals, as ridge
-# regression does.
+# One detail is left. Each one-hot block sums to 1, and so do its predictions. So the errors in a
+# block always add up to 0. In that direction they have no variance, and we would divide by zero:
+# $S$ has no inverse. We add a small number to both diagonals, as ridge regression does.
 
 
 # %%
@@ -444,9 +471,11 @@ table_of_scores(Y[1000:], predictions)
 #
 # Close neighbours have nearly the same prediction, so $h_i - v_j$ is nearly $h_j - v_j$, which is
 # row $j$'s own error. When the labels are noisy, $D$ is therefore made of much the same differences
-# as $S$, and is close to a multiple of it. Put $D = S$ in equation 11.5, and $M = S^{2t - 1}$. At
-# $t = 0.5$ that is the identity, so gMML uses the Euclidean distance and scores like BR. Above 0.5
-# the usual errors get a *large* weight, and it avoids the very class vectors that are common.
+# as $S$, and is close to a multiple of it. A multiple scales all distances alike, and cannot change
+# which class vector is nearest. So put $D = S$ in equation 11.5, which gives
+# $M = S^{2t} / S = S^{2t - 1}$. At $t = 0.5$ that is the identity, so gMML uses the Euclidean
+# distance and scores like BR. Above 0.5 the usual errors get a *large* weight, and it avoids the
+# very class vectors that are common.
 #
 # We do not know which $t$ the paper's authors used, and we tune no method in chapter 13. So we keep
 # the plain geometric mean, 0.5. On data like these that weakens gMML, and so favours SLEM. The
@@ -546,7 +575,8 @@ check("11.1", weights, squared_distances)
 #
 # <details><summary>Answer</summary>
 #
-# So $(2, 0)$ is the nearer, although by Euclidean distance it is twice as far.
+# The weights are $\frac12$ and 3, and the squared distances 2 and 3. So $(2, 0)$ is the nearer,
+# although by Euclidean distance it is twice as far.
 #
 # ```python
 # weights = np.sqrt([4 / 16, 9 / 1])

@@ -244,7 +244,8 @@ draw.paired_folds(by_fold[["BR", "gMML"]])
 # repeated the study. The mean of $n$ independent numbers has $1/n$ of their variance, so we divide
 # the standard deviation by $\sqrt n$. The last column is the **t statistic**: the mean's distance
 # from zero, in standard errors. For $n$ folds whose differences have the mean $\bar d$ and the
-# sample variance $\hat\sigma^2$,
+# sample variance $\hat\sigma^2$ (the sum of their squared distances from $\bar d$, divided by
+# $n - 1$),
 #
 # $$ t = \frac{\bar d}{\sqrt{\hat\sigma^2 / n}} . \tag{12.1} $$
 #
@@ -276,8 +277,11 @@ draw.lucky_t(t_by_luck, observed=3.46, freedom=2)
 # study is a tie. That does not say that the models are equal, only that these folds cannot tell
 # them apart.
 #
-# We need not simulate every time. The curve in the figure is *Student's t distribution*, whose
-# shape depends only on $n - 1$, its *degrees of freedom*.
+# We need not simulate every time. The curve in the figure is *Student's t distribution*, which t
+# follows if the differences are independent and normal. It has heavier tails than the normal curve,
+# because a few differences can lie close together by chance, and we then divide by too small a
+# standard error. More differences make that rarer. So its shape depends on $n - 1$, which is called
+# its *degrees of freedom*.
 
 
 # %%
@@ -345,10 +349,12 @@ print(f"BR against gMML: p = {corrected_t_test(differences):.3f}")
 #
 # ### Which test is right?
 #
-# We can test a test. Take two classifiers that are equally good by construction: the same rule,
-# nearest class mean, on two sets of features that are equally informative. The null hypothesis is
-# then true. So over many data sets, a sound test should declare a winner at most one time in
-# twenty.
+# We can test a test. Take two classifiers that are equally good by construction. Each gives a row
+# the class whose mean is nearer, and each has ten features of its own, which are equally
+# informative. The null hypothesis is then true. So over many data sets, a sound test should declare
+# a winner at most one time in twenty. The cell cross-validates both on 2,000 data sets of 100 rows,
+# all at once. Its `side` is positive for a test row that is nearer to the mean `plus` than to
+# `minus`.
 
 # %%
 y = np.tile([-1.0, 1.0], 50)
@@ -371,8 +377,9 @@ for name, p in p_values.items():
 draw.false_alarms(p_values)
 
 # %% [markdown]
-# The paper's test raises over twice the false alarms that it promises. The corrected one errs a
-# little on the safe side.
+# The figure repeats the count at other significance levels. A sound test stays on the dashed line,
+# or under it. The paper's test is above it throughout, and at 0.05 raises over twice the false
+# alarms that it should. The corrected one errs a little on the safe side.
 #
 # ### More folds are not more evidence
 #
@@ -401,7 +408,8 @@ def show_intervals(n_rounds):
 show_intervals(10)
 
 # %% [markdown]
-# The plain test is certain, and the corrected one is not. Watch them as the rounds are added.
+# The grey dots are the hundred differences. The plain test's interval is well clear of zero, and
+# the corrected test's, from the same dots, includes it. Watch them as the rounds are added.
 
 # %% tags=["slider", "nbval-ignore-output"]
 slider(show_intervals, "rounds of ten folds", [1, 2, 3, 5, 7, 10])

@@ -121,8 +121,10 @@ counts = {
 pd.DataFrame(counts).T
 
 # %% [markdown]
-# We find far more losses than the paper does. But counts hide how large a difference is, and where
-# it occurs. So here are the tests on two of the metrics, from now on with the corrected t-test.
+# Each entry reads wins/ties/losses. Six sets and three metrics make 18 tests, or 15 for CP and ESC,
+# which cannot be fitted on Scm20d. We find far more losses than the paper does. But counts hide how
+# large a difference is, and where it occurs. So here are the tests on two of the metrics, from now
+# on with the corrected t-test.
 
 # %%
 tests = t_tests(recorded, "SLEM", baselines)
@@ -163,8 +165,8 @@ live = compare({"BR kernel": control}, penguins, progress=False)
 assert np.allclose(live[metrics].mean(), means.loc["BR kernel", "Penguins"], atol=0.005)
 
 # %% [markdown]
-# We can also level the field the other way, by taking the kernel from SLEM. That makes four models:
-# each of the two methods, without the kernel and with it.
+# We can also remove the confounder the other way, by taking the kernel from SLEM. That makes four
+# models: each of the two methods, without the kernel and with it.
 
 # %%
 draw.kernel_or_code(means["hamming_score"].unstack()[papers_sets])
@@ -183,8 +185,8 @@ pd.Series(counts).to_frame("SLEM against BR")
 # nothing else changes, and the three sets on which it led BR are among those where the kernel helps
 # most. BR's line also changes from an SVM to a ridge regression, which may be why it runs backwards
 # on some sets. The comparison that counts is between the filled points. They have the same kernel
-# and the same loss, and BR's is to the right every time. On a level field SLEM wins just one test
-# of 36. **The kernel did the work.**
+# and the same loss, and BR's is to the right every time. When both have the kernel, or neither has,
+# SLEM wins just one test of 36. **The kernel did the work.**
 #
 # ## What shuffled folds mean for Rf1 and Scm20d
 #
@@ -209,7 +211,7 @@ tests.pivot(index="dataset", columns="metric", values="outcome")[metrics]
 
 # %% [markdown]
 # Every score falls, even the majority rule's, since the classes' shares drift over time. But the
-# two models that can remember rows fall furthest.
+# forest and SLEM, the two models that can remember rows, fall furthest.
 #
 # SLEM's Hamming score goes from 0.93 to 0.63 on Rf1, and from 0.82 to 0.42 on Scm20d. The table has
 # its t-tests against linear BR on the blocks. Its wide lead has become a tie on one set, and a loss
@@ -249,6 +251,9 @@ draw.sign_patterns(n=5, observed=1)
 # Only two patterns have $W_- \le 1$: no minus at all, or one on the smallest difference. Their
 # mirror images, on the right, would favour the rival just as strongly. So the
 # [p-value](glossary.md#p-value) is $4/32$.
+#
+# The figure is symmetric about 7.5, half of the sum of all the ranks. So the code can count both
+# tails at once, as the patterns whose $W_-$ lies at least as far from that middle as ours does.
 
 
 # %%
@@ -389,13 +394,14 @@ means["exact_match"].unstack(0).loc[order, shown].round(3)
 pd.DataFrame({name: totals(order, name, shown[2:]) for name in shown[:2]}).T
 
 # %% [markdown]
-# The published method almost never beats the forest. With joint decoding it holds its own on the
+# The second table counts wins, ties and losses over all eleven sets and three metrics. The
+# published method beats the forest in one test of 33. With joint decoding it holds its own on the
 # small sets, but stays far behind on Rf1 and CoIL2000. On Solar_flare, where flares are rare,
 # nothing here beats the majority rule. Always run that baseline.
 #
 # One might hope that SLEM comes into its own when there are too many class vectors for CP. We have
-# just one such set, Scm20d. There, even with joint decoding, it is level with BR given the same
-# kernel, and behind the forest. So we have no evidence for that either.
+# just one such set, Scm20d. There, even with joint decoding, its exact match is level with that of
+# BR given the same kernel, and behind the forest. So we have no evidence for that either.
 #
 # ## Where it fails: how far to trust these tests
 #

@@ -62,7 +62,7 @@ pd.concat([tiny, tiny.mean().to_frame("mean").T]).round(2)
 # outvoted the rest. The trouble is that scores on different sets are not on one scale: a gain of
 # 0.01 may be hard work on one set, and noise on another.
 #
-# So give each set the same voice. Rank the models on it from 1, the best, and average each model's
+# So give each set the same weight. Rank the models on it from 1, the best, and average each model's
 # ranks. That is its [**mean rank**](glossary.md#mean-rank). Equal scores share the mean of their
 # ranks.
 
@@ -128,19 +128,23 @@ draw.rank_totals({"ranks dealt at random": dealt, "the real ranks": ranks})
 # | C | 1, 0, 1, 1 | 3 | 9 | 3 |
 # | all | | | **18** | **8** |
 #
-# Luck would give a ratio of about 1, and we have 18/8. Friedman's statistic is that ratio times the
-# *degrees of freedom*, the number of totals that are free to vary. The totals always add up to
-# zero, so the last one is fixed by the others, and that leaves 2. The statistic is
-# $2 \cdot 18/8 = 4.5$. In general, with $\mathrm{step}_{ij}$ for the centred rank of model $j$ on
-# set $i$,
+# Luck would give a ratio of about 1, and we have 18/8. To say how rare that is, we match the ratio
+# to a known curve. Chapter 11 met the *χ² distribution*, which describes a sum of squares of
+# independent normal numbers, each with the variance 1. Their count is its *degrees of freedom*, and
+# is also its mean, since each square averages 1.
+#
+# Our totals are sums of many small steps, so they are roughly normal. But they always add up to
+# zero, so the last is fixed by the others, and three totals have only 2 degrees of freedom.
+# Multiply the ratio by that number, and it has the mean that the curve has. This is Friedman's
+# statistic, here $2 \cdot 18/8 = 4.5$. In general, with $\mathrm{step}_{ij}$ for the centred rank
+# of model $j$ on set $i$,
 #
 # $$ \chi^2_\text{Friedman} = (n_\text{models} - 1) \,
 #    \frac{\sum_j \big( \sum_i \mathrm{step}_{ij} \big)^2}{\sum_j \sum_i \mathrm{step}_{ij}^2} . \tag{14.1} $$
 #
 # Without ties the bottom of the fraction is a constant, and textbooks write the statistic with that
-# worked out, in terms of the models' *rank sums*. Our form also allows for ties. Under the null
-# hypothesis it roughly follows a known curve, the χ² distribution with that many degrees of
-# freedom. The area of the curve beyond our statistic is the [p-value](glossary.md#p-value).
+# worked out, in terms of the models' *rank sums*. Our form also allows for ties. The area of the χ²
+# curve beyond our statistic is the [p-value](glossary.md#p-value).
 
 
 # %%
@@ -215,7 +219,7 @@ false_alarms = np.mean([holm(p).min() < 0.05 for p in null_p])
 print(f"with Holm's method, some pair has a false winner in {false_alarms:.0%} of the studies")
 
 # %% [markdown]
-# The promise now holds for the whole study. The package's `rank_tests` runs both steps: Friedman's
+# The family-wise error rate is now under 5%. The package's `rank_tests` runs both steps: Friedman's
 # test, then every pair with Holm's method. A pair has a winner only if both are below 0.05.
 
 # %%
@@ -271,17 +275,18 @@ diagram(six)
 #
 # ## The table
 #
-# Ranks forget how large a difference is, so a paper needs the scores too. `summary` gives each
+# Ranks do not show how large a difference is, so a paper needs the scores too. `summary` gives each
 # model's mean and standard deviation over the folds, with our mean ranks beneath. With `versus`, it
-# also marks where one model, usually yours, wins or loses chapter 12's corrected t-test.
+# also marks where one model, usually yours, wins or loses chapter 12's corrected t-test. A filled
+# dot beside a rival's score means that your model wins there, and a hollow one that it loses.
 
 # %%
 table = summary(results, "hamming_score", versus="SLEM joint")
 table
 
 # %% [markdown]
-# Do not judge a difference by the number after ±. On the penguins, the first model and `BR kernel`
-# are far closer than their scatter. But the two rise and fall together, so the paired test finds a
+# Do not judge a difference by the number after ±. On the penguins, `SLEM joint` and `BR kernel` are
+# far closer than their scatter. But the two rise and fall together, so the paired test finds a
 # winner. On Solar_flare SLEM is 0.2 behind, and that is a tie, because its score swings with the
 # draw of $A$. The marks are tests on one set each, and are not corrected for their number. They
 # show *where* a model is strong, and the diagram shows *whether* it is.
@@ -306,11 +311,13 @@ diagram(six[:3])
 slider(lambda n_models: diagram(six[:n_models]), "models", [3, 4, 5, 6], start=3)
 
 # %% [markdown]
-# Among three, `SLEM joint` beats gMML. Among six they shared a bar, with the very same scores.
+# Among three, `SLEM joint` beats gMML. Among six they shared a bar, with the very same scores. The
+# pair's own p-value has not changed. But there are now three pairs in place of fifteen, so Holm's
+# thresholds start at $0.05 / 3$ in place of $0.05 / 15$.
 #
-# In the end nothing can pass. The smallest p-value that the signed-rank test can give is
-# $2 / 2^{n_\text{sets}}$, and that must be below Holm's first threshold. So we know, before running
-# anything, how many data sets it takes for *any* pair to differ.
+# With enough models, nothing can pass. Even a model that is ahead on every set gets a signed-rank
+# p-value of $2 / 2^{n_\text{sets}}$, and that must be below Holm's first threshold. So we know,
+# before running anything, how many data sets it takes for *any* pair to differ.
 
 # %%
 for n_models in (2, 3, 6, 10, 15):
@@ -334,7 +341,7 @@ print(*rank_tests(eight, "hamming_score").loc[0, ["outcome", "reason"]], sep=": 
 # | the table of means, marks and ranks | `summary(results, metric, versus=model).to_latex()` |
 # | tests of all models over all sets | `rank_tests(results, metric)`, and the diagram |
 #
-# - Mean ranks give each data set the same voice. Friedman's test asks whether they differ at all.
+# - Mean ranks give each data set the same weight. Friedman's test asks whether they differ at all.
 # - Many tests give false winners. Holm's method keeps the family-wise error rate at 5%.
 # - That costs power, so many models need many data sets.
 #
