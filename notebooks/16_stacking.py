@@ -96,15 +96,25 @@ draw.views(true_probabilities, fitted)
 #
 # The *odds* of a class are its probability divided by that of the other class, so 0.8 is 4 to 1.
 # Say that one learner gives odds of 4 to 1, and another 9 to 1. Let the two classes be equally
-# common, so that the odds are 1 to 1 before any evidence. If the learners looked at unrelated
-# evidence, we should multiply, and get 36 to 1. If they looked at the same evidence, that would
-# count it twice. It is then safer to meet in the middle, at $4^{1/2} \cdot 9^{1/2} = 6$ to 1. And
-# if the second learner is useless, we want $4^1 \cdot 9^0 = 4$ to 1.
+# common, so that the odds are 1 to 1 before any evidence. What should we believe?
+#
+# By Bayes' rule, a piece of evidence multiplies the odds by how much likelier it is under one class
+# than under the other. The first learner's evidence has multiplied them by 4, and the second's
+# by 9. If the two pieces are independent within each class, both factors apply, and we get 36 to 1.
+# But if the learners looked at the same evidence, that would count it twice. It is then safer to
+# meet in the middle, at $4^{1/2} \cdot 9^{1/2} = 6$ to 1. And if the second learner is useless, we
+# want $4^1 \cdot 9^0 = 4$ to 1.
 
 # %% [markdown]
-# All three answers raise each opinion to a power, and multiply. In logarithms that is a weighted
-# sum. Let learner $l$ give class $c$ the score $f_{lc}$, the logarithm of its probability. The
-# *blend* with weights $w_l$ is
+# All three answers raise each opinion to a power, and multiply. That works for any number of
+# classes. Let learner $l$ give class $c$ the probability $p_{lc}$, and let its power be $w_l$. Call
+# the logarithm of that probability the learner's *score*, $f_{lc}$. Then the product for class $c$
+# is
+#
+# $$ \prod_l p_{lc}^{\,w_l} = \exp\Big( \sum_l w_l \, f_{lc} \Big) . $$
+#
+# To get probabilities again, divide by the total over the classes. Taking exponentials and dividing
+# by their total is just what chapter 15's softmax does. So the *blend* with the weights $w_l$ is
 #
 # $$ p = \operatorname{softmax}\Big( \sum_l w_l\, f_l \Big) . \tag{16.1} $$
 
@@ -254,17 +264,19 @@ for target in Y:
 
 # %% [markdown]
 # The forest remembers its training rows, so it seems never to be wrong. It takes the weight even
-# for the slope, and the blend becomes absurdly sure. Tossing a coin would have a log loss of
-# $\log 2 = 0.69$. The meta-learner has learnt to trust whichever learner overfits most. It must be
-# trained on predictions like those that it will be given later, and those are predictions for rows
-# that the learners have not seen.
+# for the slope. And where no answer is wrong, a larger weight always lowers the loss, so the weight
+# grows until the blend is all but certain of every row. Each mistake on a test row then costs a
+# great deal. Tossing a coin would have a log loss of $\log 2 = 0.69$. The meta-learner has learnt
+# to trust whichever learner overfits most. It must be trained on predictions like those that it
+# will be given later, and those are predictions for rows that the learners have not seen.
 
 # %% [markdown]
 # ## The same in `SLEMClassifierCV`
 #
 # scikit-learn's `StackingClassifier` stacks one target, with a logistic regression on the learners'
-# probabilities as its meta-learner. Our estimator uses their logarithms, as we did, so that a
-# learner which is already right can pass through unchanged.
+# probabilities as its meta-learner. `SLEMClassifierCV` uses their logarithms, as we did. A learner
+# whose probabilities are already right can then pass through unchanged, with the weight 1 for
+# itself and 0 for the others.
 #
 # Its option `learners` takes any scikit-learn classifiers that have `predict_proba`. With our three
 # it should land close to our stack. Then we let it use its own.
@@ -278,8 +290,9 @@ for name, listed in [("our learners", list(learners.values())), ("its own", "aut
 compared.round(2)
 
 # %% [markdown]
-# We picked our learners to suit these three shapes, so they are hard to beat here. Its own are of
-# the same three kinds, and are meant for tables that nobody has looked at:
+# We picked our learners to suit these three shapes, so they are hard to beat here. The estimator's
+# own learners come close. They are of the same three kinds, and are meant for tables that nobody
+# has looked at:
 #
 # | In `learners` | Learner | What it is |
 # |---|---|---|

@@ -159,11 +159,22 @@ report("our chain", table)
 # %% [markdown]
 # ## Asking the table
 #
-# Every other question is a sum. One target's own probabilities, its
-# [marginal distribution](glossary.md#marginal-distribution), add up the columns that have each of
-# its classes. That is *marginalising*. And if some labels are *given*, strike out the columns that
-# disagree with them, and scale the rest to add up to 1 again. That is *conditioning*, and it is all
-# that Bayes' rule does.
+# Any other question about a row is answered by sums over its line. Try two on the ten penguins
+# first.
+#
+# How likely is each island? Add up the class vectors that have it: 0.3 for Biscoe, 0.4 for Dream
+# and 0.3 for Torgersen. Summing out the other targets is called *marginalising*, and the result is
+# the island's [marginal distribution](glossary.md#marginal-distribution).
+#
+# Now you are told that the bird is not from Torgersen. How likely is Adelie? Strike out the class
+# vectors that disagree with what you were told. That leaves the Adelie from Biscoe, with 0.3, and
+# the Chinstrap from Dream, with 0.4. Divide by their total, so that they add up to 1 again, and
+# Adelie has fallen from 0.6 to $0.3 / 0.7 = 0.43$. This is *conditioning*. For a label that is
+# *given*, it reads
+#
+# $$ P(y_1 \mid x,\; y_q) = \frac{P(y_1, y_q \mid x)}{P(y_q \mid x)} , $$
+#
+# where the top and the bottom are both sums over the table.
 #
 # The first link never sees the last target. Can the last target still tell us about the first?
 
@@ -247,8 +258,9 @@ show_beam(3)
 
 # %% [markdown]
 # Each column lists the prefixes that the beam keeps, the likeliest on top. The blue path leads to
-# the likeliest vector. It is not always on top, which is why the greedy rule loses it. How narrow
-# can the beam be on this row?
+# the likeliest vector. After the second link it is only in second place, with 0.22 against 0.37.
+# The greedy rule drops it there, and ends on a vector with 0.10. The beam keeps it, and ends on
+# 0.16. How narrow can the beam be on this row?
 
 # %% tags=["slider", "nbval-ignore-output"]
 slider(show_beam, "width", [1, 2, 3, 4, 5], start=3)
@@ -299,16 +311,26 @@ assert np.allclose(model.predict_proba(X_test, given=last_only)[0], by_sums, ato
 # The estimator stacks once, as in chapter 16, and lets a prefix only *correct* those probabilities.
 # Chapter 18 builds such a link, and here is the idea.
 #
-# The stack has already used the features. So a prefix is informative only as far as it was not
-# foreseen. The measure of that is a [residual](glossary.md#residual): an earlier target's one-hot
-# class, less the probabilities that the stack gave it. Write $p_j$ for the stack's probabilities
-# for target $j$, and $v_j$ for that target's one-hot class. The link is a small logistic
-# regression, which adds a matrix $C_{ji}$ times each earlier residual to the stack's scores:
+# The stack has already used the features. If it was sure that a bird is a Gentoo, then it has
+# already raised the probability of Biscoe, and being told "Gentoo" should change nothing. So a
+# prefix is informative only as far as it was not foreseen.
+#
+# The measure of that is a [residual](glossary.md#residual). Write $p_i$ for the stack's
+# probabilities for an earlier target $i$, and $v_i$ for the one-hot form of the class that the
+# prefix gives it. The residual is $v_i - p_i$. If the stack gave Adelie, Chinstrap and Gentoo
+# $(0.5, 0.3, 0.2)$, and the prefix says Gentoo, it is $(-0.5, -0.3, 0.8)$. Had the stack been sure
+# and right, it would be all zeros.
+#
+# The link for target $j$ is a small logistic regression on those residuals. Its coefficients form a
+# matrix $C_{ji}$ for each earlier target, with a row for each class of $j$ and a column for each
+# class of $i$. It adds its correction to the stack's own scores, $\log p_j$:
 #
 # $$ P(y_j \mid x,\; y_1, \dots, y_{j-1}) = \operatorname{softmax}\Big( \log p_j + \sum_{i < j} C_{ji}\, (v_i - p_i) \Big) \tag{17.2} $$
 
 # %% [markdown]
-# Say that it has learnt the coefficient 2 from Gentoo to Biscoe, and that a prefix says Gentoo.
+# With no residual, this gives back the stack's $p_j$. Now say that one coefficient is 2, from
+# Gentoo to Biscoe, that the rest are 0, and that a prefix says Gentoo. The score of Biscoe rises by
+# twice Gentoo's residual. The softmax takes exponentials, so that multiplies its odds:
 #
 # | The stack gave Gentoo | Residual | The odds of Biscoe are multiplied by |
 # |---|---|---|
@@ -347,10 +369,12 @@ print(
 
 # %% [markdown]
 # Our chain spreads its belief over all eight vectors. A logistic regression adds one effect for
-# each coin, and no such sum can say "the two agree". The effect of one coin depends on the other,
-# which statisticians call an *interaction*. The estimator's regression links are no better at that,
-# but a table for both coins can hold the rule. Its tables stop at two earlier targets, so it too
-# can miss a rule that needs three.
+# each coin to the log odds of "they agree". But turning the first coin to heads must raise those
+# odds if the second shows heads, and lower them if it shows tails. No single coefficient can do
+# both, so the link stays near a half. The effect of one coin depends on the other, which
+# statisticians call an *interaction*. The estimator's regression links are no better at that, but a
+# table for both coins can hold the rule. Its tables stop at two earlier targets, so it too can miss
+# a rule that needs three.
 #
 # Because links are imperfect, the order of the targets matters in practice. And a beam can drop the
 # prefix of the best vector. The manual says

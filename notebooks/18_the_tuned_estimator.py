@@ -134,11 +134,17 @@ P_out, P_test = stack(learners)
 # %% [markdown]
 # ## Step three: a chain
 #
-# These are the links of equation 17.2, except that ours may also reweigh the stack's own scores. A
-# link never sees the features. Its inputs are the stack's log probabilities for its own target, and
-# the residuals of the targets before it. It too learns from the out-of-fold probabilities. On their
-# own training rows the learners do too well, so the residuals there are smaller than those of new
-# rows.
+# As in equation 17.2, a link never sees the features. Its inputs are the stack's log probabilities
+# for its own target, and the residuals of the targets before it: each one's one-hot class, less the
+# stack's probabilities. The first link has no prefix. The second, for marital status, gets one
+# column for each of its own classes, and one for each class of `workclass`.
+#
+# We hand all these columns to an ordinary logistic regression. That differs a little from equation
+# 17.2, which fixes the coefficient of the log probabilities at 1, where ours learns it.
+#
+# The links too must learn from the out-of-fold probabilities. On their own training rows the
+# learners do too well, so the residuals there are smaller than those of new rows. A link that
+# learnt from them would expect too few surprises.
 
 
 # %%
@@ -172,15 +178,15 @@ coefficients = pd.Series(links[-1].coef_[0], index=inputs)
 print((coefficients[numbering.categories_[1]].round(1) + 0).to_string())
 
 # %% [markdown]
-# The largest is for the widowed. Someone who unexpectedly proves to be widowed is likelier to be a
-# woman than the features alone suggested.
+# The one that stands out is for the widowed, and it is negative. Someone who unexpectedly proves to
+# be widowed is likelier to be a woman than the features alone suggested.
 
 
 # %% [markdown]
 # ## Does it beat the forest?
 #
 # That is the whole model. To predict, we try each class vector that occurred in training, and take
-# the likeliest. Here it is beside `SLEMClassifierCV`, the paper's method, and three peers with
+# the likeliest. Here it is beside `SLEMClassifierCV`, the paper's method, and three baselines with
 # scikit-learn's defaults: a forest, and [gradient boosting](glossary.md#gradient-boosting) and
 # logistic regression for each target.
 
@@ -209,9 +215,12 @@ for name, rival in rivals.items():
 
 # %% [markdown]
 # Our three steps are about level with the estimator, and on exact match both are ahead of the rest.
-# Of the peers, the simplest does best: 1,500 noisy rows are few for trees. Note that logistic
-# regression is level with us on the Hamming score. The peers predict each target by itself, which
-# is the wrong aim for exact match, so much of our lead there comes from predicting whole vectors.
+# Of the three baselines, the simplest does best: 1,500 noisy rows are few for trees.
+#
+# Logistic regression is level with us on the Hamming score, so we are no better at any one label.
+# Why then do we lead on exact match? The baselines take each target's likeliest class, and as
+# chapter 17's penguins showed, those need not make a likely vector. Further down we make the
+# estimator answer in their way, and most of its lead goes.
 
 # %% [markdown]
 # ## What the estimator adds
@@ -226,6 +235,7 @@ for name, rival in rivals.items():
 # | Ran every learner on every fold | Drops a learner that has clearly lost, to save time |
 # | Fitted the weights freely | Regularises them, as exercise 16.3 does |
 # | Gave every target a regression link | Chooses among chapter 17's kinds of link, or none |
+# | Stacked each target by itself | Also learns the common class vectors as classes of their own, as the class powerset does |
 # | Tried the class vectors seen in training | Tries them all, or uses [beam search](glossary.md#beam-search) if there are too many |
 # | Left out rare classes, and shuffled the rows | Takes rare classes, missing labels, weights, and [rows that depend on each other](12_a_fair_comparison.ipynb#Rows-that-depend-on-each-other) |
 #
@@ -322,10 +332,12 @@ draw.short_lists(p.cumsum(axis=1).mean(axis=0), hits.cumsum(axis=1).mean(axis=0)
 # %% [markdown]
 # The two curves run close together, so on average the model's claims come true.
 #
-# The best answer depends on the metric, as in chapter 7. By default `predict` takes the likeliest
-# vector, for exact match. With `scoring="hamming_score"` it takes each target's likeliest class. We
-# can make that second prediction ourselves from `predict_proba`. Then we hide one target at a time,
-# and pass the other three as `given`.
+# The best answer depends on the metric, as in chapter 7. By default `predict` aims at exact match,
+# and on this table takes the likeliest vector. (With dozens of targets that vector is almost never
+# right, and [it may answer target by target](../docs/tuning.md) instead.) With
+# `scoring="hamming_score"` it takes each target's likeliest class. We can make that second
+# prediction ourselves from `predict_proba`. Then we hide one target at a time, and pass the other
+# three as `given`.
 
 # %%
 each_alone, told = Y_test.copy(), Y_test.copy()
@@ -345,7 +357,7 @@ print(f"{'given the other three':29} Hamming score {hamming_score(Y_test, told):
 # ## On eleven data sets
 #
 # One table proves little. Here are the recorded ten-fold results on every data set of chapter 13,
-# with the estimator told which metric is wanted. The peers are the forest, and boosting and
+# with the estimator told which metric is wanted. The baselines are the forest, and boosting and
 # logistic regression for each target. To save computing time, the recorded boosting has 50 rounds,
 # half the default that we used above. On the large sets more rounds may well help it, so read its
 # marks with that in mind.
@@ -425,11 +437,11 @@ draw.times(seconds[[*peers, "SLEM-CV exact"]])
 # %% [markdown]
 # ## Where it fails: distribution shift
 #
-# The estimator forecasts its own score from its validation rows, as `best_score_`. Those rows also
-# chose its weights, so it is a guide, and no figure to report. That forecast, like every
-# probability here, assumes that new rows come from the same population as the training rows. When
-# they do not, that is [**distribution shift**](glossary.md#distribution-shift). Train it on people
-# over 45, and ask it about people under 25.
+# The estimator forecasts its own score from its out-of-fold predictions, as `best_score_`. Those
+# also chose its weights, so the forecast may flatter it, and is no figure to report. That forecast,
+# like every probability here, assumes that new rows come from the same population as the training
+# rows. When they do not, that is [**distribution shift**](glossary.md#distribution-shift). Train it
+# on people over 45, and ask it about people under 25.
 
 # %%
 import warnings

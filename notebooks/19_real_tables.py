@@ -71,18 +71,18 @@ def show_gaps(share):
 show_gaps(0.05)
 
 # %% [markdown]
-# The table lies on its side: each upright strip of eight squares is one person, and so one row.
-# It is complete only if all eight
-# answers are there, which has probability $0.95^8 = 0.66$. So a few [gaps](glossary.md#gap) take a third
-# of the table with them. Every grey square is a good label thrown away. How many gaps does it take to
-# lose nearly everybody?
+# The table lies on its side: each upright strip of eight squares is one person, and so one row. A row is
+# complete only if all eight answers are there, which has probability $0.95^8 = 0.66$. So a few
+# [gaps](glossary.md#gap) take a third of the table with them. Every grey square is a good label thrown
+# away. How many gaps does it take to lose nearly everybody?
 
 # %% tags=["slider", "nbval-ignore-output"]
 slider(show_gaps, "chance of a gap", [0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4], start=0.05)
 
 # %% [markdown]
 # There is no need to lose them. The [log loss](glossary.md#log-loss) is a sum with one term for each label.
-# Multiply each term by 1 if the label is known, and by 0 if not. This is a *masked loss*:
+# Multiply each term by 1 if the label is known, and by 0 if not, which is what the double brackets below
+# do. With $i$ for the row and $j$ for the target, this *masked loss* is
 #
 # $$ L = -\sum_j \sum_i [\![\, y_{ij} \text{ is known} \,]\!] \; \log p_j(y_{ij} \mid x_i) . $$
 #
@@ -117,7 +117,8 @@ for way, labels in ways.items():
     print(f"{way:21} {labels.count().sum():3} labels, Hamming score {score:.2f}")
 
 # %% [markdown]
-# Keeping the rows wins back most or all of what dropping them lost. This rests on an assumption about *why*
+# Dropping the rows leaves only 33 of the 165 known labels, and the score falls. Keeping them wins all of
+# that back here, since penguins are easy to learn from few labels. This rests on an assumption about *why*
 # labels are missing, which we break in "Where it fails". Chapter 20 fills the gaps in.
 #
 # ## Weights
@@ -165,15 +166,17 @@ draw.chance_of_male(grams, {name: m.predict_proba(grams)[:, 1] for name, m in mo
 # If one class is much commoner than the others, a model can score well by always naming it. This is the
 # problem of [class imbalance](glossary.md#class-imbalance), and to see it we must score each class by itself.
 #
-# Take ten people: eight are married, and two are widowed. A model finds both of the widowed, but also
-# calls two of the married widowed. Its
-# [confusion matrix](glossary.md#confusion-matrix) counts the rows of true class $c$ that were given class
-# $c'$:
+# Take ten people: eight are married, and two are widowed. A model finds both of the widowed, but also calls
+# two of the married widowed. Its [confusion matrix](glossary.md#confusion-matrix) has a row for each true
+# class, and a column for each answer:
 #
 # | | called married | called widowed |
 # |---|---|---|
 # | **is married** | 6 | 2 |
 # | **is widowed** | 0 | 2 |
+#
+# In general, each target $j$ has such a matrix. An entry counts the rows of true class $c$ that were given
+# class $c'$, each with its weight $w_i$ if there are weights:
 #
 # $$ \mathrm{count}_j(c, c') = \sum_i w_i \, [\![\, y_{ij} = c \,]\!] \; [\![\, \hat y_{ij} = c' \,]\!] \tag{19.2} $$
 #
@@ -234,21 +237,26 @@ describe(figure, "A confusion matrix. The rarest classes' rows are darkest off t
 plt.show()
 
 # %% [markdown]
-# Read along a row: each cell is shaded by its share of its row, so that the rare classes show too.
-# Most of the separated are called something commoner. That need be no fault in
-# the model. If a person has a 30% chance of being separated and a 40% chance of being divorced, "divorced"
-# is the answer most often right, even if 30% is far above the usual chance of being separated.
+# Read along a row: each cell is shaded by its share of its row, so that the rare classes show too. One
+# column is all zeros: the model never answers `Married-AF-spouse`, a spouse in the armed forces. And most
+# of the separated are called something commoner.
 #
-# If every class matters equally to you, however small it is, ask another question: which class is
-# likeliest *compared with how common it is*? For one target, that is
+# That need be no fault in the model. If a person has a 30% chance of being separated and a 40% chance of
+# being divorced, "divorced" is the answer most often right, even if 30% is far above the usual chance of
+# being separated.
+#
+# Suppose that every class matters equally to you, however small it is. Then use weights again: count each
+# row with one over its class's share of all the rows, $P(y_j = c)$, so that every class has the same total.
+# The answer $c$ is right with the probability $p_j(c \mid x)$, and then earns that weight. So the best
+# answer is the class that is likeliest *compared with how common it is*:
 #
 # $$ \hat y_j = \arg\max_c \frac{p_j(c \mid x)}{P(y_j = c)} . \tag{19.4} $$
 #
-# With 10% of people separated and 20% divorced, our example becomes 3 against 2, and the answer
-# changes. With true probabilities this rule gives the best mean recall over the classes (exercise 19.4),
-# which is also called *balanced accuracy*.
-# `class_weight="balanced"` applies it to `predict`, and leaves the probabilities as they were. In scikit-learn's
-# own classifiers the same option weights the training rows instead, which has the same aim but changes the
+# With 10% of people separated and 20% divorced, our example becomes $30 / 10 = 3$ against $40 / 20 = 2$,
+# and the answer changes to "separated". With true probabilities this rule gives the best mean recall over
+# the classes (exercise 19.4), which is also called *balanced accuracy*. `class_weight="balanced"` applies
+# it to `predict`, and leaves the probabilities as they were. In scikit-learn's own classifiers the same
+# option puts those weights on the training rows instead, which has the same aim but changes the
 # probabilities.
 
 # %%
@@ -276,9 +284,10 @@ for name, answers in (("default", likeliest), ("balanced", balanced)):
 #
 # $$ \mathrm{idf}(t) = 1 + \log \frac{1 + m}{1 + m_t} . \tag{19.5} $$
 #
-# For "on" it is $1 + \log(4/4) = 1$, and for "rock" $1 + \log(4/2) = 1.69$. The added 1s keep every weight
-# finite and above 0. Last, scale each row to length 1, so that a long note does not outweigh a short one.
-# The result is called [TF-IDF](glossary.md#tf-idf), for term frequency times inverse document frequency.
+# For "on" it is $1 + \log(4/4) = 1$, and for "rock" $1 + \log(4/2) = 1.69$. The logarithm keeps a word that
+# occurs once in a million notes from drowning all the others, and the added 1s keep every weight finite and
+# above 0. Last, scale each row to length 1, so that a long note does not outweigh a short one. The result
+# is called [TF-IDF](glossary.md#tf-idf), for term frequency times inverse document frequency.
 
 # %%
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -293,9 +302,11 @@ assert np.allclose(tf_idf, TfidfVectorizer().fit_transform(three).toarray())
 tf_idf.round(2)
 
 # %% [markdown]
-# In each row the rarest word weighs most. `make_preprocessor` does this for a column of free text. It also
-# counts pairs of words, and fragments of four letters (*character n-grams*), so that "boulder" can stand in
-# for "boulders".
+# Check the first row. Its words have the weights 1.29, 1 and 1.69, and that vector has the length 2.35. So
+# "rock" gets $1.69 / 2.35 = 0.72$, the most of the three.
+#
+# `make_preprocessor` does this for a column of free text. It also counts pairs of words, and fragments of
+# four letters (*character n-grams*), so that "boulder" can stand in for "boulders".
 #
 # The penguins come without notes, so we invent some. Each has three words of chatter, and usually one
 # that hints at the island. Marking the column as categorical shows what one-hot encoding
@@ -320,8 +331,9 @@ for name, table in tables.items():
     print(f"{name:20} exact match {score:.2f}")
 
 # %% [markdown]
-# Only as words do the notes help. A note holds few of all the words, so the preprocessor's result is
-# then a [sparse matrix](glossary.md#sparse-matrix), which stores only the entries that are not 0.
+# As categories the notes make next to no difference, and as words they help a good deal. A note holds few
+# of all the words, so the preprocessor's result is then a [sparse matrix](glossary.md#sparse-matrix), which
+# stores only the entries that are not 0.
 #
 # ## Dates and empty cells
 #
@@ -358,9 +370,9 @@ make_preprocessor().fit_transform(log).set_axis(log["seen"]).T.round(2)
 #
 # Learning a target from the rows where it is known assumes that they are like the rows where it is not,
 # *among rows with the same features*. The usual name for this is
-# [missing at random](glossary.md#missing-at-random). It misleads a little, because the gaps may depend
-# on the features as much as they like. They must not depend on the hidden label itself, which is called
-# *missing not at random*.
+# [missing at random](glossary.md#missing-at-random). It misleads a little, because the gaps may depend on
+# the features as much as they like. What they must not depend on is the hidden label itself. If they do,
+# the labels are *missing not at random*.
 #
 # Take the Adelies' mass and sex again, and lose most of the labels of one half of the birds. First it is
 # the heavy half, who are mostly male. Then it is the males.

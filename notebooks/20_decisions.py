@@ -37,9 +37,9 @@
 # option*. She has promised that at most 10% of the accepted answers are wrong, and keeping such a promise is
 # called *risk control*.
 #
-# Any model with probabilities will do, so we take a logistic regression.
-# The probability that it gives its own answer is that answer's *score*. (The word has no tie
-# to the Hamming score.) How high a score is high enough?
+# Any model with probabilities will do, so we take a logistic regression. The probability that it gives its
+# own answer is that answer's *score*. (The word has no tie to the Hamming score.) How high a score is high
+# enough?
 
 # %%
 import numpy as np
@@ -126,9 +126,14 @@ draw.true_errors(outcomes(obvious_threshold), ERROR)
 # ## A threshold that keeps its promise
 #
 # Suppose that a threshold accepts 50 checked rows, and 2 are wrong. That is 4%. Could its true error be 10%
-# all the same? Take that as the [null hypothesis](glossary.md#null-hypothesis): the threshold is too lax,
-# if only just. The number of mistakes would then follow the binomial distribution. With an allowed
-# error $\epsilon$, the chance of $e$ mistakes or fewer in $n$ rows is the [p-value](glossary.md#p-value)
+# all the same? Take that as the [null hypothesis](glossary.md#null-hypothesis): the threshold is too lax, if
+# only just. How surprising would so few mistakes be?
+#
+# Write $\epsilon$ for the allowed error, here 0.1. Under the null hypothesis each of the $n$ accepted rows is
+# wrong with that chance, independently. One particular pattern with $i$ mistakes has the chance
+# $\epsilon^i (1 - \epsilon)^{n - i}$, and there are $\binom{n}{i}$ such patterns. This is the binomial
+# distribution. The chance of doing as well as we did, with $e$ mistakes or fewer, is the
+# [p-value](glossary.md#p-value):
 #
 # $$ P(\text{at most } e \text{ mistakes}) = \sum_{i=0}^{e} \binom{n}{i} \, \epsilon^i (1 - \epsilon)^{n - i} . \tag{20.1} $$
 
@@ -137,17 +142,26 @@ example = pd.DataFrame({"accepted": [50, 100, 150, 200], "mistakes": [2, 3, 8, 2
 example.assign(p_value=stats.binom.cdf(example["mistakes"], example["accepted"], ERROR)).round(3)
 
 # %% [markdown]
-# So 2 in 50 is weak evidence: a threshold that is only just too lax looks this good 11% of the time. No
-# sample gives certainty, so the clerk names a risk $\delta$ that she will run, say 0.1. This is the test's
-# [significance level](glossary.md#significance-level), and $1 - \delta$ is her *confidence*. If she passes
-# a threshold only when its p-value is at most $\delta$, a bad one gets through with a chance of at most
-# $\delta$.
+# So 2 in 50 is weak evidence: a threshold that is only just too lax looks this good 11% of the time. A laxer
+# one would look this good more rarely still, so it is enough to test the borderline case.
+#
+# No sample gives certainty, so the clerk names a risk $\delta$ that she will run. This is the test's
+# [significance level](glossary.md#significance-level), and $1 - \delta$ is her *confidence*. She passes a
+# threshold only when its p-value is at most $\delta$. That asks for a count of mistakes so low that a bad
+# threshold reaches it with a chance of at most $\delta$.
+#
+# We take $\delta = 0.1$. That happens to equal $\epsilon$, but keep the two apart. The error $\epsilon$ is a
+# share of *forms*: how many of the accepted answers may be wrong. The risk $\delta$ is a share of *samples*:
+# how often her 500 checked forms may mislead her into breaking that promise.
 #
 # But she has several thresholds to try, such as the four in the table, and each is another chance to be
 # fooled. This is the problem of [multiple testing](glossary.md#multiple-testing). The usual remedy,
-# Bonferroni's, divides $\delta$ among the tests beforehand: 0.025 to each. The *fallback procedure* starts
-# from the same shares, and wastes less. It tests the thresholds from the strictest down. A test that passes
-# hands its whole level on to the next, and a test that fails loses it.
+# Bonferroni's, divides $\delta$ among the tests beforehand: 0.025 to each. The chance that any of the four
+# fools her is then at most the sum, 0.1. But only the second threshold would pass, and she would do more
+# forms by hand than she needs to.
+#
+# The *fallback procedure* starts from the same shares, and wastes less. It tests the thresholds from the
+# strictest down. A test that passes hands its whole level on to the next, and a test that fails loses it.
 #
 # | Accepted | p-value | Its level | Verdict |
 # |---|---|---|---|
@@ -159,17 +173,23 @@ example.assign(p_value=stats.binom.cdf(example["mistakes"], example["accepted"],
 # She takes the last that passed. Why is that safe? Suppose that, unknown to her, the first two thresholds are
 # good and the last two are bad. Her promise can then be broken in only two ways.
 #
-# - The third passes. Its level is at most the first three shares, 0.075, so that is the most its chance can be.
+# - The third passes. A bad threshold passes with a chance of at most its level, and this one's level is at
+#   most the first three shares, 0.075.
 # - The third fails and the fourth passes. A test that fails hands nothing on, so the fourth has only its own
 #   share, and passes with a chance of at most 0.025.
 #
 # The two chances add up to 0.1. The same holds whichever thresholds are bad. Until a bad one passes, each bad
-# one fails and takes its level with it, so no share is used by two of them. Chapter 14's Holm correction would
-# be safe too, but it makes no use of our knowing that the strictest thresholds are the likeliest to be good.
+# one fails and takes its level with it. So no share is used by two of them, and their chances add up to
+# $\delta$ at most. Chapter 14's Holm correction would be safe too, but it makes no use of our knowing that
+# the strictest thresholds are the likeliest to be good.
 #
-# The code tries twenty thresholds, one under each twentieth of the checked rows. They are placed by the scores
-# alone, with no look at which answers are wrong, so they cannot be fitted to a lucky run. It skips a threshold
-# that accepts too few rows to pass even with no mistake, so that its share is not lost for nothing.
+# The code tries twenty thresholds, one under each twentieth of the checked rows. They are placed by the
+# scores alone, with no look at which answers are wrong, so they cannot be fitted to a lucky run.
+#
+# There is one refinement. With no mistake at all, equation 20.1 gives $(1 - \epsilon)^n$, the least p-value
+# that $n$ rows can have. The strictest thresholds accept so few rows that even this is above any level that
+# they could have. Testing them would lose their shares for nothing, so the code skips them and keeps the
+# shares.
 
 
 # %%
@@ -193,9 +213,10 @@ def safe_threshold(score, wrong, risk=0.1):
 draw.true_errors(outcomes(safe_threshold), ERROR)
 
 # %% [markdown]
-# The histogram has moved to the safe side, and the promise is broken less often than the 10% that she
-# allowed. In return she does a few more forms by hand. Notice that we used the probabilities only to *rank*
-# the rows. A badly [calibrated](glossary.md#calibration) model keeps the promise too.
+# The histogram has moved to the safe side. The promise is broken in 1% of the samples, well within her risk
+# $\delta$, where the obvious threshold broke it in 52%. In return she accepts 64% of the forms in place of
+# 72%. Notice that we used the probabilities only to *rank* the rows. A badly
+# [calibrated](glossary.md#calibration) model keeps the promise too.
 #
 # The package's `Triage` does this for each target. The clerk fits it to her checked forms, and it answers
 # for the rest.
@@ -283,11 +304,10 @@ assert (medians["cycle"].cat.codes == cheapest).all()
 # %% [markdown]
 # ## Best guesses distort statistics
 #
-# There is a third way to fill a gap, which was the dashed line beside the median above. Lay the
-# probabilities end to end, drop a point at random between 0 and 1, and take the class that it hits.
-# This is a [draw](glossary.md#draw) from the
-# probabilities. The package's `impute` makes such draws, and we will see how in the next section. Which of
-# the three ways will be right most often?
+# There is a third way to fill a gap, which was the dashed line beside the median above. Lay the probabilities
+# end to end, drop a point at random between 0 and 1, and take the class that it hits. This is a
+# [draw](glossary.md#draw) from the probabilities. The package's `impute` makes such draws, and we will see
+# how in the next section. Which of the three ways will be right most often?
 
 # %% tags=["nbval-ignore-output"]
 filled = {
@@ -314,9 +334,10 @@ pairs = {name: table[["cycle", "swim"]] for name, table in {"the truth": truth, 
 draw.agreement(pairs)
 
 # %% [markdown]
-# Both best guesses exaggerate it. A best guess is a function of the person's other answers, without the
-# scatter that a real answer has, so it agrees with them too well. The draw puts the scatter back, and its
-# correlation is close to the truth's. Use a best guess to act on one row, and draws to study the table.
+# Each panel counts the people with each pair of answers. The true correlation is 0.51, and both best guesses
+# raise it to over 0.7. A best guess is a function of the person's other answers, without the scatter that a
+# real answer has, so it agrees with them too well. The draw puts the scatter back, and its correlation is
+# close to the truth's. Use a best guess to act on one row, and draws to study the table.
 #
 # ## Intervals that hold the truth
 #
@@ -328,9 +349,9 @@ draw.agreement(pairs)
 # Of those, 70% cycle, against 30% of the old, so the true share of cyclists is 50%. The young are also
 # busier: 70% of them skip the question, against 20% of the old.
 #
-# One yes-or-no answer has the variance $p (1 - p)$, where $p$ is the share of yes. So the mean of $n$ of them has
-# the variance $p (1 - p) / n$, whose root is the [standard error](glossary.md#standard-error). That mean is nearly
-# normal, and 95% of a normal distribution lies within 1.96 standard deviations of its centre.
+# One yes-or-no answer has the variance $p (1 - p)$, where $p$ is the share of yes. So the mean of $n$ of them
+# has the variance $p (1 - p) / n$, whose root is the [standard error](glossary.md#standard-error). That mean
+# is nearly normal, and 95% of a normal distribution lies within 1.96 standard deviations of its centre.
 
 
 # %%
@@ -389,12 +410,19 @@ draw.coverage(intervals, truth=0.5)
 #
 # $$ T = \bar U + \Bigl(1 + \frac{1}{M}\Bigr) B, \qquad B = \frac{1}{M - 1} \sum_{t=1}^{M} (Q_t - \bar Q)^2 . \tag{20.3} $$
 #
-# The mean variance $\bar U$ is the doubt that we would have even without gaps. The variance between the
-# tables, $B$, is what the gaps add, and $B / M$ allows for having averaged only $M$ draws. Since $B$ is
-# itself estimated from $M$ numbers, the interval uses Student's $t$ in place of 1.96, with
-# $(M - 1) \, T^2 / (T - \bar U)^2$ degrees of freedom. You need not derive that. It is large, and $t$ is near
-# 1.96, when there are many tables or the gaps add little. The letters are Rubin's, and mean other things in other
-# chapters.
+# Read it as three sources of uncertainty, whose variances add.
+#
+# - $\bar U$, the mean of the $U_t$, is the *within-imputation variance*. We asked 300 people and not
+#   everyone, so we would have this much even without gaps. It is all that the single draw counted.
+# - $B$ is the *between-imputation variance*. Each table is one guess at the answers that we never saw. So the
+#   scatter of the $Q_t$ shows how far the estimate from the true answers may lie from their centre.
+# - $B / M$ is there because we do not know that centre exactly. We have only a mean of $M$ draws, and a mean
+#   has $1 / M$ of their variance.
+#
+# The standard error is $\sqrt T$. Since $B$ is itself estimated from only $M$ numbers, the interval takes
+# chapter 12's Student's $t$ in place of 1.96. We quote its degrees of freedom without proof:
+# $(M - 1) \, T^2 / (T - \bar U)^2$. That is large, and $t$ is near 1.96, when there are many tables or the
+# gaps add little. (The letters are Rubin's, and mean other things in other chapters.)
 #
 # For pencil and paper, take three tables with the estimates 1, 2 and 3, and the variances 2, 3 and 3. Then
 # $\bar Q = 2$, $\bar U = 8/3$ and $B = 1$. So $T = 8/3 + 4/3 = 4$, and the standard error is 2.
@@ -414,11 +442,11 @@ assert np.allclose(pooled[["low", "high"]], rubin_interval([1, 2, 3], [2, 3, 3])
 pooled.round(1)
 
 # %% [markdown]
-# One source of doubt is still left out. About 45 young people answer, so their share of cyclists is itself
-# uncertain. If every table draws from that same share, the tables agree more than they should, and $B$ is
-# too small. So each table should first draw its own share. The [bootstrap](glossary.md#bootstrap) does
-# that: pick as many answers as we have, with replacement, and take their share. An imputation that draws
-# its model as well as its answers is called *proper*, which has nothing to do with proper scoring rules.
+# One source of uncertainty is still left out. About 45 young people answer, so their share of cyclists is
+# itself uncertain. If every table draws from that same share, the tables agree more than they should, and $B$
+# is too small. So each table should first draw its own share. The [bootstrap](glossary.md#bootstrap) does
+# that: pick as many answers as we have, with replacement, and take their share. An imputation that draws its
+# model as well as its answers is called *proper*, which has nothing to do with proper scoring rules.
 
 
 # %%
@@ -434,16 +462,17 @@ intervals = {
 draw.coverage(intervals, truth=0.5)
 
 # %% [markdown]
-# Only the proper imputation comes close to 95%. The other is what you would get from
-# `SLEMClassifierCV.sample`, which draws from one fitted model. That is why `sample` is not for standard
-# errors.
+# Pooling has raised the coverage from the single draw's 78% to 89%, and only the proper imputation reaches
+# 95%. The left panel is what you would get from `SLEMClassifierCV.sample`, which draws from one fitted model.
+# That is why `sample` is not for standard errors.
 #
-# With several targets there is a circle to break: to draw a missing "cycle" we want the person's "swim", which may
-# be missing too. The package's `impute` uses *chained equations*.
+# With several targets there is a circle to break: to draw a missing "cycle" we want the person's "swim",
+# which may be missing too. The package's `impute` uses *chained equations*.
 #
 # 1. Fill every gap with a random answer, just to get started.
-# 2. Fit a regression of "cycle" on the features and the other targets as they now stand, with bootstrap weights, on
-#    the people who really answered it. Replace its filled-in answers by draws from that regression.
+# 2. Take the people who really answered "cycle", and give them random weights, which do the job of the
+#    bootstrap. Fit a regression of their answers on the features and on the other targets, as those now
+#    stand. Replace the filled-in answers to "cycle" by draws from that regression.
 # 3. Do the same for "swim", then "run", and go round five times. By then the random start is forgotten.
 #
 # That makes one table, and each further table starts afresh. Our small survey has one target, so there `impute`

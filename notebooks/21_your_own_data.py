@@ -113,13 +113,20 @@ reading = {
 pd.DataFrame(reading, X_all.columns).round(2)
 
 # %% [markdown]
-# The masses run from 2700 to 6300 grams, as a penguin's should. Look here for two things that no program
-# can judge for you. A code that looks like a number, such as a postcode, should be a category: write
-# `make_preprocessor(kinds={"postcode": "category"})`. And anything that was recorded only after the targets
-# were known must go, with the kind `"ignore"`. The sign of such a column is that it is filled in the
-# labelled rows, and empty in all the rows to fill. δ15N is missing from nearly half of ours, so we ask why. The
-# sex was found from a blood sample too, so a bird without a sample lacks both. That is no leak, but it will matter
-# when we fill the gaps. Next, the targets.
+# The masses run from 2700 to 6300 grams, as a penguin's should. Look here for two things that no program can
+# judge for you.
+#
+# - A code that looks like a number, such as a postcode, should be a category. Write
+#   `make_preprocessor(kinds={"postcode": "category"})`.
+# - A column that was recorded only after the targets were known must go, since new rows will not have it.
+#   Give it the kind `"ignore"`. Such a column is typically filled in the labelled rows, and empty in the rows
+#   to fill.
+#
+# δ15N is missing from nearly half of our rows to fill, so we ask why. The sex was found from a blood sample
+# too, so a bird without a sample lacks both. The measurement does not depend on knowing the sex, and can
+# stay. Its gaps will matter again when we fill in the labels.
+#
+# Next, the targets.
 
 # %%
 draw.class_counts(Y)
@@ -135,11 +142,14 @@ draw.class_counts(Y)
 # data, just as the model is. So both go in one [pipeline](glossary.md#pipeline), and each fold of a
 # [cross-validation](glossary.md#cross-validation) learns them from its own training rows.
 #
-# Around the pipeline goes `Triage`, which sorts the model's answers into those that can go unread and those that
-# a person should check. Set `error` to the share of wrong labels that you can live with among the first kind. With
-# `cv=5` it predicts every labelled row from the other folds, and finds how probable an answer must be to keep within
-# that error, with 90% confidence (chapter 20). Then it fits the pipeline to all the rows. Where no threshold will do,
-# it accepts nothing, and says why.
+# Around the pipeline goes `Triage`, which sorts the model's answers into those that can go unread and those
+# that a person should check. Set `error` to the share of wrong labels that you can live with among the unread
+# ones.
+#
+# With `cv=5`, `Triage` predicts every labelled row from the other folds. From those predictions it finds a
+# *threshold* for each target: how probable an answer must be to go unread, if we are to keep within that
+# error with 90% confidence (chapter 20). Then it fits the pipeline to all the rows. Where no threshold will
+# do, it accepts nothing, and says why.
 
 # %% tags=["nbval-ignore-output"]
 from sklearn.pipeline import make_pipeline
@@ -243,13 +253,14 @@ draw.importances(pd.concat(falls).groupby(level=0).mean())
 #
 # ## A file to work from
 #
-# We fill each gap with its likeliest class, *given* the labels that the row already has. A filled label is
-# to be checked unless `Triage`, which goes by the features alone, accepts that very label.
+# We fill each gap with its likeliest class, *given* the labels that the row already has. `Triage` was tested
+# on answers from the features alone, and the known labels can change an answer. So a filled label goes
+# unchecked only if `Triage` accepts its own answer for that row, and the two are the same.
 #
-# Two birds were never measured. The preprocessor fills in the medians, and the model labels that imaginary
-# bird. Its probability may be high, and means nothing. `Triage` knows better: it accepts no row that lacks
-# a feature which the labelled rows nearly always have, or that is otherwise unlike them. That also marks
-# the birds without δ15N, however probable their labels look. So go by the `check` columns, and not by the
+# Two birds, in rows 3 and 271, were never measured. The preprocessor fills in the medians, and the model
+# labels that imaginary bird. Its probability may be high, and means nothing. So `Triage` accepts no row that
+# lacks a feature which the labelled rows nearly always have, or that is otherwise unlike them. That also
+# marks the birds without δ15N, however probable their labels look. Go by the `check` columns, and not by the
 # probabilities.
 
 # %% tags=["nbval-ignore-output"]
@@ -269,9 +280,10 @@ shown = [form.format(name) for name in with_gaps for form in ("{}", "{} probabil
 filled.loc[to_fill, [*identifiers, *shown]].head(12)
 
 # %% [markdown]
-# These are the rows and the targets with a gap. A label that was recorded stays as it was, and has no probability. Do not
-# feed the filled ones back as training data or count them in a score: the model would only be agreeing with
-# itself. If you want statistics from the filled table, use chapter 20's `impute` instead.
+# These are the rows and the targets with a gap. A label that was recorded stays as it was, and has no
+# probability. Do not feed the filled ones back as training data or count them in a score: the model would
+# only be agreeing with itself. If you want statistics from the filled table, use chapter 20's `impute`
+# instead.
 #
 # Last, we save the table and the model. Each run gets a new folder, so that it never overwrites a file that
 # you have worked on. A spreadsheet would run any text that begins with `=`, `+`, `-` or `@` as a formula, so
