@@ -86,7 +86,8 @@ def test_softmax_regression_on_sparse_and_full_columns_is_scikit_learns():
     assert_allclose(Softmax(W, rows.layout)(X), peer.predict_proba(X), atol=0.02)
 
 
-def test_merging_the_columns_of_single_rows_changes_no_ridge_fit():
+def test_merging_the_columns_of_single_rows_changes_no_ridge_fit(monkeypatch):
+    monkeypatch.setattr("slem.tuning._scales._MOST_SPARSE_SPREAD", 1.0)  # shrink no column
     X, y = words_and_an_embedding(np.random.default_rng(0))
     columns = Columns(X[:300])
     plain, merged = columns(X).toarray(), SparseScale(columns, X[:300])(X).toarray()

@@ -169,7 +169,7 @@ def test_a_listed_classifier_is_used_and_left_unfitted():
 
 
 @pytest.mark.parametrize("learner", ["linear", "kernel", "trees", LogisticRegression()], ids=str)
-def test_light_rows_have_little_say_in_any_learner(learner):
+def test_light_rows_have_little_weight_in_any_learner(learner):
     X = np.random.default_rng(0).random((700, 2))
     light = np.arange(400) % 3 > 0
     y = (X[:, 0] > 0.5) ^ np.append(light, np.zeros(300, bool))

@@ -22,18 +22,16 @@ def marginals(chain: Chain, log_p: Matrix, given: Codes) -> tuple[Matrix, Matrix
     log_given = np.zeros(len(given))
     for group in chain.groups:
         sizes = chain.layout.sizes[group]
-        has_label = (given[:, group] >= 0).any(axis=1)
-        is_plain = ~has_label & (
-            prefixes.count_ways(given[:, group], sizes) <= prefixes.MOST_EXACT_WAYS
-        )
+        labels = given[:, group]
+        has_label = labels.max(axis=1) >= 0
+        most_exact = prefixes.MOST_EXACT_WAYS
+        is_plain = ~has_label & (prefixes.count_ways(labels, sizes) <= most_exact)
         for rows, target, own in _eliminate(chain, group, log_p, np.flatnonzero(is_plain)):
             p[rows, chain.layout.block(target)] = own
 
         others = np.flatnonzero(~is_plain)
         samples = np.where(has_label[others], _SAMPLE_FOR_HINDSIGHT, SAMPLE)
-        for block, width in by_width(
-            given[others][:, group], sizes, samples, prefixes.MOST_EXACT_WAYS
-        ):
+        for block, width in by_width(labels[others], sizes, samples, most_exact):
             rows = others[block]
             walk = Walk(chain, group, log_p[rows], given[rows], width)
             log_given[rows] += walk.log_given

@@ -86,7 +86,9 @@ def fit_softmax(X: Features, rows: Rows, alphas: Matrix, start: Matrix) -> Matri
 
     squares = (X.power(2) if sparse.issparse(X) else X**2).T @ rows.weights
     variance = rows.prior * (1 - rows.prior) / 2 + _LEAST_VARIANCE
-    curvature = np.outer(np.append(squares, rows.weights.sum()), variance).astype(np.float32)
+    curvature: Matrix = np.outer(np.append(squares, rows.weights.sum()), variance).astype(
+        np.float32
+    )
     curvature[:-1] += ridge
     return minimise(objective, np.ascontiguousarray(start, np.float32), curvature, tol=_TOLERANCE)
 
