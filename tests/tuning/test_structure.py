@@ -22,26 +22,14 @@ def ratings(rng, m, q, loading=0.7):
     return np.digitize(scores, [-1, -0.4, 0, 0.4, 1])
 
 
-def exclusive_targets(q, n_coins):
-    """Fit q targets of which one is 1, after some coins. Return the model and new rows."""
+@pytest.mark.parametrize(("q", "n_coins"), [(12, 0), (33, 0), (110, 0), (30, 7)])
+def test_of_targets_that_exclude_each_other_exactly_one_is_predicted(q, n_coins):
     rng = np.random.default_rng(1)
     kind = np.append(rng.permutation(1100) % q, rng.integers(q, size=200))
     X = 0.7 * rng.normal(size=(q, 4))[kind] + rng.normal(size=(1300, 4))
     Y = np.column_stack([rng.integers(2, size=(1300, n_coins)), np.eye(q, dtype=int)[kind]])
-    return fit(X[:1100], Y[:1100]), X[1100:]
-
-
-@pytest.mark.parametrize("q", [12, 33, 110])
-def test_of_targets_that_exclude_each_other_exactly_one_is_predicted(q):
-    model, X = exclusive_targets(q, n_coins=0)
-    assert np.mean(model.predict(X).sum(axis=1) == 1) > 0.97
-
-
-def test_beside_unpredictable_targets_the_likeliest_vector_still_has_exactly_one():
-    """`predict` may answer target by target here, which is a limit in docs/tuning.md."""
-    model, X = exclusive_targets(30, n_coins=7)
-    (likeliest,), _ = model.predict_top(X, k=1)
-    assert np.mean(likeliest[:, 7:].sum(axis=1) == 1) > 0.97
+    predicted = fit(X[:1100], Y[:1100]).predict(X[1100:])
+    assert np.mean(predicted[:, n_coins:].sum(axis=1) == 1) > 0.97
 
 
 @pytest.mark.parametrize("n_classes", [20, 200])
