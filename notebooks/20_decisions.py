@@ -692,8 +692,8 @@ check("20.3", missing_information)
 # print(f"information {fraction:.2f}, answers {np.isnan(surveys[0][1]).mean():.2f}")
 # ```
 #
-# The two need not be equal. Knowing each person's age wins some information back. Against that, the gaps
-# are crowded among the young, so a few answers must stand for half of the population.
+# Here it is more. Knowing each person's age wins some information back, but that is outweighed: the gaps are
+# crowded among the young, so a few answers must stand for half of the population.
 #
 # </details>
 #
