@@ -8,6 +8,7 @@ import numpy as np
 from slem._core.labels import GAP
 from slem._core.types import Codes
 from slem.metrics import SCORERS
+from slem.tuning._chain.common_vectors import VectorList
 from slem.tuning._chain.fitting import Trial
 from slem.tuning._legal import find_rules
 from slem.tuning._model import JointModel
@@ -31,7 +32,7 @@ class Decoding:
         self.scoring = scoring
 
     def choose(
-        self, model: JointModel, rows: Rows, *, balanced: bool
+        self, model: JointModel, rows: Rows, lists: Sequence[VectorList], *, balanced: bool
     ) -> tuple[float, str, JointModel]:
         """Return the held-out score, the decoding, and the model with any rules that it needs."""
         if balanced or self.scoring in _DECODINGS:
@@ -40,7 +41,7 @@ class Decoding:
         joint = self._answers(model, "joint")
         # The chain's marginals are slow to sum. The blend's are at hand, and nearly the same.
         if self._gains_next_to_nothing(joint, self._answers_of_blend()):
-            with_rules = replace(model, rules=find_rules(rows))
+            with_rules = replace(model, rules=find_rules(rows, lists))
             marginal = self._answers(with_rules, "marginal")
             if self._gains_next_to_nothing(joint, marginal):
                 return self._score(marginal), "marginal", with_rules

@@ -8,30 +8,44 @@ from scipy.sparse.csgraph import connected_components
 
 from slem._core.dependence.equal_rows import find_rows
 from slem._core.types import Codes, Mask, Matrix
+from slem.tuning._chain.common_vectors import VectorList
 from slem.tuning._layout import Layout
 from slem.tuning._rows import Rows
 
 _MOST_EXCEPTIONS = 0.05  # to a hierarchy, as a share of the rows outside the commonest coarse class
 _SURELY_BARRED = 10  # rows that two classes would share if independent, where they share none
+_NEARLY_ALL = 0.98
 
 
 class Rules(NamedTuple):
     """Some targets that are tied together, and their combinations of classes in training."""
 
     targets: Codes
-    pairs: Codes  # (how many, 2) places in `targets`; only such a pair can break a rule
+    subsets: Codes  # rows of places in `targets`; each must have a combination that training had
     combinations: Codes  # (how many, len(targets))
 
     def are_broken(self, Y: Codes) -> Mask:
-        """Mark the class vectors (n, q) in which two tied targets have classes that never met."""
+        """Mark the class vectors (n, q) in which some tied targets have classes that never met."""
         broken = np.zeros(len(Y), dtype=bool)
-        for pair in self.pairs:
-            met = np.unique(self.combinations[:, pair], axis=0)
-            broken |= find_rows(Y[:, self.targets[pair]], met) == len(met)
+        for subset in self.subsets:
+            met = np.unique(self.combinations[:, subset], axis=0)
+            broken |= find_rows(Y[:, self.targets[subset]], met) == len(met)
         return broken
 
 
-def find_rules(rows: Rows) -> list[Rules]:
+def find_rules(rows: Rows, lists: Sequence[VectorList] = ()) -> list[Rules]:
+    """Find the rules of pairs of targets, and add each list of vectors that covers the rows.
+
+    "Exactly one of these tags" is such a list, which no pair of targets shows.
+    """
+    return _rules_of_pairs(rows) + [
+        Rules(listed.targets, np.arange(len(listed.targets))[None], listed.vectors)
+        for listed in lists
+        if listed.coverage >= _NEARLY_ALL
+    ]
+
+
+def _rules_of_pairs(rows: Rows) -> list[Rules]:
     """List the sets of targets that form a hierarchy, or have classes that exclude each other."""
     layout, V = rows.layout, rows.V.tocsc().astype(float)
     tables = (V[:, layout.block(j)].T @ V for j in range(len(layout.sizes)))
