@@ -1,6 +1,7 @@
-"""Benchmarks of SLEMClassifierCV, mostly against a random forest on every core."""
+"""Benchmarks of SLEMClassifierCV, mostly against the processor time of a random forest."""
 
 import pickle
+import time
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -21,7 +22,8 @@ def _pair() -> tuple[Any, Any]:
 
 
 def _over_forest(what: str, models: Any, method: str, *data: Any, at_most: float) -> Figure:
-    ours, theirs = best_seconds(*(partial(getattr(model, method), *data) for model in models))
+    calls = (partial(getattr(model, method), *data) for model in models)
+    ours, theirs = best_seconds(*calls, clock=time.process_time)
     return Figure(f"{what} ({ours:.2g} s): over the forest's", ours / theirs, "×", at_most=at_most)
 
 
