@@ -139,7 +139,7 @@ class SLEMClassifierCV(MultiTargetClassifier):
         shares = rows.prior if self.class_weight else np.ones(rows.layout.width)
         decoding = Decoding(trials, rows[validation_rows(folds)], self.scoring)
         self.best_score_, self.decoding_, self._model = decoding.choose(
-            JointModel(blend, chain, shares), rows, balanced=bool(self.class_weight)
+            JointModel(blend, chain, shares), rows, vectors, balanced=bool(self.class_weight)
         )
         self._ranges = Ranges.of(task.columns, len(rows))
         self._describe_chain()

@@ -7,6 +7,7 @@ from pathlib import Path
 import slem
 
 PLAIN_METHODS = ("predict", "predict_proba", "decision_function", "transform")
+UNDOCUMENTED = ("scaler_", "one_hot_", "numeric_")  # the preprocessor's, up to format 3
 
 
 def store(pipeline, train, test, questions=(), **fit_options):
@@ -26,7 +27,7 @@ def store(pipeline, train, test, questions=(), **fit_options):
         (method, options, getattr(model, method)(features, **options))
         for method, options in [*plain, *questions]
     ]
-    fitted = [key for key in vars(model) if key.endswith("_")]
+    fitted = [key for key in vars(model) if key.endswith("_") and key not in UNDOCUMENTED]
     return stored | {"X": X, "Y": Y, "answers": answers, "fitted": fitted}
 
 
