@@ -43,6 +43,12 @@ def only(candidates: Candidates, quotation: str) -> str:
     return found[0]
 
 
+def listing(text: str) -> str:
+    """Show code or printed text, in letters as large as its longest line allows."""
+    width = max(map(len, text.split("\n")))
+    return f'<pre style="--width: {width}"><code>{escape(text.rstrip())}</code></pre>'
+
+
 class Chapter:
     """What slides can show of one notebook. Each public method returns Markdown."""
 
@@ -77,16 +83,13 @@ class Chapter:
                 shown[code] = table[0]
             elif output.get("name") == "stdout" or output.output_type == "execute_result":
                 text = SERIES_FOOTER.sub("", output.get("text") or data["text/plain"])
-                width = max(map(len, text.split("\n")))
-                shown[code] = (
-                    f'<pre style="--width: {width}"><code>{escape(text.rstrip())}</code></pre>'
-                )
+                shown[code] = listing(text)
         return only(shown.items(), quotation)
 
     def code(self, name: str) -> str:
         """A function's source, by its name."""
         sources = [
-            (f"def {node.name}(", f"```python\n{ast.get_source_segment(cell.source, node)}\n```")
+            (f"def {node.name}(", listing(ast.get_source_segment(cell.source, node) or ""))
             for cell in self._cells
             if f"def {name}(" in cell.source
             for node in ast.parse(cell.source).body

@@ -35,6 +35,7 @@ def best_answer(rng: Generator) -> Numbers:
     counts = split(rng, 29, 9).reshape(3, 3) - 1
     by_row, by_column = counts.sum(axis=1), counts.sum(axis=0)
     require(clear_best(counts), clear_best(by_row), clear_best(by_column))
+    require(by_row.all(), by_column.all())
     require(counts[by_row.argmax(), by_column.argmax()] < counts.max())
     Y, answers = rows_of(counts), list(np.ndindex(counts.shape))
     exact = {y: exact_match(Y, [y] * len(Y)) for y in answers}
