@@ -380,12 +380,14 @@ draw.leads(leads)
 
 # %% [markdown]
 # A mark to the right of the dashed line is a lead for the estimator. Most marks are there, and its
-# largest leads are much larger than its worst deficits, which are printed above the figure. Do not
-# make much of the very largest. These are the paper's shuffled folds, and chapter 13 showed that
-# they leak on the two time series, Rf1 and Scm20d. There a flexible model can copy a row's
-# neighbours in time, and logistic regression cannot. Which of these differences are more than luck?
-# Chapter 12 showed that the plain t-test on folds finds too many, so we count wins, ties and losses
-# by the corrected one.
+# largest leads are much larger than its worst deficits, which are printed above the figure.
+#
+# Do not make much of the very largest leads. These are the paper's shuffled folds, and chapter 13
+# showed that they leak on the two time series, Rf1 and Scm20d. There a flexible model can copy a
+# row's neighbours in time, and logistic regression cannot.
+#
+# Which of these differences are more than luck? Chapter 12 showed that the plain t-test on folds
+# finds too many, so we count wins, ties and losses by the corrected one.
 
 # %%
 pd.concat(
@@ -394,10 +396,15 @@ pd.concat(
 )
 
 # %% [markdown]
-# Each entry counts the data sets on which the estimator wins, ties and loses. There are hardly any
-# losses. But many comparisons with the trees are ties, which only says that ten folds cannot tell
-# the two apart. Remember too that we designed it with these very sets in view. Your own data are
-# the harder test.
+# Each entry counts the data sets on which the estimator wins, ties and loses. Its three losses are
+# all to the forest, on those two time series. They are so small that you can hardly see them in the
+# figure, but on a large table even a small difference is steady from fold to fold. The larger
+# deficits, on the small sets Edm and Bridges, are ties. So a loss need not be large, nor a tie
+# small.
+#
+# Many other comparisons with the trees are ties too, which only says that ten folds cannot tell the
+# two apart. Remember too that we designed it with these very sets in view. Your own data are the
+# harder test.
 
 # %% [markdown]
 # ## The time that it takes
@@ -471,7 +478,8 @@ for warning in caught:
 # - Out-of-fold scores teach both the stack and the chain. The estimator is those three steps, with
 #   their choices made from the data.
 # - An ablation shows what a part adds to the rest, on the tables that were tried.
-# - On our eleven sets it is mostly level with a forest or ahead of it, and takes longer.
+# - On our eleven sets it is mostly level with a forest or ahead of it. It is slightly behind on the
+#   two shuffled time series, and it takes longer.
 # - It keeps the paper's one-hot regression, and none of its sparse recovery.
 
 # %% [markdown]
