@@ -17,7 +17,7 @@ from slem._core.types import Codes, Features, Matrix
 _INTERCEPT_SD = 5.0
 _DEGREE_SDS = np.array([2, 1, 1 / 2, 1 / 3])  # polynomials in one feature, from straight lines up
 _PRODUCTS_SD = 1.0  # products of two features
-_OTHER_TARGETS_SD = 2.0
+_OTHER_TARGETS_SD = 3.0
 
 _MOST_COLUMNS = 60  # from the features; the directions in which the prior is narrowest are dropped
 _MOST_FEATURES = 300  # more are replaced by their leading singular vectors
