@@ -4,8 +4,11 @@ import pickle
 import sys
 from pathlib import Path
 
-new, old = map(Path, sys.argv[1:])
-record = pickle.loads(old.read_bytes())
-for stored in record["models"].values():
-    stored["pickle"] = pickle.dumps(pickle.loads(stored["pickle"]))
-new.write_bytes(pickle.dumps(record | {"source": sys.modules["slem"].__file__}))
+import slem
+
+if __name__ == "__main__":
+    new, old = map(Path, sys.argv[1:])
+    record = pickle.loads(old.read_bytes())
+    for stored in record["models"].values():
+        stored["pickle"] = pickle.dumps(pickle.loads(stored["pickle"]))
+    new.write_bytes(pickle.dumps(record | {"source": slem.__file__}))

@@ -33,7 +33,7 @@ def pipelines():
     one = make_pipeline(slem.make_preprocessor(), slem.SLEMClassifierCV())
     yield "SLEMClassifierCV one target", one, X, Y["species"]
     wide = sparse.random(
-        2100, 2**15, density=8e-5, format="csr", random_state=np.random.default_rng(0)
+        600, 2**17, density=2e-5, format="csr", random_state=np.random.default_rng(0)
     )
     labels = np.column_stack([wide.getnnz(axis=1) % 2, wide.getnnz(axis=1) % 3])
     yield (
