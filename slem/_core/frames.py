@@ -64,3 +64,12 @@ def row_index(X: Any) -> pd.Index | None:
         return getattr(X, "row_index", None)
     only_counts = X.attrs.get(NO_INDEX) and X.index.equals(pd.RangeIndex(len(X)))
     return None if only_counts else X.index
+
+
+def take_rows(table: Any, rows: Any) -> Any:
+    """Copy rows by position from a list, an array, a CSR matrix or a frame. None stays None."""
+    if table is None:
+        return None
+    if isinstance(table, list | tuple):
+        return [table[row] for row in rows]
+    return table.iloc[rows] if hasattr(table, "iloc") else table[rows]

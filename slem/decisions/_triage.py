@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.model_selection import PredefinedSplit
-from sklearn.utils import _safe_indexing, indexable
+from sklearn.utils import indexable
 from sklearn.utils.validation import check_is_fitted
 
 from slem._core.dependence import deal, find_dependence
 from slem._core.exceptions import ExtrapolationWarning, NoPromiseWarning
+from slem._core.frames import take_rows
 from slem._core.labels import GAP, Targets, as_table
 from slem._core.options import COUNT, FRACTION, NONE, Rule, check_options, one_of
 from slem._core.rows import check_groups, refuse_other_order
@@ -203,7 +204,7 @@ class Triage(Stamped, BaseEstimator):
 
 def _take(rows: Codes, X: Features, y: Labels) -> tuple[Features, Labels]:
     X, y = indexable(X, y)
-    return _safe_indexing(X, rows), _safe_indexing(y, rows)
+    return take_rows(X, rows), take_rows(y, rows)
 
 
 def _refuse_seen_rows(model: FittedModel, X: Features, Y: Codes, groups: Codes | None) -> None:

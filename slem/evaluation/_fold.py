@@ -10,6 +10,7 @@ from scipy import sparse
 from sklearn.metrics import get_scorer
 
 from slem._core.exceptions import ComparisonWarning
+from slem._core.frames import take_rows
 from slem._core.types import Codes, Features, Labels
 from slem._preprocessing import make_preprocessor
 from slem.evaluation._any_model import fit_and_predict, with_seed
@@ -31,23 +32,16 @@ def score_fold(
     scoring: Scoring | None = None,
 ) -> dict[str, float]:
     """Fit a copy of the model on the rows `train`, and return its metrics on `test`."""
-    X_train, X_test = _take(X, train), _take(X, test)
-    Y_train, Y_test = _take(Y, train), _take(Y, test)
+    X_train, X_test = take_rows(X, train), take_rows(X, test)
+    Y_train, Y_test = take_rows(Y, train), take_rows(Y, test)
     if preprocess and not sparse.issparse(X):
         preprocessor = make_preprocessor().fit(X_train)  # the test rows have no say
         X_train, X_test = preprocessor.transform(X_train), preprocessor.transform(X_test)
     fitted, predicted = fit_and_predict(
-        with_seed(model, seed), X_train, Y_train, _take(groups, train), X_test, Y_test
+        with_seed(model, seed), X_train, Y_train, take_rows(groups, train), X_test, Y_test
     )
     scores = {name: SCORERS[name].metric(Y_test, predicted) for name in METRICS}
     return scores | _extra_scores(scoring or {}, fitted, X_test, Y_test, predicted)
-
-
-def _take(table: Any, rows: Any) -> Any:
-    """Copy rows, by position, from an array, a CSR matrix or a pandas object. None stays None."""
-    if table is None:
-        return None
-    return table.iloc[rows] if hasattr(table, "iloc") else table[rows]
 
 
 def _extra_scores(
