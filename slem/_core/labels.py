@@ -68,6 +68,7 @@ def _with_gaps(table: pd.DataFrame) -> pd.DataFrame:
         texts = {cell for cell in column.tolist() if isinstance(cell, str | bytes)}
         if no_answers := list(filter(is_no_answer, texts)):
             table = table.copy()
+            column = column.astype(object) if column.dtype.kind == "S" else column
             table[name] = column.mask(column.isin(no_answers))
     return table
 

@@ -100,7 +100,7 @@ def _edges_of_clusters(probes: Probes) -> Matrix:
     dips = widths / (narrowest_later + _TINY)
     errors = np.sqrt(2 / np.diff(n_pairs))  # of a dip's logarithm; a pair may be counted twice
     is_edge = dips > np.maximum(_LEAST_DIP, np.exp(_DIP_Z * errors))
-    peaks, _ = find_peaks(np.append(0, dips * is_edge))
+    peaks, _ = find_peaks(np.pad(dips * is_edge, (1, 0)))
     return np.asarray(np.exp((log_radii[peaks - 1] + log_radii[peaks]) / 2)[::-1])
 
 

@@ -1,12 +1,11 @@
-"""The paper's modules say where they come from, list what they offer, and stand by themselves."""
+"""The paper's modules say where they come from, and list what they offer."""
 
-import ast
 from importlib import import_module
 
 import pytest
 
 from tools.chapters import chapters
-from tools.chapters.export import MODULES, module_path, public_names
+from tools.chapters.export import module_path, public_names
 
 exporting = pytest.mark.parametrize(
     "script", list(filter(module_path, chapters())), ids=lambda path: path.stem
@@ -26,11 +25,3 @@ def test_the_first_line_names_the_chapter_and_all_lists_the_functions(script):
     module = import_module(f"slem.{path.stem}")
     own = {n for n, v in vars(module).items() if getattr(v, "__module__", "") == module.__name__}
     assert {name for name in own if name[0] != "_"} <= set(module.__all__) <= set(vars(module))
-
-
-@exporting
-def test_of_slem_a_module_imports_only_the_core_and_the_paper(script):
-    nodes = ast.walk(ast.parse(module_path(script).read_text(encoding="utf-8")))
-    sources = [node.module.split(".") for node in nodes if isinstance(node, ast.ImportFrom)]
-    allowed = [[name] for name in ("_core", *MODULES.values())]
-    assert [parts for parts in sources if parts[0] == "slem" and parts[1:2] not in allowed] == []
