@@ -22,6 +22,7 @@ from slem import SLEMClassifierCV, make_preprocessor
 from slem.baselines import BinaryRelevance
 from slem.datasets import make_mdc
 from slem.decisions import Triage, least_cost
+from tests.classifiers import logistic
 from tests.decisions.test_triage import Echo
 from tests.dependent_tables import series, visits
 
@@ -166,7 +167,7 @@ def forms():
         f"seen in room{a} on day{b} by nurse{c}" for a, b, c in rng.integers(20, size=(400, 3))
     ]
     X["id"] = np.arange(400)
-    model = make_pipeline(make_preprocessor({"id": "ignore"}), LogisticRegression(C=100))
+    model = make_pipeline(make_preprocessor({"id": "ignore"}), logistic(0.01))
     y = X["size"] > 0
     return Triage(model.fit(X[:200], y[:200])).fit(X[200:], y[200:]), X, y
 
