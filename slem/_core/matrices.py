@@ -16,6 +16,11 @@ _DENSE_FROM = 0.1  # the share of ones above which a dense product is the quicke
 _FEWEST_BINARY_COLUMNS = 8  # for which a matrix product beats subtracting
 
 
+def as_array(X: Features) -> Matrix:
+    """Return an array or a sparse matrix as an array."""
+    return np.asarray(X.toarray() if sparse.issparse(X) else X)
+
+
 def row_blocks(n_rows: int, width: int, entries: int = 2**21) -> Iterator[slice]:
     """Cut rows into blocks that hold about `entries` numbers each."""
     step = max(1, entries // max(1, width))

@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 from slem._core.cells import Unreadable
 from slem._core.exceptions import IdentifierWarning
 from slem._core.frames import as_pandas
+from slem._core.matrices import as_array
 from slem._core.memory import require_memory
 from slem._core.numerals import noted_columns
 from slem._core.spelling import find_columns, listing
@@ -229,7 +230,7 @@ class TablePreprocessor(Stamped, TransformerMixin, BaseEstimator):
             f"{self._names[np.argmax(widths)]!r},",
             "Merge that column's rare values, or give it the kind 'ignore'.",
         )
-        matrix = np.hstack([part.toarray() if sparse.issparse(part) else part for part in parts])
+        matrix = np.hstack([as_array(part) for part in parts])
         if index is None:
             return matrix
         return pd.DataFrame(matrix, index, self.get_feature_names_out(), copy=False)

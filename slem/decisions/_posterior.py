@@ -7,10 +7,11 @@ associations to nothing, and bias the statistics that the completed tables are f
 
 import numpy as np
 from numpy.polynomial.legendre import legvander
-from scipy import optimize, sparse, stats
+from scipy import optimize, stats
 from sklearn.decomposition import TruncatedSVD
 from sklearn.kernel_approximation import Nystroem
 
+from slem._core.matrices import as_array
 from slem._core.types import Codes, Features, Matrix
 
 # The prior standard deviation of what each kind of term adds to a class's score, in all.
@@ -33,7 +34,7 @@ def feature_columns(X: Features, rng: np.random.Generator) -> Matrix:
     seed = int(rng.integers(2**31))
     if X.shape[1] > _MOST_FEATURES:
         X = TruncatedSVD(_MOST_COLUMNS, random_state=seed).fit_transform(X)
-    X = X.toarray() if sparse.issparse(X) else X
+    X = as_array(X)
     X = X[:, np.ptp(X, axis=0) > 0]
     m, d = X.shape
     if d == 0:

@@ -8,6 +8,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.sparsefuncs import mean_variance_axis
 
+from slem._core.matrices import as_array
 from slem._core.types import Codes, Features, Matrix, Sparse
 
 Scale = Callable[[Features], Features]
@@ -83,11 +84,6 @@ class Columns:
         wide = np.zeros(self.n_features)
         wide[self.kept] = values
         return wide
-
-
-def as_array(X: Features) -> Matrix:
-    """Return an array or a sparse matrix as an array."""
-    return np.asarray(X.toarray() if sparse.issparse(X) else X)
 
 
 def _flat(values: Features) -> Matrix:

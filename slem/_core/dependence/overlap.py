@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from scipy import sparse
 from scipy.stats import fisher_exact
 from sklearn.metrics import pairwise_distances_argmin_min
 from sklearn.neighbors import NearestNeighbors
@@ -13,6 +12,7 @@ from slem._core.dependence.copies import find_copies
 from slem._core.dependence.equal_rows import hash_rows
 from slem._core.dependence.near_copies import find_near_copies
 from slem._core.dependence.points import as_points, fullest_columns
+from slem._core.matrices import as_array
 from slem._core.types import Codes, Features, Matrix
 
 _MOST_ROWS = 2000
@@ -52,7 +52,7 @@ class TrainingRows:
         rows = _some_rows(len(Y))
         columns = fullest_columns(X[rows])
         rows = rows[: _MOST_CELLS // (len(columns) + Y.shape[1])]
-        return cls(np.sort(hash_rows(X)), _Sample(columns, _dense(X[rows][:, columns]), Y[rows]))
+        return cls(np.sort(hash_rows(X)), _Sample(columns, as_array(X[rows][:, columns]), Y[rows]))
 
     def are_among(self, X: Features) -> bool:
         """Tell whether X holds training rows.
@@ -75,7 +75,7 @@ class TrainingRows:
         if (old := self.sample) is None:
             return False
         rng, rows, n_old = np.random.default_rng(0), _some_rows(len(Y)), len(old.Y)
-        X = np.vstack([old.X, _dense(X[rows][:, old.columns])])
+        X = np.vstack([old.X, as_array(X[rows][:, old.columns])])
         Y = np.vstack([old.Y, Y[rows]]).clip(min=-1)
         points, reach = as_points(X), _ROUNDING
         if (found := find_near_copies(points, Y, rng)) is not None:
@@ -92,7 +92,3 @@ class TrainingRows:
 
 def _some_rows(n_rows: int) -> Codes:
     return np.random.default_rng(0).permutation(n_rows)[:_MOST_ROWS]
-
-
-def _dense(X: Features) -> Matrix:
-    return np.asarray(X.toarray() if sparse.issparse(X) else X)

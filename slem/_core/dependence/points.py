@@ -5,6 +5,7 @@ from scipy import sparse
 from scipy.stats import rankdata
 from sklearn.metrics import euclidean_distances
 
+from slem._core.matrices import as_array
 from slem._core.types import Codes, Features, Mask, Matrix
 
 _MOST_COLUMNS = 100  # enough to tell rows apart; more would only take time
@@ -21,8 +22,7 @@ _TIE_BREAKER = 1e-5  # or ties would go to early rows
 def fullest_columns(X: Features) -> Codes:
     """List the columns that vary and have the fewest zeros, in the table's order."""
     low, high, n_filled = (
-        np.ravel(values.toarray() if sparse.issparse(values) else values)
-        for values in (X.min(axis=0), X.max(axis=0), (X != 0).sum(axis=0))
+        as_array(values).ravel() for values in (X.min(axis=0), X.max(axis=0), (X != 0).sum(axis=0))
     )
     varying = np.flatnonzero(low != high)
     n_columns = np.clip(_MOST_CELLS // X.shape[0], _FEWEST_COLUMNS, _MOST_COLUMNS)
