@@ -21,10 +21,21 @@ class Rule:
     def __or__(self, other: "Rule") -> "Rule":
         return Rule(f"{self.words} or {other.words}", lambda v: self.accepts(v) or other.accepts(v))
 
+    def check(self, name: str, value: Any) -> None:
+        """Raise a ValueError if the argument of this name breaks the rule."""
+        if not self.accepts(value):
+            raise ValueError(f"{name} must be {self.words}, not {value!r}.")
+
 
 def one_of(*choices: str) -> Rule:
     """Accept one of some names."""
     return Rule(", ".join(map(repr, choices)), lambda v: isinstance(v, str) and v in choices)
+
+
+def whole_number(least: int) -> Rule:
+    """Accept a whole number of at least this size."""
+    words = f"a whole number from {least} up"
+    return Rule(words, lambda v: _number(v) and isinstance(v, Integral) and int(v) >= least)
 
 
 def _number(value: Any) -> bool:
@@ -42,9 +53,8 @@ FLAG = Rule("True or False", lambda v: isinstance(v, bool | np.bool_))
 POSITIVE = Rule("a number above 0", lambda v: _number(v) and v > 0)
 NOT_NEGATIVE = Rule("a number from 0 up", lambda v: _number(v) and v >= 0)
 FRACTION = Rule("a number from 0 to 1", lambda v: _number(v) and 0 <= v <= 1)
-COUNT = Rule(
-    "a whole number from 1 up", lambda v: _number(v) and isinstance(v, Integral) and int(v) >= 1
-)
+PROPER_FRACTION = Rule("a number above 0 and below 1", lambda v: _number(v) and 0 < v < 1)
+COUNT = whole_number(1)
 GROUPS = Rule("a list of lists of columns", lambda v: _sequence(v) and all(map(_sequence, v)))
 SEED = NONE | Rule(
     "a whole number from 0 up or a NumPy random generator",
@@ -86,10 +96,8 @@ MEMBER_RULES = {"estimator": NONE | CLASSIFIER, "random_state": SEED}
 def check_options(estimator: Any, rules: Mapping[str, Rule]) -> None:
     """Raise a ValueError that names the first option to break its rule."""
     for name, value in estimator.get_params(deep=False).items():
-        if name in rules and not rules[name].accepts(value):
-            raise ValueError(
-                f"{type(estimator).__name__}: {name} must be {rules[name].words}, not {value!r}."
-            )
+        if name in rules:
+            rules[name].check(f"{type(estimator).__name__}: {name}", value)
 
 
 def generator(seed: Seed) -> np.random.Generator:

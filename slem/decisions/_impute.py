@@ -44,9 +44,8 @@ def impute(X: Features, Y: Labels, n: int = 20, *, random_state: Seed = None) ->
     ----------
     S. van Buuren, *Flexible Imputation of Missing Data*, second edition, CRC Press, 2018.
     """
-    for name, value, rule in (("n", n, COUNT), ("random_state", random_state, SEED)):
-        if not rule.accepts(value):
-            raise ValueError(f"{name} must be {rule.words}, not {value!r}.")
+    COUNT.check("n", n)
+    SEED.check("random_state", random_state)
     refuse_other_order(X=X, Y=Y)
     m = len(as_table(Y, "Y")[0])
     targets = Targets(Y, gaps=True)

@@ -29,8 +29,7 @@ def suggest(model: BaseEstimator, X: Features, k: int = 3, *, given: Labels = No
         The columns are `label` and `probability`. The index has three levels: the row of X, the
         target, and the rank from 1.
     """
-    if not COUNT.accepts(k):
-        raise ValueError(f"k must be {COUNT.words}, not {k!r}.")
+    COUNT.check("k", k)
     fitted = FittedModel(model)
     labels, probabilities, places = [], [], []
     for name, classes, p in zip(

@@ -15,7 +15,7 @@ from slem._core.dependence import deal, find_dependence
 from slem._core.exceptions import ExtrapolationWarning, NoPromiseWarning
 from slem._core.frames import take_rows
 from slem._core.labels import GAP, Targets, as_table
-from slem._core.options import COUNT, FRACTION, NONE, Rule, check_options, one_of
+from slem._core.options import NONE, PROPER_FRACTION, check_options, one_of, whole_number
 from slem._core.rows import check_groups, refuse_other_order
 from slem._core.stamp import Stamped
 from slem._core.types import Codes, Features, Labels, Mask, Matrix
@@ -25,12 +25,11 @@ from slem.decisions._thresholds import Candidates, fallback_procedure, shortfall
 
 _Folds = list[tuple[Codes, Codes]]
 
-_PROPER_FRACTION = Rule("a number above 0 and below 1", lambda v: FRACTION.accepts(v) and 0 < v < 1)
 _RULES = {
-    "error": _PROPER_FRACTION,
-    "confidence": _PROPER_FRACTION,
+    "error": PROPER_FRACTION,
+    "confidence": PROPER_FRACTION,
     "per": one_of("target", "row"),
-    "cv": NONE | Rule("a number of folds from 2 up", lambda v: COUNT.accepts(v) and v > 1),
+    "cv": NONE | whole_number(2),
 }
 _USE_CV = (
     "Pass all the labelled rows to Triage(model, cv=5), which holds them out by itself, or split "

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Hashable, Mapping
-from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from slem._core.dependence import deal, find_dependence
 from slem._core.exceptions import SLEMWarning
 from slem._core.frames import as_pandas
 from slem._core.labels import Targets, _as_array
+from slem._core.options import whole_number
 from slem._core.rows import check_groups, refuse_other_order
 from slem._core.types import Codes, Features, Labels
 from slem._preprocessing import make_preprocessor
@@ -45,9 +45,8 @@ def as_problems(datasets: Any, n_folds: int, random_state: int) -> dict[Hashable
     if isinstance(datasets, Mapping) and {"data", "target"} <= set(datasets):
         datasets = None  # one Bunch, which is a mapping too
     _check_mapping(datasets, "datasets", "{'penguins': load_penguins()}")
-    for option, value, least in (("n_folds", n_folds, 2), ("random_state", random_state, 0)):
-        if isinstance(value, bool) or not isinstance(value, Integral) or value < least:
-            raise ValueError(f"{option} must be a whole number from {least} up, not {value!r}.")
+    whole_number(2).check("n_folds", n_folds)
+    whole_number(0).check("random_state", random_state)
     problems = {}
     for name, dataset in datasets.items():
         try:

@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from slem._core.exceptions import ComparisonWarning, LeftOutWarning
-from slem._core.options import FRACTION
+from slem._core.options import PROPER_FRACTION
 from slem._core.types import Matrix
 from slem.metrics import SCORERS
 
@@ -39,8 +39,7 @@ def check_table(results: Any, metrics: Any = None, alpha: float = 0.05) -> list[
     if (twice := results.duplicated(keys)).any():
         dataset, name, fold = results[twice].iloc[0][keys]
         raise ValueError(f"results has fold {fold} of {name} on {dataset} more than once.")
-    if not (FRACTION.accepts(alpha) and 0 < alpha < 1):
-        raise ValueError(f"alpha must be a number between 0 and 1, not {alpha!r}.")
+    PROPER_FRACTION.check("alpha", alpha)
     return metrics
 
 
