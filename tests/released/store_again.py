@@ -1,4 +1,4 @@
-"""Open the pipelines of a record and store them again. This runs under an old release."""
+"""Open the models of a record and store them again. This runs under an old release."""
 
 import pickle
 import sys
@@ -9,6 +9,6 @@ import slem
 if __name__ == "__main__":
     new, old = map(Path, sys.argv[1:])
     record = pickle.loads(old.read_bytes())
-    for stored in record["models"].values():
+    for stored in [*record["models"].values(), *record.get("triages", ())]:
         stored["pickle"] = pickle.dumps(pickle.loads(stored["pickle"]))
     new.write_bytes(pickle.dumps(record | {"source": slem.__file__}))

@@ -22,10 +22,9 @@ from sklearn.base import clone
 import slem
 
 HERE = Path(__file__).resolve().parent
-COMMITS = {1: "0ce7e2f", 2: "cc71773", 3: "acf5f29"}  # the last to write each format
-WRITERS = {1: "write_format_1.py", 2: "write_format_2_or_3.py", 3: "write_format_2_or_3.py"}
+COMMITS = {1: "0ce7e2f", 2: "cc71773", 3: "acf5f29", 4: "1e6a9a5"}  # the last of each format
 # The format that fitted a model, then each that opened it and stored it again.
-HISTORIES = [(1,), (2,), (3,), (1, 2), (1, 3), (2, 3), (1, 2, 3)]
+HISTORIES = [(1,), (2,), (3,), (4,), (1, 2), (1, 3), (2, 3), (1, 2, 3), (1, 4), (2, 4), (3, 4)]
 
 
 def check_out(commit, folder):
@@ -45,9 +44,10 @@ def record_of(tmp_path_factory):
         *earlier, last = history
         folder = tmp_path_factory.mktemp(f"format_{last}")
         check_out(COMMITS[last], folder)
-        script, *inputs = ("store_again.py", file_of(*earlier)) if earlier else (WRITERS[last],)
+        writer = "write_format_1.py" if last == 1 else "write_later_format.py"
+        script, *inputs = ("store_again.py", file_of(*earlier)) if earlier else (writer,)
         command = [sys.executable, HERE / script, folder / "record", *inputs]
-        old_code = {**os.environ, "PYTHONPATH": str(folder)}
+        old_code = {**os.environ, "PYTHONPATH": str(folder), "FORMAT": str(last)}
         subprocess.run(command, cwd=folder, env=old_code, check=True)
         return folder / "record"
 
@@ -58,6 +58,10 @@ def record_of(tmp_path_factory):
         return record
 
     return record_of
+
+
+def name_of(history):
+    return "format_" + "_".join(map(str, history))
 
 
 @pytest.fixture(params=COMMITS, ids="format_{}".format)
@@ -79,7 +83,7 @@ def assert_same(now, then):
         np.testing.assert_array_equal(now, then)
 
 
-@pytest.mark.parametrize("history", HISTORIES, ids=lambda h: "format_" + "_".join(map(str, h)))
+@pytest.mark.parametrize("history", HISTORIES, ids=name_of)
 def test_stored_pipelines_answer_as_they_did_also_when_stored_again(record_of, history, subtests):
     record = record_of(*history)
     assert len(record["models"]) >= 15
@@ -110,20 +114,21 @@ def test_a_new_process_loads_the_migrations_only_for_an_old_model(record_of, num
     subprocess.run([sys.executable, "-c", FIRST_OPENING], input=model, check=True)
 
 
-def test_a_stored_triage_accepts_what_it_did_also_when_stored_again(record_of):
-    for stored, X, answers in record_of(3)["triages"]:
-        assert pd.notna(answers).any(axis=None)
-        opened = pickle.loads(stored)
+@pytest.mark.parametrize("history", [(3,), (4,), (3, 4)], ids=name_of)
+def test_a_stored_triage_accepts_what_it_did_also_when_stored_again(record_of, history):
+    for stored in record_of(*history)["triages"]:
+        assert pd.notna(stored["answers"]).any(axis=None)
+        opened = pickle.loads(stored["pickle"])
         for triage in (opened, pickle.loads(pickle.dumps(opened))):
-            assert_same(triage.predict(X), answers)
+            assert_same(triage.predict(stored["X"]), stored["answers"])
             assert clone(triage).get_params(deep=False)["per"] == triage.per
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize(
     ("number", "name"),
-    [(1, "SLEMClassifierCV"), (1, "SLEMClassifier"), (2, "tuned, tied"), (3, "tuned, tied")],
-    ids=["format_1 tuned", "format_1 published", "format_2", "format_3"],
+    [(1, "SLEMClassifierCV"), (1, "SLEMClassifier"), *((n, "tuned, tied") for n in (2, 3, 4))],
+    ids=["format_1 tuned", "format_1 published", "format_2", "format_3", "format_4"],
 )
 def test_a_stored_pipeline_that_is_fitted_again_equals_a_new_one(record_of, number, name):
     stored = record_of(number)["models"][name]
@@ -133,10 +138,14 @@ def test_a_stored_pipeline_that_is_fitted_again_equals_a_new_one(record_of, numb
     assert [key for key in stored["fitted"] if not hasattr(fresh[-1], key)] == []
 
 
-@pytest.mark.parametrize("number", [2, 3], ids="format_{}".format)
+@pytest.mark.parametrize("number", [2, 3, 4], ids="format_{}".format)
 def test_the_stored_models_hold_every_kind_of_learner_link_and_column(record_of, number):
     record = record_of(number)
-    kinds = {"Softmax", "Lookup", "Numbers", "Empty", "Dates", "Categories", "Text"}
+    kinds = {"Softmax", "Lookup", "Numbers", "Empty", "Dates", "Categories"}
+    if number < 4:
+        kinds |= {"Text"}
+    else:
+        kinds |= {"Words", "Custom", "Identifier", "Notation", "SparseScale", "Mean"}
     if number == 2:
         kinds |= {"Classifier", "Tilt", "Prefixes"}
     else:
@@ -155,7 +164,7 @@ def test_the_stored_models_hold_every_kind_of_learner_link_and_column(record_of,
     assert kinds <= named
 
 
-@pytest.mark.parametrize("number", [2, 3], ids="format_{}".format)
+@pytest.mark.parametrize("number", [2, 3, 4], ids="format_{}".format)
 def test_a_stored_table_of_results_leads_to_the_same_conclusions(record_of, number):
     results = record_of(number)["results"]
     for table in (pd.read_csv(io.StringIO(results["csv"])), pickle.loads(results["pickle"])):

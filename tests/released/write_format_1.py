@@ -32,9 +32,8 @@ def pipelines():
     yield "KernelFeatures", make_pipeline(*steps), X, Y
     one = make_pipeline(slem.make_preprocessor(), slem.SLEMClassifierCV())
     yield "SLEMClassifierCV one target", one, X, Y["species"]
-    wide = sparse.random(
-        600, 2**17, density=2e-5, format="csr", random_state=np.random.default_rng(0)
-    )
+    slem._scaling._DENSE_ENTRIES = 0  # or only a table of 2**25 entries would be kept sparse
+    wide = sparse.random(200, 300, density=0.01, format="csr", random_state=0)
     labels = np.column_stack([wide.getnnz(axis=1) % 2, wide.getnnz(axis=1) % 3])
     yield (
         "SLEMClassifierCV sparse",

@@ -1,5 +1,6 @@
-"""Store models, results and their answers. test_release.py runs this under the old code."""
+"""Store models, results and their answers. test_release.py runs this under formats 2 and up."""
 
+import os
 import pickle
 import warnings
 
@@ -9,20 +10,24 @@ import sklearn
 from packaging.version import Version
 from recording import store, write
 from scipy import sparse
+from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer
+from sklearn.preprocessing import FunctionTransformer, OrdinalEncoder
+from sklearn.utils import shuffle
 
 import slem
 from slem import baselines, evaluation
 from slem.datasets import load, load_penguins, make_mdc
 
-IS_FORMAT_3 = hasattr(slem, "decisions")
+FORMAT = int(os.environ["FORMAT"])
 # With later versions format 2 fails to fit its trees, which its kernels need too. So nobody
 # holds such a model, and only those of its other learners are stored.
-GROWS_TREES = IS_FORMAT_3 or Version(sklearn.__version__).release < (1, 10)
+GROWS_TREES = FORMAT >= 3 or Version(sklearn.__version__).release < (1, 10)
 N_TEST = 40
 
 
@@ -51,6 +56,30 @@ def field_notes():
     )
     X.iloc[::7, 0] = np.nan
     return X, Y
+
+
+def orders():
+    """Return a file's columns with units, a far value, an identifier and many forms of date."""
+    rng = np.random.default_rng(0)
+    n = 120
+    sent = pd.Timestamp("2021-01-01") + pd.to_timedelta(rng.integers(10**6, size=n), "min")
+    columns = {
+        "order_id": np.arange(n),
+        "width": [f"{width} mm" for width in rng.integers(10, 99, size=n)],
+        "price": [f"${price:,.2f}" for price in rng.uniform(500, 3000, size=n)],
+        "discount": [f"{share}%" for share in rng.integers(30, size=n)],
+        "age": [*rng.integers(18, 70, size=n - 3), 999, 999, ""],
+        "sent": sent.strftime("%d.%m.%Y"),
+        "paid": sent.strftime("%Y-%m-%dT%H:%M+03:00"),
+        "read": sent.strftime("%d %B %Y %H:%M EST"),
+        "month": sent.strftime("%b-%y"),
+        "plan": np.resize(["basic", "Basic", "1.10", ""], n),
+        "item": [f"{kind} pipe no {i}" for i, kind in enumerate(rng.choice(["Gas", "C++"], n))],
+        "late": rng.choice(["yes", "no"], n),
+    }
+    pd.DataFrame(columns).to_csv("orders.csv", index=False)
+    table = load("orders.csv", "late")
+    return table.data, table.target
 
 
 def rules():
@@ -102,6 +131,13 @@ def other_models():
     birds = load("data/penguins_messy.csv", "species")
     pipeline = make_pipeline(FunctionTransformer(), slem.make_preprocessor())
     yield "preprocessor, from a file", store(pipeline, *split(birds.data, birds.target))
+    if FORMAT < 4:
+        return
+    X, Y = orders()
+    chosen = {"item": CountVectorizer(), "age": "category", "width": "ignore", "sent": "date"}
+    for name, options in {"units": {}, "kinds": {"kinds": chosen, "dayfirst": True}}.items():
+        pipeline = make_pipeline(FunctionTransformer(), slem.make_preprocessor(**options))
+        yield f"preprocessor, {name}", store(pipeline, *split(X, Y))
 
 
 def tuned(data, fit_options=None, first=None, **options):
@@ -113,7 +149,7 @@ def tuned(data, fit_options=None, first=None, **options):
         given = given.mask(np.random.default_rng(0).random(given.shape) < 0.6)
         given = given if isinstance(test[1], pd.DataFrame) else given.to_numpy()
         questions += [(m, {"given": given}) for m in ("predict", "predict_proba", "predict_top")]
-    if IS_FORMAT_3:
+    if FORMAT >= 3:
         questions += [("sample", {"n": 2, "random_state": 0})]
     model = slem.SLEMClassifierCV(n_jobs=1, **options)
     pipeline = make_pipeline(first or FunctionTransformer(), model)
@@ -144,17 +180,31 @@ def tuned_models():
     yield "tuned, sparse trees", tuned(words(), learners=["trees"])
     yield "tuned, sparse kernel", tuned(words(), learners=["kernel"])
     yield "tuned, landmarks", tuned(large, learners=["kernel"])
+    if FORMAT >= 4:
+        yield "tuned, text", tuned(field_notes(), first=slem.make_preprocessor())
 
 
 def stored_triages():
     """Yield a pickled Triage of each sort, with new rows and its answers for them."""
-    X, Y = field_notes()
+    X, Y = shuffle(*field_notes(), random_state=0)
     ours = make_pipeline(slem.make_preprocessor(), slem.SLEMClassifierCV(learners=["linear"]))
     forest = make_pipeline(slem.make_preprocessor(), RandomForestClassifier(20))
-    for model, per in ((ours, "target"), (ours, "row"), (forest, "target")):
+    new = X[2::3].copy()
+    new.iloc[::5, 1] *= 10  # since format 4, rows unlike the checked ones go to a person
+    new.loc[new.index[::7], "ring"] = "green"
+    for model in (ours, forest):
         model.fit(X[::3], Y[::3])
-        triage = slem.decisions.Triage(model, error=0.4, per=per).fit(X[1::3], Y[1::3])
-        yield pickle.dumps(triage), X[2::3], triage.predict(X[2::3])
+    sorts = [(ours, {}), (ours, {"per": "row"}), (forest, {})]
+    if FORMAT >= 4:
+        sorts += [(ours, {"cv": 2})]
+    for model, options in sorts:
+        triage = slem.decisions.Triage(model, error=0.4, **options).fit(X[1::3], Y[1::3])
+        yield {"pickle": pickle.dumps(triage), "X": new, "answers": triage.predict(new)}
+    if FORMAT >= 4:  # without slem's preprocessor, it keeps the checked rows' own categories
+        numbers = make_column_transformer((SimpleImputer(), [0, 1]), (OrdinalEncoder(), ["size"]))
+        model = make_pipeline(numbers, RandomForestClassifier(20))
+        triage = slem.decisions.Triage(model, error=0.4, cv=2).fit(X[1::3], Y[1::3])
+        yield {"pickle": pickle.dumps(triage), "X": new, "answers": triage.predict(new)}
 
 
 def stored_results():
@@ -189,5 +239,5 @@ def stored_results():
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     models = dict([*other_models(), *tuned_models()])
-    triages = list(stored_triages()) if IS_FORMAT_3 else []
+    triages = list(stored_triages()) if FORMAT >= 3 else []
     write(models, results=stored_results(), grows_trees=GROWS_TREES, triages=triages)
