@@ -67,7 +67,7 @@ def later_class(course):
 
 def run(commit, folder, command):
     """Run one of a commit's own tools in `folder`."""
-    git = ["git", "archive", "--format=zip", commit, "tools", "notebooks/assignments"]
+    git = ["git", "archive", "--format=zip", commit]
     zipfile.ZipFile(io.BytesIO(subprocess.check_output(git, cwd=ROOT))).extractall(folder / commit)
     environment = {**os.environ, "PYTHONPATH": str(folder / commit)}
     subprocess.run(

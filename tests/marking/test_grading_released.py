@@ -20,7 +20,7 @@ from tests.marking.record_release import FIRST, RELEASED
 from tools.grading.cells import read_cells
 from tools.grading.course import handed_out, read_course
 
-FORMATS = ["format_1", "format_2", "format_3"]
+FORMATS = ["format_1", "format_2", "format_3", "format_4"]
 TIMEOUT = 300  # as when the runs were stored
 
 
@@ -53,7 +53,7 @@ def test_a_class_keeps_its_marks(then, today, release, is_rebuilt):
     assert "From before." in page_of(then / "out", rows["dev"]["page"].removesuffix(".html")).text
 
 
-@pytest.mark.parametrize("release", ["format_3"])
+@pytest.mark.parametrize("release", ["format_3", "format_4"])
 def test_stored_runs_are_not_run_again(then, capsys):
     finish(then, then / "course")
     assert "Notebooks to run: 0," in capsys.readouterr().out
