@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from scipy.signal import lfilter
+from scipy.stats import binomtest
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
@@ -22,6 +23,7 @@ from tools.bench.measure import Figure, adult_split, best_seconds
 from tools.bench.tables import PACKAGE_TARGETS, find_file
 
 ERROR = 0.1
+BOUND_CONFIDENCE = 0.99  # so that four bounds together raise a false alarm under 5% of the time
 N_ITEMS = 19  # the last columns of Drugs.csv
 SHARE_HIDDEN = 0.3
 N_SAMPLES = 100
@@ -112,11 +114,15 @@ def _code_packages(path: Path) -> Iterator[Figure]:
 
 
 def _accepted(what: str, answers: pd.DataFrame, truth: pd.DataFrame) -> Iterator[Figure]:
+    """Count a miss only where the new rows show that the long-run error is above the promise."""
     accepted = answers.notna().all(axis=1)
     wrong = (answers[accepted] != truth[accepted]).any(axis=1)
     yield Figure(f"{what}: share accepted", accepted.mean(), "")
     if accepted.any():
-        yield Figure(f"{what}: wrong among those", wrong.mean(), "", at_most=ERROR)
+        yield Figure(f"{what}: wrong among those", wrong.mean(), "")
+        test = binomtest(wrong.sum(), len(wrong), alternative="greater")
+        least = test.proportion_ci(BOUND_CONFIDENCE).low
+        yield Figure(f"{what}: its lower confidence bound", least, "", at_most=ERROR)
 
 
 def _complete_survey(path: Path) -> Iterator[Figure]:
