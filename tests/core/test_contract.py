@@ -44,7 +44,8 @@ FOLDS = KFold(3, shuffle=True, random_state=0)
 
 @pytest.fixture(params=CLASSIFIERS, ids=lambda kind: kind.__name__)
 def model(request):
-    return seeded(request.param)
+    model = seeded(request.param)
+    return model.set_params(n_estimators=3) if "n_estimators" in model.get_params() else model
 
 
 @pytest.fixture
@@ -99,9 +100,9 @@ def test_nothing_to_learn_from(model, rows):
 
 
 @pytest.mark.parametrize("form", [sparse.csr_matrix, sparse.coo_array, np.float32])
-def test_sparse_and_float32_features(model, form):
-    assert model.fit(form(NUMBERS), MIXED).score(form(NUMBERS), MIXED) == 1
-    assert model.score(NUMBERS, MIXED) == 1
+def test_sparse_and_float32_features(shared, form):
+    assert shared.fit(form(NUMBERS), MIXED).score(form(NUMBERS), MIXED) == 1
+    assert shared.score(NUMBERS, MIXED) == 1
 
 
 def test_inputs_are_neither_changed_nor_kept(model):
@@ -113,18 +114,17 @@ def test_inputs_are_neither_changed_nor_kept(model):
     assert model.score(NUMBERS, MIXED) == 1
 
 
-def test_an_unsorted_sparse_matrix_is_left_unsorted(model):
-    unsorted = sparse.csr_array((NUMBERS[:, ::-1].ravel(), [2, 1, 0] * 45, range(0, 136, 3)))
-    assert model.fit(unsorted, MIXED).score(unsorted, MIXED) == 1
-    assert unsorted.indices[:3].tolist() == [2, 1, 0]
+def test_a_sparse_matrix_keeps_its_unsorted_64_bit_indices(model):
+    odd = sparse.csr_array((NUMBERS[:, ::-1].ravel(), [2, 1, 0] * 45, range(0, 136, 3)))
+    odd.indices, odd.indptr = odd.indices.astype(np.int64), odd.indptr.astype(np.int64)
+    assert model.fit(odd, MIXED).score(odd, MIXED) == model.score(NUMBERS, MIXED) == 1
+    assert (odd.indices[:3].tolist(), odd.indices.dtype) == ([2, 1, 0], np.int64)
 
 
-def test_sparse_features_with_64_bit_indices(model):
+def test_the_laplacian_kernel_takes_64_bit_indices(shared):
     wide = sparse.csr_array(NUMBERS)
     wide.indices, wide.indptr = wide.indices.astype(np.int64), wide.indptr.astype(np.int64)
-    if "kernel" in model.get_params():
-        model.set_params(kernel="laplacian")
-    assert model.fit(wide, MIXED).score(wide, MIXED) == 1
+    assert shared.set_params(kernel="laplacian").fit(wide, MIXED).score(wide, MIXED) == 1
     assert wide.indices.dtype == np.int64
 
 

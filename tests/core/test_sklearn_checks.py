@@ -42,8 +42,30 @@ STRICT = {"xfail_strict": True} if CAN_BE_STRICT else {}
 # They also give the checks as a generator, which pytest deprecates.
 CHECKS = parametrize_with_checks(MODELS, expected_failed_checks=exceptions, **STRICT)
 
+# The base class turns all these forms of input into one, and the quick classifiers check that.
+FORMS_OF_INPUT = {
+    "check_classifier_data_not_an_array",
+    "check_classifiers_classes",
+    "check_classifiers_multilabel_representation_invariance",
+    "check_dtype_object",
+    "check_estimator_sparse_matrix",
+    "check_estimators_dtypes",
+}
 
-@pytest.mark.parametrize(CHECKS.args[0], list(CHECKS.args[1]), **CHECKS.kwargs)
+
+def is_repeated(case):
+    """Tell the checks of the slow tuned model that another check makes needless."""
+    model, check = getattr(case, "values", case)
+    name = check.func.__name__
+    # Of the three runs of this check, the one on read-only single precision is the hardest.
+    is_easier = name == "check_classifiers_train" and "X_dtype" not in check.keywords
+    return isinstance(model, SLEMClassifierCV) and (name in FORMS_OF_INPUT or is_easier)
+
+
+CASES = [case for case in CHECKS.args[1] if not is_repeated(case)]
+
+
+@pytest.mark.parametrize(CHECKS.args[0], CASES, **CHECKS.kwargs)
 @pytest.mark.filterwarnings("ignore")
 def test_scikit_learns_check(estimator, check):
     check(estimator)

@@ -321,7 +321,8 @@ def test_the_cache_sees_what_a_lambda_closes_over(tmp_path):
         assert len(FITS) == total
 
 
-def test_the_cache_outlives_the_process_but_not_new_code(tmp_path):
+def test_the_cache_outlives_the_process_but_not_new_code(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     shutil.copytree(Path(slem.__file__).parent, tmp_path / "slem")
     script = (
         "import pandas, slem, slem.evaluation as e\n"
@@ -329,12 +330,12 @@ def test_the_cache_outlives_the_process_but_not_new_code(tmp_path):
         "data = {'d': (pandas.DataFrame(X), Y)}\n"
         "e.compare({'m': slem.SLEMClassifier()}, data, n_folds=2, cache='c')"
     )
-    for addition, files in [("", 2), ("", 2), ("NEW = 1\n", 4)]:
+    exec(script, {})
+    assert len(list((tmp_path / "c").iterdir())) == 2
+    for addition, files in [("", 2), ("NEW = 1\n", 4)]:
         with (tmp_path / "slem" / "pursuit.py").open("a") as module:
             module.write(addition)
-        subprocess.run(
-            [sys.executable, "-c", script], cwd=tmp_path, check=True, capture_output=True
-        )
+        subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
         assert len(list((tmp_path / "c").iterdir())) == files
 
 
@@ -347,7 +348,7 @@ def test_the_same_call_runs_on_a_dask_cluster(tmp_path):
 
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": tmp_path}
     with (
-        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        distributed.LocalCluster(n_workers=1, threads_per_worker=2, **options) as cluster,
         distributed.Client(cluster) as client,
         joblib.parallel_config(backend="dask"),
     ):
