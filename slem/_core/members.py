@@ -1,4 +1,4 @@
-"""Fit the ordinary classifiers inside the compared methods and the tuned estimator."""
+"""Fit other libraries' classifiers, with the classes, weights and groups that they take."""
 
 import inspect
 import re
@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn import config_context
+from sklearn import config_context, get_config
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.svm import LinearSVC
+from sklearn.utils.metadata_routing import get_routing_for_object
+from sklearn.utils.validation import has_fit_parameter
 
 from slem._core.options import seeded_clone
 from slem._core.types import Codes, Features, Matrix
@@ -65,7 +67,7 @@ def fit_member(
     try:
         return Member(_fit(clone(copy), X, labels[y], sample_weight), labels)
     except (TypeError, ValueError):
-        if options_naming_classes(copy) or _are_numbers(labels[present]):
+        if options_naming_classes(copy):
             raise
     labels = -1 - np.arange(len(labels))  # an absent class keeps a label that is never predicted
     labels[present] = np.arange(len(present))
@@ -96,15 +98,37 @@ def _weight_argument(estimator: Any) -> str:
     )
 
 
+def group_arguments(model: Any, groups: Codes | None) -> dict[str, Codes]:
+    """Return the arguments of `fit` that bring the groups to each part that takes them.
+
+    Under metadata routing those parts are made to ask for them, so pass a copy of the model.
+    """
+    if groups is None:
+        return {}
+    if get_config()["enable_metadata_routing"]:
+        for part in parts_of(model):
+            if has_fit_parameter(part, "groups") and hasattr(part, "set_fit_request"):
+                part.set_fit_request(groups=True)
+        if get_routing_for_object(model).consumes("fit", ["groups"]):
+            return {"groups": groups}
+    elif isinstance(model, Pipeline):
+        steps = [(name, step) for name, step in model.steps if hasattr(step, "fit")]
+        return {f"{name}__{key}": groups for name, s in steps for key in group_arguments(s, groups)}
+    splitter = get_routing_for_object(getattr(model, "cv", None))
+    wanted = has_fit_parameter(model, "groups") or splitter.consumes("split", ["groups"])
+    return {"groups": groups} if wanted else {}
+
+
+def parts_of(model: Any) -> list[Any]:
+    """List a model and all the estimators inside it."""
+    return [model, *(part for part in model.get_params().values() if hasattr(part, "fit"))]
+
+
 def _typed(classes: NDArray[Any]) -> NDArray[Any]:
     """Unbox numbers and booleans: scikit-learn takes an array of objects only if they are text."""
     if classes.dtype != object:
         return classes
     return np.asarray(pd.Series(classes, dtype=object).infer_objects())
-
-
-def _are_numbers(labels: NDArray[Any]) -> bool:
-    return labels.dtype.kind in "iu" and np.array_equal(labels, np.arange(len(labels)))
 
 
 def class_weights(estimator: Any) -> dict[str, Mapping[Any, float]]:

@@ -121,18 +121,20 @@ def seeded_clone(estimator: Any, rng: np.random.Generator) -> Any:
     return copy
 
 
+def target_position(key: Any, names: list[Hashable], argument: str) -> int:
+    """Find the target that an argument names, or gives by its position."""
+    if key in names:
+        return names.index(key)
+    if isinstance(key, Integral) and 0 <= int(key) < len(names):
+        return int(key)
+    advice = " They have no names here, so use positions." if names == [*range(len(names))] else ""
+    raise ValueError(f"{argument} names the target {key!r}, but the targets are {names}.{advice}")
+
+
 def resolve_groups(groups: Sequence[Sequence[Any]], names: Sequence[Hashable]) -> Groups:
     """Turn groups of target names or positions into positions, each target in exactly one group."""
     names = list(names)
-
-    def position(column: Any) -> int:
-        if column in names:
-            return names.index(column)
-        if isinstance(column, Integral) and 0 <= int(column) < len(names):
-            return int(column)
-        raise ValueError(f"grouping names the target {column!r}, but the targets are {names}.")
-
-    resolved = [tuple(position(column) for column in group) for group in groups]
+    resolved = [tuple(target_position(key, names, "grouping") for key in group) for group in groups]
     if () in resolved:
         raise ValueError("grouping has an empty group.")
     used = [column for group in resolved for column in group]

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import clone
 from sklearn.utils import check_array
 
 from slem._core.exceptions import LostLabelsWarning, SlowFitWarning
@@ -17,8 +16,6 @@ from slem._core.labels import Targets, refuse_identifiers
 from slem._core.memory import require_memory
 from slem._core.options import COUNT, TRAINING_RULES, seeded_clone
 from slem._core.types import Codes, Features, Groups, Labels, Matrix
-
-_TRIAL_ROWS = 200  # enough to learn whether a regressor can fit one output
 
 # Rough rates of one core, a second: matrix products run from the cache, and LOMP does not.
 _PRODUCT_RATE, _PURSUIT_RATE = 2e10, 2e9
@@ -79,19 +76,14 @@ def warn_of_lost_labels(n_lost: int, n_vectors: int, code_length: int) -> None:
 
 def check_fit(model: Any, Y: Codes, groups: Groups) -> None:
     """Refuse options of SLEMClassifier that exclude each other, and warn of a fit of minutes."""
-    if model.regressor is not None:
-        _check_regressor(model)
-    _warn_if_slow(model, Y, groups)
-
-
-def _check_regressor(estimator: Any) -> None:
-    """Refuse a `regressor` beside options that it would override."""
-    defaults = type(estimator)().get_params()
-    if clash := [name for name in TRAINING_RULES if getattr(estimator, name) != defaults[name]]:
+    defaults = type(model)().get_params()
+    changed = [name for name in TRAINING_RULES if getattr(model, name) != defaults[name]]
+    if changed and model.regressor is not None:
         raise ValueError(
-            f"regressor takes the place of the joint objective, so {', '.join(clash)} would have "
+            f"regressor takes the place of the joint objective, so {', '.join(changed)} would have "
             "no effect. Set one or the other."
         )
+    _warn_if_slow(model, Y, groups)
 
 
 def _warn_if_slow(model: Any, Y: Codes, groups: Groups) -> None:
@@ -125,18 +117,11 @@ def _warn_if_slow(model: Any, Y: Codes, groups: Groups) -> None:
 
 
 def fit_regressor(regressor: Any, X: Features, Z: Matrix, rng: np.random.Generator) -> Any:
-    """Fit a seeded copy of a regressor to codes; explain a failure that their width caused.
-
-    Only trying can tell: many regressors that predict several outputs do not declare it.
-    """
+    """Fit a seeded copy of a regressor to codes. Many do not declare how many outputs they take."""
     try:
         return seeded_clone(regressor, rng).fit(X.copy(), Z)
     except ValueError as error:
-        try:
-            clone(regressor).fit(X[:_TRIAL_ROWS].copy(), Z[:_TRIAL_ROWS, 0])
-        except ValueError:
-            raise error from None
         raise ValueError(
-            f"regressor must predict several outputs, and {type(regressor).__name__} predicts one. "
-            "Wrap it in sklearn.multioutput.MultiOutputRegressor."
+            f"{type(regressor).__name__} could not learn the codes: {error}\nIf it predicts only "
+            "one output, wrap it in sklearn.multioutput.MultiOutputRegressor."
         ) from error

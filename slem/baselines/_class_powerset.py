@@ -1,6 +1,6 @@
 """The class powerset: one classifier for all targets, or for each group of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from math import prod
 from typing import Any, ClassVar
 
@@ -19,8 +19,7 @@ from slem.grouping import group_classes, to_groups
 class GroupedClassifier:
     """One classifier for each group of targets, over the combinations of classes seen in Y.
 
-    `classes` lists what each target's numbers stand for. With it, a `class_weight` dict gives a
-    combination the product of its classes' weights.
+    `classes` lists what each target's numbers stand for, since `estimator` may name them.
     """
 
     def __init__(
@@ -31,8 +30,9 @@ class GroupedClassifier:
         groups: Groups,
         max_classes: int | None,
         rng: np.random.Generator,
-        classes: Sequence[Any] | None = None,
+        classes: Sequence[NDArray[Any]],
     ) -> None:
+        _refuse_unknown_weights(estimator, classes)
         self.groups, self.tables = groups, group_classes(Y, groups)
         if (count := max(map(len, self.tables))) > (max_classes or count):
             raise ValueError(
@@ -42,7 +42,7 @@ class GroupedClassifier:
             )
         U = to_groups(Y, groups, self.tables)
         self.members = [
-            _fit_group_member(estimator, X, u, rng, table, classes and [classes[j] for j in group])
+            _fit_group_member(estimator, X, u, rng, table, [classes[j] for j in group])
             for u, group, table in zip(U.T, groups, self.tables, strict=True)
         ]
 
@@ -82,7 +82,6 @@ class ClassPowerset(MultiTargetClassifier):
 
     def _fit(self, X: Features, Y: Codes) -> None:
         everything, rng = [tuple(range(Y.shape[1]))], generator(self.random_state)
-        refuse_unknown_weights(self.estimator, self._targets.classes)
         self._model = GroupedClassifier(
             self.estimator, X, Y, everything, self.max_classes, rng, self._targets.classes
         )
@@ -98,17 +97,17 @@ def _fit_group_member(
     u: Codes,
     rng: np.random.Generator,
     table: Codes,
-    classes: Sequence[NDArray[Any]] | None,
+    classes: Sequence[NDArray[Any]],
 ) -> Member:
     """Fit a member to a group's classes u, each a row of `table`, for targets with `classes`.
 
     In a `class_weight` dict, a combination of classes weighs the product of their weights.
     """
-    if classes is None or estimator is None:
+    if estimator is None:
         return fit_member(estimator, X, u, rng)
-    combinations = [[c[number] for c, number in zip(classes, row, strict=True)] for row in table]
     if len(classes) == 1 and not class_weights(estimator):
         return fit_member(estimator, X, u, rng, classes[0][table[:, 0]])
+    combinations = [[c[number] for c, number in zip(classes, row, strict=True)] for row in table]
     weighted = {
         name: {n: prod(weights.get(c, 1) for c in row) for n, row in enumerate(combinations)}
         for name, weights in class_weights(estimator).items()
@@ -121,7 +120,7 @@ def _fit_group_member(
     return fit_member(clone(estimator).set_params(**weighted), X, u, rng)
 
 
-def refuse_unknown_weights(estimator: Any, classes: Iterable[NDArray[Any]]) -> None:
+def _refuse_unknown_weights(estimator: Any, classes: Sequence[NDArray[Any]]) -> None:
     """Raise a ValueError if a `class_weight` dict has a key that is no class of any target."""
     known = {label for labels in classes for label in labels}
     for name, weights in ({} if estimator is None else class_weights(estimator)).items():

@@ -9,7 +9,7 @@ from scipy import stats
 from slem._core.base import MultiTargetClassifier
 from slem._core.options import COUNT, MEMBER_RULES, NONE, generator
 from slem._core.types import Codes, Features, Groups, Matrix, Seed
-from slem.baselines._class_powerset import GroupedClassifier, refuse_unknown_weights
+from slem.baselines._class_powerset import GroupedClassifier
 from slem.decoding import from_one_hot
 from slem.grouping import choose_groups
 from slem.onehot import one_hot
@@ -100,7 +100,6 @@ class SuperClassEnsemble(MultiTargetClassifier):
 
     def _fit(self, X: Features, Y: Codes) -> None:
         rng = generator(self.random_state)
-        refuse_unknown_weights(self.estimator, self._targets.classes)
         self._members = []
         for _ in range(self.n_estimators):
             rows = rng.permutation(len(Y))[: (len(Y) + 1) // 2]

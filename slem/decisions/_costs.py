@@ -1,7 +1,6 @@
 """Choose the answers whose mistakes cost least: the Bayes decision under a matrix of costs."""
 
 from collections.abc import Hashable, Mapping
-from numbers import Integral
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -9,6 +8,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from slem._core.labels import Targets, declared_order, kind_of
+from slem._core.options import target_position
 from slem._core.types import Features, Labels, Matrix
 from slem.decisions._models import FittedModel
 
@@ -51,7 +51,7 @@ def _cost_matrices(costs: Costs, targets: Targets) -> list[Matrix]:
     matrices = [-np.eye(count) for count in targets.class_counts]
     seen = set()
     for key, cost in costs.items():
-        j = _position(key, targets)
+        j = target_position(key, names, "costs")
         if j in seen:
             raise ValueError(f"costs has the target {names[j]!r} twice, by name and by position.")
         seen.add(j)
@@ -67,16 +67,6 @@ def _cost_matrices(costs: Costs, targets: Targets) -> list[Matrix]:
                 f"the true classes as its index and the predicted ones as columns, not {found}."
             )
     return matrices
-
-
-def _position(key: Hashable, targets: Targets) -> int:
-    names = list(targets.columns)
-    if key in names:
-        return names.index(key)
-    if isinstance(key, Integral) and 0 <= int(key) < len(names):
-        return int(key)
-    advice = "" if targets.named else " This model does not know their names, so use positions."
-    raise ValueError(f"costs names the target {key!r}, but the targets are {names}.{advice}")
 
 
 def _steps(name: Hashable, classes: list[Hashable], order: list[Hashable]) -> Matrix:

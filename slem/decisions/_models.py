@@ -7,16 +7,15 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.types import is_numeric_dtype
 from scipy import sparse
-from sklearn import config_context
 from sklearn.base import BaseEstimator, clone
 from sklearn.exceptions import NotFittedError
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
-from sklearn.utils.validation import has_fit_parameter
 
 from slem._core.dependence.overlap import TrainingRows
 from slem._core.frames import as_pandas, is_polars
 from slem._core.labels import GAP, Targets
+from slem._core.members import group_arguments
 from slem._core.rows import refuse_other_order
 from slem._core.types import Codes, Features, Labels, Matrix
 from slem._preprocessing import TablePreprocessor
@@ -35,17 +34,13 @@ def _steps(model: BaseEstimator) -> list[BaseEstimator]:
 
 
 def fitted_clone(model: BaseEstimator, X: Features, y: Labels, groups: Codes | None) -> Any:
-    """Fit a clone of a classifier or pipeline, with `groups` if the classifier takes them."""
-    classifier, prefix = model, ""
+    """Fit a clone of a classifier, pipeline or search, with `groups` if it takes them."""
+    classifier = copy = clone(model)
     while isinstance(classifier, Pipeline):
-        name, classifier = classifier.steps[-1]
-        prefix += f"{name}__"
+        classifier = classifier[-1]
     if isinstance(classifier, FrozenEstimator):
         raise ValueError("With cv, Triage must fit the model, and this one is frozen.")
-    if groups is None or not has_fit_parameter(classifier, "groups"):
-        return clone(model).fit(X, y)
-    with config_context(enable_metadata_routing=False):
-        return clone(model).fit(X, y, **{f"{prefix}groups": groups})
+    return copy.fit(X, y, **group_arguments(copy, groups))
 
 
 def _targets_with(classes: list[NDArray[np.generic]], *, flat: bool) -> Targets:

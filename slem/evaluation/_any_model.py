@@ -1,28 +1,16 @@
 """Fit any library's model on a fold, in a form that it accepts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import product
 from typing import Any, Self
 
-import numpy as np
-from sklearn import get_config
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.pipeline import Pipeline
-from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.validation import has_fit_parameter
 
 from slem._core.base import MultiTargetClassifier
 from slem._core.labels import Targets, aligned_codes, as_table
-from slem._core.members import options_naming_classes
-from slem._core.options import unset_seeds
+from slem._core.members import group_arguments, options_naming_classes, parts_of
 from slem._core.types import Codes, Features, Labels
-
-
-def with_seed(model: Any, seed: int) -> Any:
-    """Copy a model unfitted, with `seed` for each `random_state` in it that was left unset."""
-    copy = clone(model)
-    return copy.set_params(**dict.fromkeys(unset_seeds(copy), seed))
 
 
 def fit_and_predict(
@@ -34,21 +22,17 @@ def fit_and_predict(
     their positions, or numbers for the classes, or both. If all fails, the first error is raised,
     with any different ones as its notes.
     """
-
-    def attempt(rename: bool, renumber: bool) -> tuple[Any, Labels]:
+    errors: dict[str, Exception] = {}
+    for rename, renumber in _forms(model, X, Y):
         copy = clone(model)
-        options = {} if groups is None else _pass_groups(copy, groups)
+        options = group_arguments(copy, groups)
         if rename or renumber:
             copy = Adapted(copy, rename, renumber)
-        copy.fit(X, Y, **options)
-        predicted = copy.predict(X_test)
-        aligned_codes(Y_test, predicted, gaps=True)  # mixed types may have come back as text
-        return copy, predicted
-
-    errors: dict[str, Exception] = {}
-    for form in product(_namings(model, X), _numberings(model, Y)):
         try:
-            return attempt(*form)
+            copy.fit(X, Y, **options)
+            predicted = copy.predict(X_test)
+            aligned_codes(Y_test, predicted, gaps=True)  # mixed types may have come back as text
+            return copy, predicted
         except MemoryError:
             raise
         except Exception as error:  # each library refuses in its own way
@@ -59,15 +43,17 @@ def fit_and_predict(
     raise errors[first]
 
 
-def _parts(model: Any) -> list[Any]:
-    return [model, *(part for part in model.get_params().values() if hasattr(part, "fit"))]
+def _forms(model: Any, X: Features, Y: Labels) -> Iterable[tuple[bool, bool]]:
+    """List whether to rename the features and to number the classes, in the order of trying."""
+    if isinstance(model, MultiTargetClassifier):
+        return [(False, False)]
+    # An option that names a class would name another, and a gap would have no number.
+    keeps_classes = options_naming_classes(model) or as_table(Y)[0].isna().any(axis=None)
+    namings = _namings(parts_of(model)) if hasattr(X, "columns") else [False]
+    return product(namings, [False] if keeps_classes else [False, True])
 
 
-def _namings(model: Any, X: Features) -> list[bool]:
-    """List whether to rename the features, in the order in which to try."""
-    if not hasattr(X, "columns") or isinstance(model, MultiTargetClassifier):
-        return [False]
-    parts = _parts(model)
+def _namings(parts: list[Any]) -> list[bool]:
     selectors = [columns for part in parts for *_, columns in getattr(part, "transformers", ())]
     if any(getattr(selector, "pattern", None) for selector in selectors):
         return [False]  # under new names, a pattern would silently pick other columns
@@ -77,34 +63,6 @@ def _namings(model: Any, X: Features) -> list[bool]:
     if loud and not any(hasattr(part, "transform") for part in parts):
         return [True, False]
     return [False, True]
-
-
-def _numberings(model: Any, Y: Labels) -> list[bool]:
-    """List whether to number the classes. An option that names one would then name another."""
-    final = model[-1] if isinstance(model, Pipeline) else model
-    if isinstance(final, MultiTargetClassifier) or options_naming_classes(model):
-        return [False]
-    if as_table(Y)[0].isna().any(axis=None):
-        return [False]
-    numbered = isinstance(Y, np.ndarray) and Y.dtype.kind in "iu"
-    numbered = numbered and np.array_equal(Targets(Y).encode(Y).ravel(), Y.ravel())
-    return [False] if numbered else [False, True]
-
-
-def _pass_groups(model: Any, groups: Codes) -> dict[str, Codes]:
-    """Return the arguments of `fit` that bring the groups to each part that takes them."""
-    if get_config()["enable_metadata_routing"]:
-        for part in _parts(model):
-            if has_fit_parameter(part, "groups") and hasattr(part, "set_fit_request"):
-                part.set_fit_request(groups=True)
-        if get_routing_for_object(model).consumes("fit", ["groups"]):
-            return {"groups": groups}
-    elif isinstance(model, Pipeline):
-        steps = [(name, step) for name, step in model.steps if hasattr(step, "fit")]
-        return {f"{name}__{key}": groups for name, s in steps for key in _pass_groups(s, groups)}
-    splitter = get_routing_for_object(getattr(model, "cv", None))
-    wanted = has_fit_parameter(model, "groups") or splitter.consumes("split", ["groups"])
-    return {"groups": groups} if wanted else {}
 
 
 def _model_has(method: str) -> Callable[[Any], bool]:
@@ -131,6 +89,7 @@ class Adapted(ClassifierMixin, BaseEstimator):
         if self.renumber:
             y = self.targets_.encode(y)
             y = y[:, 0] if self.targets_.flat else y
+            self.numbers_ = Targets(y)
         self.model.fit(self._features(X), y, **options)
         return self
 
@@ -139,17 +98,7 @@ class Adapted(ClassifierMixin, BaseEstimator):
         predicted = self.model.predict(self._features(X))
         if not self.renumber:
             return predicted
-        numbers = as_table(predicted)[0].to_numpy()
-        counts = self.targets_.class_counts
-        if numbers.shape[1] != len(counts) or not all(
-            np.isin(column, range(count)).all()
-            for column, count in zip(numbers.T, counts, strict=True)
-        ):
-            raise ValueError(
-                f"{type(self.model).__name__} must predict one of its classes for each of the "
-                f"{len(counts)} targets. Wrap a classifier of one target in BinaryRelevance."
-            )
-        return self.targets_.decode(numbers.astype(np.intp), like=X)
+        return self.targets_.decode(self.numbers_.encode(predicted), like=X)
 
     @available_if(_model_has("predict_proba"))
     def predict_proba(self, X: Features) -> Any:

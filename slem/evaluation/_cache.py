@@ -13,9 +13,8 @@ import json
 import os
 import pickle
 import sys
-import uuid
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -150,12 +149,12 @@ class FoldCache:
         self.folder = None if folder is None else Path(folder).expanduser()
         self._troubles: list[str] = []
 
-    def keys(self, calls: list[tuple[Any, ...]]) -> list[str | None]:
-        """Return keys that change with the arguments, slem and its libraries. None is no key."""
-        # Many calls share one large X, which is hashed once. `calls` keeps it, so its id holds.
-        distinct = {id(value): value for call in calls for value in call}
+    def keys(self, jobs: Sequence[tuple[Any, ...]]) -> list[str | None]:
+        """Return keys that change with the jobs, slem and its libraries. None is no key."""
+        # Many jobs share one large X, which is hashed once. `jobs` keeps it, so its id holds.
+        distinct = {id(value): value for job in jobs for value in job}
         key_of = {identity: self._key(value) for identity, value in distinct.items()}
-        parts = [[key_of[id(value)] for value in call] for call in calls]
+        parts = [[key_of[id(value)] for value in job] for job in jobs]
         return [None if None in keys else self._key(keys) for keys in parts]
 
     def _key(self, value: Any) -> str | None:
@@ -180,14 +179,12 @@ class FoldCache:
             return {}
 
     def write(self, key: str | None, scores: dict[str, Any]) -> None:
-        """Store `scores` in one step, so that an interruption leaves no half of a file."""
+        """Store `scores`. Half a file, which an interruption may leave, reads as absent."""
         if not (self.folder and key):
             return
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            draft = self.folder / f"{uuid.uuid4().hex}.draft"
-            draft.write_text(json.dumps({key: scores}), encoding="utf-8")
-            draft.replace(self.folder / f"{key}.json")
+            (self.folder / f"{key}.json").write_text(json.dumps({key: scores}), encoding="utf-8")
         except OSError as error:
             self._troubles.append(f"it cannot write to {self.folder} ({error.strerror})")
 

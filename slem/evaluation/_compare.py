@@ -7,17 +7,14 @@ from typing import Any
 
 import pandas as pd
 from joblib import Parallel, delayed
-from sklearn import config_context, get_config
+from sklearn import get_config
 from tqdm import tqdm
 
 from slem._core.exceptions import ComparisonWarning
 from slem.evaluation._cache import FoldCache
 from slem.evaluation._datasets import as_problems, check_models
-from slem.evaluation._fold import check_scoring, score_fold
+from slem.evaluation._fold import Job, attempt, check_scoring
 from slem.evaluation._results import LABELS, METRICS, NOTES
-from slem.evaluation._watch import watch
-
-Call = tuple[Any, ...]  # scikit-learn's configuration, then the arguments of `score_fold`
 
 
 def compare(
@@ -70,7 +67,8 @@ def compare(
         "near copies", "runs" (of consecutive rows), or the data set's "groups" or "own folds".
     """
     check_models(models)
-    scoring, config, labels, calls = check_scoring(scoring), get_config(), [], []
+    scoring, labels, jobs = check_scoring(scoring), [], []
+    settings = preprocess, scoring, get_config()
     for dataset, problem in as_problems(datasets, n_folds, random_state).items():
         X, Y, folds, groups, together = problem
         for name, model in models.items():
@@ -79,10 +77,10 @@ def compare(
                 label = {"dataset": dataset, "model": name, "fold": fold, "seed": seed}
                 sizes = {"n_train": len(train), "n_test": len(test), "held_out_together": together}
                 labels.append(label | sizes)
-                calls.append((config, model, X, Y, train, test, seed, preprocess, groups, scoring))
+                jobs.append(Job(model, X, Y, groups, train, test, seed, *settings))
 
     store, metrics = FoldCache(cache), [*METRICS, *scoring]
-    outcomes = _run(calls, metrics, store, n_jobs, progress)
+    outcomes = _run(jobs, metrics, store, n_jobs, progress)
     rows = [label | outcome for label, outcome in zip(labels, outcomes, strict=True)]
     results = pd.DataFrame(rows, columns=[*LABELS, *metrics, *NOTES])
     store.warn()
@@ -93,33 +91,25 @@ def compare(
 
 
 def _run(
-    calls: list[Call], metrics: list[str], store: FoldCache, n_jobs: int | None, progress: bool
+    jobs: list[Job], metrics: list[str], store: FoldCache, n_jobs: int | None, progress: bool
 ) -> list[dict[str, Any]]:
-    """Return each call's outcome, from the cache or by making it."""
-    keys = store.keys(calls)
+    """Return each job's outcome, from the cache or by doing it."""
+    keys = store.keys(jobs)
     outcomes = [store.read(key) for key in keys]
     to_do = [position for position, outcome in enumerate(outcomes) if not outcome]
     parallel = Parallel(n_jobs, batch_size=1, return_as="generator_unordered")
-    done = len(calls) - len(to_do)
-    with tqdm(total=len(calls), initial=done, unit="fold", disable=not progress) as bar:
-        for position, outcome in parallel(delayed(_attempt)(p, *calls[p]) for p in to_do):
-            outcomes[position] = outcome
-            # A failure may be passing, such as a lack of memory, so it is not kept.
-            if all(pd.notna(outcome.get(metric)) for metric in metrics):
-                store.write(keys[position], outcome)
-            bar.update()
+    finished = parallel(delayed(_numbered_attempt)(position, jobs[position]) for position in to_do)
+    bar = {"total": len(jobs), "initial": len(jobs) - len(to_do), "disable": not progress}
+    for position, outcome in tqdm(finished, unit="fold", **bar):
+        outcomes[position] = outcome
+        # A failure may be passing, such as a lack of memory, so it is not kept.
+        if all(pd.notna(outcome.get(metric)) for metric in metrics):
+            store.write(keys[position], outcome)
     return outcomes
 
 
-def _attempt(position: int, config: dict[str, Any], *arguments: Any) -> tuple[int, dict[str, Any]]:
-    """Score one fold under the caller's settings, with its warnings and its failure as text."""
-    with watch() as seen, config_context(**config):
-        try:
-            outcome = {**score_fold(*arguments), "error": ""}
-        except Exception as error:
-            texts = [f"{type(error).__name__}: {error}", *getattr(error, "__notes__", ())]
-            outcome = {"error": " | ".join(texts)}
-    return position, outcome | seen
+def _numbered_attempt(position: int, job: Job) -> tuple[int, dict[str, Any]]:
+    return position, attempt(job)
 
 
 def _warn_of(results: pd.DataFrame, rows: pd.Series, what: str, column: str) -> None:

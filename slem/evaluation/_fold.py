@@ -3,45 +3,63 @@
 import inspect
 import warnings
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
+from sklearn import config_context
+from sklearn.base import clone
 from sklearn.metrics import get_scorer
 
 from slem._core.exceptions import ComparisonWarning
 from slem._core.frames import take_rows
+from slem._core.options import unset_seeds
 from slem._core.types import Codes, Features, Labels
 from slem._preprocessing import make_preprocessor
-from slem.evaluation._any_model import fit_and_predict, with_seed
+from slem.evaluation._any_model import fit_and_predict
 from slem.evaluation._results import COLUMNS, METRICS
+from slem.evaluation._watch import watch
 from slem.metrics import SCORERS
 
 Scoring = Mapping[str, Callable[..., float]]
 
 
-def score_fold(
-    model: Any,
-    X: Features,
-    Y: Labels,
-    train: Any,
-    test: Any,
-    seed: int,
-    preprocess: bool,
-    groups: Codes | None = None,
-    scoring: Scoring | None = None,
-) -> dict[str, float]:
-    """Fit a copy of the model on the rows `train`, and return its metrics on `test`."""
-    X_train, X_test = take_rows(X, train), take_rows(X, test)
-    Y_train, Y_test = take_rows(Y, train), take_rows(Y, test)
-    if preprocess and not sparse.issparse(X):
-        preprocessor = make_preprocessor().fit(X_train)  # the test rows have no say
-        X_train, X_test = preprocessor.transform(X_train), preprocessor.transform(X_test)
-    fitted, predicted = fit_and_predict(
-        with_seed(model, seed), X_train, Y_train, take_rows(groups, train), X_test, Y_test
-    )
+class Job(NamedTuple):
+    """One model on one fold, with all else that its scores depend on."""
+
+    model: Any
+    X: Features
+    Y: Labels
+    groups: Codes | None
+    train: Codes
+    test: Codes
+    seed: int
+    preprocess: bool
+    scoring: Scoring
+    config: dict[str, Any]  # scikit-learn's, which a worker would otherwise lack
+
+
+def attempt(job: Job) -> dict[str, Any]:
+    """Return a job's scores and times, with its warnings and its failure as text."""
+    with watch() as seen, config_context(**job.config):
+        try:
+            outcome = {**_scores(job), "error": ""}
+        except Exception as error:
+            texts = [f"{type(error).__name__}: {error}", *getattr(error, "__notes__", ())]
+            outcome = {"error": " | ".join(texts)}
+    return outcome | seen
+
+
+def _scores(job: Job) -> dict[str, float]:
+    X, Y, groups = (take_rows(table, job.train) for table in (job.X, job.Y, job.groups))
+    X_test, Y_test = take_rows(job.X, job.test), take_rows(job.Y, job.test)
+    if job.preprocess and not sparse.issparse(X):
+        preprocessor = make_preprocessor().fit(X)  # the test rows have no say
+        X, X_test = preprocessor.transform(X), preprocessor.transform(X_test)
+    model = clone(job.model).set_params(**dict.fromkeys(unset_seeds(job.model), job.seed))
+    fitted, predicted = fit_and_predict(model, X, Y, groups, X_test, Y_test)
     scores = {name: SCORERS[name].metric(Y_test, predicted) for name in METRICS}
-    return scores | _extra_scores(scoring or {}, fitted, X_test, Y_test, predicted)
+    return scores | _extra_scores(job.scoring, fitted, X_test, Y_test, predicted)
 
 
 def _extra_scores(

@@ -29,7 +29,7 @@ def signed_ranks(differences: ArrayLike) -> Matrix:
     """Rank the differences that are not zero by size, from 1, and give each rank its sign."""
     d = np.asarray(differences, dtype=float)
     d = d[d != 0]
-    return np.sign(d) * stats.rankdata(np.abs(d).round(12))  # equal sizes share their mean rank
+    return np.sign(d) * stats.rankdata(np.abs(d))  # equal sizes share their mean rank
 
 
 def signed_rank_test(differences: ArrayLike) -> float:
@@ -37,6 +37,8 @@ def signed_rank_test(differences: ArrayLike) -> float:
 
     SciPy's is exact with ties only if it lists every pattern of signs, which limits it to few sets.
     """
+    if not np.size(differences):
+        return np.nan
     doubled = np.rint(2 * signed_ranks(differences)).astype(int)  # a shared rank can end in .5
     chance = np.ones(1)  # of each doubled sum, when every sign is a coin's toss
     for rank in np.abs(doubled):
@@ -52,14 +54,9 @@ def _leads(means: pd.DataFrame, model: str, rival: str) -> Matrix:
     return with_ties(means[model] - means[rival], means[[model, rival]])
 
 
-def _sets_needed(alpha: float) -> int:
-    """Return the fewest data sets on which a clean sweep has a p-value below alpha."""
-    return next(n for n in count(1) if 2 / 2**n < alpha)
-
-
 def _too_few(n_sets: int, alpha: float) -> str:
-    """Say that a test had too few data sets to reject, or nothing if it had enough."""
-    if n_sets >= (needed := _sets_needed(alpha)):
+    """Say that even a clean sweep of so few data sets has no p below alpha, if that is so."""
+    if n_sets >= (needed := next(n for n in count(1) if 2 / 2**n < alpha)):
         return ""
     return f"the test needs at least {needed} data sets that the models finished, not {n_sets}"
 
@@ -89,7 +86,7 @@ def wilcoxon_tests(
     for rival, metric in product(check_rivals(results, model, rivals), metrics):
         means, reason = mean_scores(results, [model, rival], metric)
         d = _leads(means, model, rival)
-        p, too_few = signed_rank_test(d) if len(d) else np.nan, _too_few(len(d), alpha)
+        p, too_few = signed_rank_test(d), _too_few(len(d), alpha)
         word = NO_VERDICT if too_few else outcome(signed_ranks(d).sum(), p, alpha)
         ahead, behind = (d > 0).sum(), (d < 0).sum()
         rows.append((rival, metric, ahead, behind, p, word, left_out([too_few, reason])))
@@ -106,12 +103,10 @@ def _friedman(ranks: pd.DataFrame) -> float:
     return float(stats.friedmanchisquare(*ranks.to_numpy().T).pvalue)
 
 
-def _holm(p_values: ArrayLike) -> Matrix:
-    """Return Holm's corrected p-values (equation 14.2), in the order given."""
-    p = np.asarray(p_values, dtype=float)
-    order = np.argsort(p)
-    raised = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
-    return np.minimum(raised, 1)[np.argsort(order)]
+def _holm(p: pd.Series) -> pd.Series:
+    """Return Holm's corrected p-values (equation 14.2), for the tests that could be made."""
+    p = p.dropna().sort_values()
+    return (p * np.arange(len(p), 0, -1)).cummax().clip(upper=1)
 
 
 def rank_tests(results: pd.DataFrame, metric: str, *, alpha: float = 0.05) -> pd.DataFrame:
@@ -135,26 +130,18 @@ def rank_tests(results: pd.DataFrame, metric: str, *, alpha: float = 0.05) -> pd
     means, reason = mean_scores(results, models, metric)
     ranks = ranks_of(means)
     mean_ranks = ranks.mean().reindex(models).sort_values(kind="stable")  # the unranked come last
-    pairs = PaperTable(combinations(mean_ranks.index, 2), columns=["model", "rival"])
+    pairs = list(combinations(mean_ranks.index, 2))
+    leads = [_leads(means, *pair) for pair in pairs]
+    p = pd.Series(map(signed_rank_test, leads))
+
+    table = PaperTable(pairs, columns=["model", "rival"])
     for side in ("model", "rival"):
-        pairs[f"{side}_rank"] = pairs[side].map(mean_ranks)
-
-    tests = _test_pairs(means, pairs.dropna(), _friedman(ranks), alpha)
-    too_few = _too_few(len(means), alpha / (len(tests) or len(pairs)))  # Holm's first bar
-    table = PaperTable(pairs.join(tests))
-    table["outcome"] = NO_VERDICT if too_few else table["outcome"].fillna(NO_VERDICT)
-    return table.assign(reason=left_out([too_few, reason]))
-
-
-def _test_pairs(
-    means: pd.DataFrame, pairs: pd.DataFrame, friedman_p: float, alpha: float
-) -> pd.DataFrame:
-    """Give each pair a signed-rank test, with Holm's correction."""
-    leads = [_leads(means, pair.model, pair.rival) for pair in pairs.itertuples()]
-    p = np.array([signed_rank_test(d) for d in leads])
-    tests = pd.DataFrame({"friedman_p": friedman_p, "p": p, "holm_p": _holm(p)}, pairs.index)
-    tests["outcome"] = [
-        outcome(signed_ranks(d).sum(), max(friedman_p, holm_p), alpha)
-        for d, holm_p in zip(leads, tests["holm_p"], strict=True)
+        table[f"{side}_rank"] = table[side].map(mean_ranks)
+    table["friedman_p"] = np.where(p.isna(), np.nan, _friedman(ranks))
+    table["p"], table["holm_p"] = p, _holm(p)
+    too_few = _too_few(len(means), alpha / (p.count() or len(p)))  # Holm's first bar
+    table["outcome"] = [
+        NO_VERDICT if too_few else outcome(signed_ranks(d).sum(), larger_p, alpha)
+        for d, larger_p in zip(leads, table[["friedman_p", "holm_p"]].max(axis=1), strict=True)
     ]
-    return tests
+    return table.assign(reason=left_out([too_few, reason]))

@@ -78,13 +78,11 @@ def _confusion_tables(
     """
     refuse_other_order(Y_true=Y_true, Y_pred=Y_pred, sample_weight=sample_weight)
     aligned = list(aligned_targets(Y_true, Y_pred, gaps=True))
-    tables = {}
-    for (target, true, predicted, classes), order in zip(
-        aligned, _declared_orders(Y_true, Y_pred), strict=True
-    ):
-        weights = check_weights(sample_weight, len(true))
-        if sample_weight is not None:
-            weights = np.asarray(sample_weight, dtype=float).ravel()  # in the user's own unit
+    weights = check_weights(sample_weight, len(as_table(Y_true)[0]))
+    if sample_weight is not None:
+        weights = np.asarray(sample_weight, dtype=float).ravel()  # in the user's own unit
+    tables, orders = {}, _declared_orders(Y_true, Y_pred)
+    for (target, true, predicted, classes), order in zip(aligned, orders, strict=True):
         counts, known = np.zeros((len(classes), len(classes))), true != GAP
         np.add.at(counts, (true[known], predicted[known]), weights[known])
         present = np.flatnonzero(counts.any(axis=0) | counts.any(axis=1))

@@ -129,17 +129,6 @@ def _shortfall(rows: list[Any], dataset: Any, n_folds: int) -> str:
     return ""
 
 
-def fold_differences(
-    results: pd.DataFrame, model: str, rival: str, metric: str
-) -> dict[str, Matrix]:
-    """Return the model's score less the rival's in each fold, for the sets that both finished."""
-    return {
-        contest.dataset: (contest.scores[model] - contest.scores[rival]).to_numpy()
-        for contest in contests(results, [model, rival], metric)
-        if not contest.reason
-    }
-
-
 def mean_scores(
     results: pd.DataFrame, models: Sequence[str], metric: str
 ) -> tuple[pd.DataFrame, str]:
@@ -172,7 +161,9 @@ def ranks_of(means: pd.DataFrame) -> pd.DataFrame:
 
 
 def outcome(lead: float, p: float, alpha: float) -> str:
-    """Call a lead a win or a loss if it is significant, and a tie if not."""
+    """Call a lead a win or a loss if it is significant, and a tie if not. NaN is no test."""
+    if np.isnan(p):
+        return NO_VERDICT
     return "tie" if p >= alpha else "win" if lead > 0 else "loss"
 
 

@@ -69,13 +69,12 @@ def _with_best(name: Hashable, text: pd.Series, merit: pd.Series) -> pd.Series:
 
 def _with_marks(table: PaperTable, tests: pd.DataFrame, model: str) -> PaperTable:
     """Add to a summary the outcomes of a model's corrected `t_tests` at the level 0.05."""
-    table = table.copy()
     for test in tests[tests["outcome"].isin(MARKS)].itertuples():
         place = table.index.tolist().index(test.dataset), table.columns.get_loc(test.rival)
         cell = table.iat[place]
         table.iat[place] = type(cell)(cell + MARKS[test.outcome])  # the best stays the best
-    outcomes = {rival: tests["outcome"][tests["rival"] == rival] for rival in table}
-    counts = ["(corrected t-test)" if name == model else tally(outcomes[name]) for name in table]
-    table = PaperTable(pd.concat([table, pd.DataFrame([counts], ["win/tie/loss"], table.columns)]))
+    counts = tests.groupby("rival")["outcome"].agg(tally).reindex(table.columns)
+    last_row = counts.fillna("(corrected t-test)").to_frame("win/tie/loss").T
+    table = PaperTable(pd.concat([table, last_row]))
     table.attrs["note"] = f"•/◦: {model} is significantly better/worse, at the level 0.05."
     return table

@@ -10,7 +10,6 @@ from scipy import stats
 
 from slem.evaluation._latex import PaperTable
 from slem.evaluation._results import (
-    NO_VERDICT,
     check_rivals,
     check_table,
     contests,
@@ -75,14 +74,14 @@ def t_tests(
     for rival, metric in product(check_rivals(results, model, rivals), metrics):
         for contest in contests(results, [model, rival], metric):
             d = direction(metric) * (contest.scores[model] - contest.scores[rival])
-            reason, p, word = contest.reason, np.nan, NO_VERDICT
-            if len(d) == 1 and not reason:
+            p, reason = np.nan, contest.reason
+            if not reason and len(d) == 1:
                 reason = f"{contest.dataset} has only one fold"
             if not reason:
                 overlap = contest.overlap() if corrected else 0
                 p = paired_t_test(with_ties(d, contest.scores), overlap)
-                word = outcome(d.mean(), p, alpha)
-            rows.append((rival, metric, contest.dataset, d.mean(), p, word, reason))
+            lead = d.mean()
+            rows.append((rival, metric, contest.dataset, lead, p, outcome(lead, p, alpha), reason))
     columns = ["rival", "metric", "dataset", "difference", "p", "outcome", "reason"]
     return PaperTable(rows, columns=columns)
 

@@ -14,24 +14,23 @@ from functools import partial
 from typing import Any
 
 
-@dataclass
+@dataclass(eq=False)
 class _Fold:
+    thread: int
     messages: list[str] = field(default_factory=list)
     alone: bool = True
 
 
 _lock = threading.Lock()
-_running: list[tuple[int, _Fold]] = []  # with their threads, in the order in which they began
+_running: list[_Fold] = []  # in the order in which they began
 _catcher = ExitStack()
 
 
 def _deliver(show: Any, message: Any, *where: Any) -> None:
     running = list(_running)
-    folds = [fold for thread, fold in running if thread == threading.get_ident()]
-    if not folds and len(running) == 1:  # raised on a thread that the one model started
-        folds = [running[0][1]]
-    if folds:
-        folds[-1].messages.append(str(message))
+    own = [fold for fold in running if fold.thread == threading.get_ident()]
+    if own or len(running) == 1:  # a fold that runs alone also owns the threads that it starts
+        (own or running)[-1].messages.append(str(message))
     else:
         show(message, *where)
 
@@ -39,14 +38,14 @@ def _deliver(show: Any, message: Any, *where: Any) -> None:
 @contextmanager
 def watch() -> Iterator[dict[str, Any]]:
     """Yield a dict, which on leaving gets the `seconds`, `cpu_seconds` and `warning` within."""
-    fold, seen = _Fold(), dict[str, Any]()
+    fold, seen = _Fold(threading.get_ident()), dict[str, Any]()
     with _lock:
         if not _running:
             _catcher.enter_context(warnings.catch_warnings())
             warnings.showwarning = partial(_deliver, warnings.showwarning)
         warnings.simplefilter("always")
-        _running.append((threading.get_ident(), fold))
-        for _, other in _running:
+        _running.append(fold)
+        for other in _running:
             other.alone &= len(_running) == 1
     start, process, thread = time.perf_counter(), time.process_time(), time.thread_time()
     try:
@@ -58,6 +57,6 @@ def watch() -> Iterator[dict[str, Any]]:
         )
         seen["warning"] = " | ".join(dict.fromkeys(fold.messages))
         with _lock:
-            _running[:] = [entry for entry in _running if entry[1] is not fold]
+            _running.remove(fold)
             if not _running:
                 _catcher.close()

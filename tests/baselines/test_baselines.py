@@ -31,11 +31,10 @@ from slem.baselines import (
     ClassPowerset,
     PerGroupSLEM,
     SuperClassEnsemble,
-    anneal_partition,
-    error_gains,
     geodesic,
     spanning_tree,
 )
+from slem.baselines._super_classes import anneal_partition, error_gains
 from slem.datasets import load_adult, make_mdc
 from tests.classifiers import logistic
 
@@ -43,8 +42,11 @@ WRAPPERS = [BinaryRelevance, ClassPowerset, BayesianChain, ChainEnsemble, SuperC
 ALL = [*WRAPPERS, GMML, PerGroupSLEM]
 
 
-def seeded(kind):
-    return kind() if kind is GMML else kind(random_state=0)
+def seeded(kind, *estimator):
+    """Make a method with a fixed seed, and an ensemble with few members."""
+    model = kind(*estimator)
+    options = {"random_state": 0, "n_estimators": 3}
+    return model.set_params(**{name: options[name] for name in options.keys() & model.get_params()})
 
 
 @pytest.fixture(scope="module")
@@ -99,14 +101,14 @@ def test_options_that_name_a_class_mean_what_they_do_in_scikit_learn(data, names
 def test_class_weights_follow_the_class_under_any_name(data, kind):
     X, Y, new = data
     Y = Y[:, :2] % 2
-    plain = kind(LogisticRegression(), random_state=0).fit(X, Y).predict(new)
-    boosted = kind(weighted(0), random_state=0).fit(X, Y).predict(new)
+    plain = seeded(kind, LogisticRegression()).fit(X, Y).predict(new)
+    boosted = seeded(kind, weighted(0)).fit(X, Y).predict(new)
     assert (boosted == 0).mean() > (plain == 0).mean() + 0.1
     for names in (np.array([1, 2]), np.array(["a", "b"])):
-        model = kind(weighted(names[0].item()), random_state=0).fit(X, names[Y])
+        model = seeded(kind, weighted(names[0].item())).fit(X, names[Y])
         np.testing.assert_array_equal(model.predict(new), names[boosted])
     with pytest.raises(ValueError, match="class_weight"):
-        kind(weighted(0), random_state=0).fit(X, Y + 1)
+        seeded(kind, weighted(0)).fit(X, Y + 1)
 
 
 def test_a_class_vector_weighs_the_product_of_its_classes_weights(data):
@@ -131,8 +133,7 @@ def test_a_classifier_that_wants_numbers_gets_them(data, kind):
     booster = pytest.importorskip("xgboost").XGBClassifier(n_estimators=2, n_jobs=1)
     X, Y, new = data
     labels = pd.DataFrame({"text": np.array(["p", "q", "r"])[Y[:, 0]], "flag": Y[:, 1] > 0})
-    options = {"n_estimators": 2} if "n_estimators" in kind().get_params() else {}
-    model = kind(booster, random_state=0, **options)
+    model = seeded(kind, booster)
     predicted, expected = model.fit(X, labels).predict(new), model.fit(X, Y[:, :2]).predict(new)
     np.testing.assert_array_equal(predicted == ["p", False], expected == 0)
 

@@ -12,7 +12,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.exceptions import NotFittedError
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import train_test_split
+from sklearn.model_selection import GridSearchCV, LeaveOneGroupOut, train_test_split
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -95,6 +95,13 @@ def test_with_cv_a_pipeline_gets_the_groups_and_gaps_and_a_rare_class_are_fine()
     assert not hasattr(model[-1], "classes_")
     assert triage.predict(X).index.equals(X.index)
     assert triage.accepted_.min() > 0.3
+
+
+def test_with_cv_a_search_gets_the_groups_for_its_own_folds():
+    X, Y = make_mdc(200, n_classes=(2,), noise=0, random_state=0)
+    search = GridSearchCV(GaussianNB(), {}, cv=LeaveOneGroupOut())
+    triage = Triage(search, cv=2).fit(X, Y[:, 0], groups=np.arange(200) % 6)
+    assert triage.model_.n_splits_ == 6
 
 
 def test_with_cv_a_frozen_model_is_refused():

@@ -14,16 +14,9 @@ from sklearn.model_selection import RepeatedKFold, ShuffleSplit
 from slem import SCORERS
 from slem.baselines import BinaryRelevance, ClassPowerset
 from slem.datasets import load_penguins
-from slem.evaluation import (
-    compare,
-    paired_t_test,
-    rank_tests,
-    signed_rank_test,
-    summary,
-    t_tests,
-    wilcoxon_tests,
-    win_tie_loss,
-)
+from slem.evaluation import compare, rank_tests, summary, t_tests, wilcoxon_tests, win_tie_loss
+from slem.evaluation._rank_tests import signed_rank_test
+from slem.evaluation._t_tests import paired_t_test
 
 METRICS = list(SCORERS)
 PAIR = {"BR": BinaryRelevance(), "CP": ClassPowerset()}
