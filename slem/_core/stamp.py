@@ -40,12 +40,12 @@ class _MovedModules(MetaPathFinder, Loader):
     """
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        if name.startswith("slem.") and name in import_module(_MIGRATIONS).MOVED:
+        if name.startswith("slem.") and import_module(_MIGRATIONS).moved_to(name):
             return ModuleSpec(name, self, is_package=True)
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        today = import_module(import_module(_MIGRATIONS).MOVED[module.__name__])
+        today = import_module(import_module(_MIGRATIONS).moved_to(module.__name__))
         vars(module)["__getattr__"] = partial(getattr, today)
 
 

@@ -10,9 +10,9 @@ from typing import Any
 _TUNED_1 = "slem._released.tuned_1"
 _TUNED_2 = "slem._released.tuned_2"
 _PREPROCESSOR = "slem._released.preprocessor"
-_NO_CLASS = __name__  # for a package that pickle only passes through
 
 # Each module that old pickles name and that no longer exists, and where its classes are now.
+# `name.*` is a package with its modules.
 MOVED = {
     # Formats 1 and 2
     "slem._labels": "slem._core.labels",
@@ -22,37 +22,27 @@ MOVED = {
     "slem.datasets._notation": _PREPROCESSOR,
     "slem.joint": _TUNED_2,
     "slem.learners": _TUNED_2,
-    "slem._numerics": _NO_CLASS,
-    "slem._numerics.forests": _TUNED_2,
+    "slem._numerics.*": _TUNED_2,
     "slem._numerics.layout": "slem.tuning._layout",
-    "slem._numerics.models": _TUNED_2,
-    "slem._numerics.prefixes": _TUNED_2,
-    "slem._numerics.scales": _TUNED_2,
     # Format 3
-    "slem._cells": _NO_CLASS,
-    "slem._cells.notation": _PREPROCESSOR,
-    "slem._checks": _NO_CLASS,
-    "slem._checks.labels": "slem._core.labels",
-    "slem.tuning._chain.links": _NO_CLASS,
+    "slem._cells.*": _PREPROCESSOR,
+    "slem._checks.*": "slem._core.labels",
+    "slem._protocol.*": "slem.evaluation._latex",
+    "slem.tuning._chain.links.*": "slem.tuning._chain.regressions",
     "slem.tuning._chain.links.lookup": "slem._released.tuned_3",
-    "slem.tuning._chain.links.regression": "slem.tuning._chain.regressions",
-    "slem._protocol": _NO_CLASS,
-    "slem._protocol.latex": "slem.evaluation._latex",
+    # A model that a release opened and stored again names that release's migrations.
+    "slem._released.tuning.*": _TUNED_1,
+    "slem._released.format_1.*": _TUNED_1,
+    "slem._released.format_2.*": _TUNED_2,
 }
 for _module in ("categories", "dates", "numbers", "table", "text"):
     MOVED[f"slem._preprocessing.{_module}"] = _PREPROCESSOR
-# A model that a release opened and stored again names the modules of that release's migrations.
-for _package, _modules, _today in (
-    ("tuning", ("estimator", "names", "scaling", "trees"), _TUNED_1),
-    ("format_1", ("estimator", "names", "scaling", "trees"), _TUNED_1),
-    (
-        "format_2",
-        ("forests", "joint", "learners", "model", "models", "prefixes", "scales"),
-        _TUNED_2,
-    ),
-):
-    MOVED[f"{__name__}.{_package}"] = _NO_CLASS
-    MOVED |= {f"{__name__}.{_package}.{module}": _today for module in _modules}
+
+
+def moved_to(module: str) -> str | None:
+    """Name the module that now holds an old one's classes, if there is one."""
+    package = module.rpartition(".")[0]
+    return MOVED.get(module) or MOVED.get(f"{module}.*") or MOVED.get(f"{package}.*")
 
 
 @singledispatch
