@@ -1,5 +1,6 @@
-"""Open the models of a record and store them again. This runs under an old release."""
+"""Open the models of some records and store them again. This runs under an old release."""
 
+import os
 import pickle
 import sys
 from pathlib import Path
@@ -7,8 +8,9 @@ from pathlib import Path
 import slem
 
 if __name__ == "__main__":
-    new, old = map(Path, sys.argv[1:])
-    record = pickle.loads(old.read_bytes())
-    for stored in [*record["models"].values(), *record.get("triages", ())]:
-        stored["pickle"] = pickle.dumps(pickle.loads(stored["pickle"]))
-    new.write_bytes(pickle.dumps(record | {"source": slem.__file__}))
+    for old in map(Path, sys.argv[1:]):
+        record = pickle.loads(old.read_bytes())
+        for stored in [*record["models"].values(), *record.get("triages", ())]:
+            stored["pickle"] = pickle.dumps(pickle.loads(stored["pickle"]))
+        new = old.with_name(f"{old.name}_{os.environ['FORMAT']}")
+        new.write_bytes(pickle.dumps(record | {"source": slem.__file__}))

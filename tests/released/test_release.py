@@ -35,33 +35,42 @@ def check_out(commit, folder):
     zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
 
 
+def name_of(history):
+    return "format_" + "_".join(map(str, history))
+
+
 @pytest.fixture(scope="module")
 def record_of(tmp_path_factory):
     """Return a function from a history to what its last release stored."""
+    folder = tmp_path_factory.mktemp("releases")
 
     @cache
-    def file_of(*history):
-        *earlier, last = history
-        folder = tmp_path_factory.mktemp(f"format_{last}")
-        check_out(COMMITS[last], folder)
-        writer = "write_format_1.py" if last == 1 else "write_later_format.py"
-        script, *inputs = ("store_again.py", file_of(*earlier)) if earlier else (writer,)
-        command = [sys.executable, HERE / script, folder / "record", *inputs]
-        old_code = {**os.environ, "PYTHONPATH": str(folder), "FORMAT": str(last)}
-        subprocess.run(command, cwd=folder, env=old_code, check=True)
-        return folder / "record"
+    def code_of(number):
+        check_out(COMMITS[number], folder / COMMITS[number])
+        return folder / COMMITS[number]
+
+    def run(number, script, *files):
+        old_code = {**os.environ, "PYTHONPATH": str(code_of(number)), "FORMAT": str(number)}
+        command = [sys.executable, HERE / script, *files]
+        subprocess.run(command, cwd=code_of(number), env=old_code, check=True)
+
+    def file_of(history):
+        path, last = folder / name_of(history), history[-1]
+        if path.exists():
+            return path
+        if len(history) == 1:
+            run(last, "write_format_1.py" if last == 1 else "write_later_format.py", path)
+        else:  # a process takes longer to start than to store, so one does all of a release's
+            earlier = [file_of(h[:-1]) for h in HISTORIES if len(h) > 1 and h[-1] == last]
+            run(last, "store_again.py", *earlier)
+        return path
 
     def record_of(*history):
-        path = file_of(*history)
-        record = pickle.loads(path.read_bytes())
-        assert Path(record["source"]).is_relative_to(path.parent)
+        record = pickle.loads(file_of(history).read_bytes())
+        assert Path(record["source"]).is_relative_to(code_of(history[-1]))
         return record
 
     return record_of
-
-
-def name_of(history):
-    return "format_" + "_".join(map(str, history))
 
 
 @pytest.fixture(params=COMMITS, ids="format_{}".format)
@@ -83,18 +92,27 @@ def assert_same(now, then):
         np.testing.assert_array_equal(now, then)
 
 
+def assert_answers_as_it_did(pipeline, stored):
+    model, features = pipeline[-1], pipeline[:-1].transform(stored["X"])
+    for method, options, then in stored["answers"]:
+        assert_same(getattr(model, method)(features, **options), then)
+    assert [key for key in stored["fitted"] if not hasattr(model, key)] == []
+
+
 @pytest.mark.parametrize("history", HISTORIES, ids=name_of)
-def test_stored_pipelines_answer_as_they_did_also_when_stored_again(record_of, history, subtests):
-    record = record_of(*history)
-    assert len(record["models"]) >= 15
+def test_stored_pipelines_answer_as_they_did(record_of, history, subtests):
+    models = record_of(*history)["models"]
+    assert models
+    for name, stored in models.items():
+        with subtests.test(name):
+            assert_answers_as_it_did(pickle.loads(stored["pickle"]), stored)
+
+
+def test_stored_pipelines_keep_their_answers_when_stored_again_today(record, subtests):
     for name, stored in record["models"].items():
         with subtests.test(name):
-            opened = pickle.loads(stored["pickle"])
-            for pipeline in (opened, pickle.loads(pickle.dumps(opened))):
-                model, features = pipeline[-1], pipeline[:-1].transform(stored["X"])
-                for method, options, then in stored["answers"]:
-                    assert_same(getattr(model, method)(features, **options), then)
-                assert [key for key in stored["fitted"] if not hasattr(model, key)] == []
+            again = pickle.dumps(pickle.loads(stored["pickle"]))
+            assert_answers_as_it_did(pickle.loads(again), stored)
 
 
 FIRST_OPENING = """

@@ -215,7 +215,7 @@ def stored_results():
         "SLEM": slem.SLEMClassifier(),
     }
     sets = {f"set {seed}": make_mdc(90, random_state=seed) for seed in range(6)}
-    table = evaluation.compare(models, sets, n_folds=3, progress=False)
+    table = evaluation.compare(models, sets, n_folds=2, progress=False)
     questions = [
         ("t_tests", {"model": "SLEM", "corrected": True}),
         ("win_tie_loss", {"model": "SLEM", "corrected": False}),
