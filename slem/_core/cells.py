@@ -26,7 +26,7 @@ class Cells:
         codes, values = pd.factorize(column)
         cells = [str(value).strip() for value in values.tolist()]
         # The words that stand for a gap, and "" if there are blanks too.
-        gaps = {cell for cell in cells if not cell[-1:].isdigit() and means_no_number(cell)}
+        gaps = {cell for cell in cells if means_no_number(cell)}
         self.gaps = sorted(gaps) + [""] * bool((codes < 0).any())
         filled = np.array([None if cell in gaps else cell for cell in [*cells, None]], dtype=object)
         positions, texts = pd.factorize(filled)

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from functools import cached_property
 from numbers import Real
 from typing import Any
 
@@ -13,7 +12,7 @@ from scipy import sparse
 
 from slem._core.exceptions import IdentifierWarning
 from slem._core.frames import NO_INDEX, as_pandas, is_polars, row_index, to_polars
-from slem._core.rows import refuse_other_order
+from slem._core.rows import refuse_other_order, refuse_rows
 from slem._core.spelling import is_no_answer, listing, look_alikes
 from slem._core.types import Codes, Features, Labels
 
@@ -127,13 +126,8 @@ def declared_order(dtype: object) -> list[Hashable]:
 
 def refuse_gaps(table: pd.DataFrame, way_out: str, counted: Any = True) -> None:
     """Name the first target with a missing label, among the rows that a mask says are `counted`."""
-    gaps = table.isna().to_numpy().T & counted
-    for name, missing in zip(table.columns, gaps, strict=True):
-        if missing.any():
-            raise ValueError(
-                f"Target {name!r} is missing (NaN or blank) in {missing.sum()} of {len(table)} "
-                f"rows, first at position {missing.argmax()}. {way_out}"
-            )
+    for name, missing in zip(table.columns, table.isna().to_numpy().T, strict=True):
+        refuse_rows(missing & counted, f"Target {name!r} is missing (NaN or blank)", way_out)
 
 
 def _refuse_look_alikes(column: pd.Series, classes: NDArray[Any]) -> None:
@@ -347,36 +341,19 @@ class Targets:
             Y[:, place[name]] = positions[codes]
         return Y
 
-    @cached_property
-    def _typed_classes(self) -> list[Any]:
-        """Each target's classes in its own dtype, which is slow to make and quick to index."""
-        columns = (pd.Series(c, dtype=d) for c, d in zip(self.classes, self.dtypes, strict=True))
-        return [c.to_numpy() if isinstance(c.dtype, np.dtype) else c.array for c in columns]
-
     def decode(self, Y: Codes, like: Features = None) -> Labels:
         """Return class numbers as labels in the user's form, with the index of `like`."""
-        as_frame = self.named and self.schema is None
-        typed = self._typed_classes if as_frame else self.classes
-        columns = [classes.take(codes) for classes, codes in zip(typed, Y.T, strict=True)]
+        columns = [classes[codes] for classes, codes in zip(self.classes, Y.T, strict=True)]
         if self.schema is not None:
             return to_polars(columns, self.schema)
         if not self.named:
             return columns[0] if self.flat else np.column_stack(columns)
-        table = self._frame(columns)
+        typed = {j: pd.Series(column, dtype=self.dtypes[j]) for j, column in enumerate(columns)}
+        table = pd.DataFrame(typed).set_axis(self.columns, axis=1)
         if (index := row_index(like)) is None:
             table.attrs[NO_INDEX] = True
         else:
             table.index = index
-        return table
-
-    def _frame(self, columns: list[Any]) -> pd.DataFrame:
-        dtype = self.dtypes[0]
-        if all(isinstance(other, np.dtype) and other == dtype for other in self.dtypes):
-            return pd.DataFrame(np.column_stack(columns), columns=self.columns, dtype=dtype)
-        # pandas would take an array of objects for text, but leaves a Series as it is.
-        columns = [pd.Series(c, dtype=object) if c.dtype == object else c for c in columns]
-        table = pd.DataFrame(dict(enumerate(columns)))
-        table.columns = self.columns
         return table
 
     def per_target(self, arrays: list[Any]) -> Any:

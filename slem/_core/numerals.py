@@ -25,7 +25,7 @@ def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 _NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 _TO_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
 _PLAIN = re.compile(r"-?[0-9]++(?:[.,][0-9]++)?(?:e[+-][0-9]++)?")
-_TWO_READINGS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+TWO_READINGS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 _CURRENCY = re.compile(r"[A-Z]{0,2}[$£¥\u20a0-\u20c0]|(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD)")
 # How accountants write a negative, and a zero. A whole number before a dash may be a grade.
@@ -280,13 +280,13 @@ class Numerals:
         for other in self.marks.keys() - {mark}:
             cause = f"decimal={mark!r}" if decimal else f"the mark of {self.marks[mark]!r}"
             raise Unreadable(self.marks[other], f"which is no number with {cause}. Use one mark")
-        unclear = {n[-4]: cell for cell, n in self._numbers.items() if _TWO_READINGS.fullmatch(n)}
+        unclear = {n[-4]: cell for cell, n in self._numbers.items() if TWO_READINGS.fullmatch(n)}
         is_assumed = bool(unclear) and not (decimal or self.marks)
         if is_assumed:
             mark = mark or "." * (unit in ("$", "£") or (bare_point and "." in unclear))
             is_odd_money = mark in unclear and _CURRENCY.fullmatch(unit)  # with three decimals
             if not mark or is_odd_money or len(unclear) > 1:
-                first = next(c for c, n in self._numbers.items() if _TWO_READINGS.fullmatch(n))
+                first = next(c for c, n in self._numbers.items() if TWO_READINGS.fullmatch(n))
                 reason = "where the mark may separate decimals or thousands"
                 raise Unreadable(first, f"{reason}, so {_NAME_THE_MARK}")
         values = _to_floats(self._numbers.values(), mark or ".", unit)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from slem._core.frames import as_pandas, row_index
-from slem._core.types import Codes, Matrix
+from slem._core.types import Codes, Mask, Matrix
 
 
 def refuse_other_order(**inputs: Any) -> None:
@@ -40,6 +40,13 @@ def _is_reordered(a: pd.Index, b: pd.Index) -> bool:
     return bool((in_a != in_b).any() and (np.sort(in_a) == np.sort(in_b)).all())
 
 
+def refuse_rows(broken: Mask, fault: str, way_out: str = "") -> None:
+    """Say how many rows have a fault, and which is the first, if any has it."""
+    if broken.any():
+        where = f"in {broken.sum()} of {len(broken)} rows, first at position {broken.argmax()}"
+        raise ValueError(f"{fault} {where}. {way_out}".strip())
+
+
 def _one_a_row(values: Any, n_rows: int, what: str) -> pd.Series:
     values = as_pandas(values)
     if not isinstance(values, list | tuple | range | pd.Series):  # a list may hold tuples
@@ -51,11 +58,7 @@ def _one_a_row(values: Any, n_rows: int, what: str) -> pd.Series:
     column = pd.Series(values)
     if len(column) != n_rows:
         raise ValueError(f"{what} has {len(column)} values, but there are {n_rows} rows.")
-    if (missing := column.isna().to_numpy()).any():
-        raise ValueError(
-            f"{what} is missing (NaN) in {missing.sum()} of {n_rows} rows, first at position "
-            f"{missing.argmax()}."
-        )
+    refuse_rows(column.isna().to_numpy(), f"{what} is missing (NaN)")
     return column
 
 
@@ -68,12 +71,8 @@ def check_weights(sample_weight: Any, n_rows: int) -> Matrix:
         weights = column.to_numpy(dtype=float)
     except (TypeError, ValueError) as error:
         raise ValueError(f"sample_weight must hold numbers: {error}.") from None
-    for broken, what in ((weights < 0, "negative"), (np.isinf(weights), "infinite")):
-        if broken.any():
-            raise ValueError(
-                f"sample_weight is {what} in {broken.sum()} of {n_rows} rows, first at position "
-                f"{broken.argmax()}."
-            )
+    refuse_rows(weights < 0, "sample_weight is negative")
+    refuse_rows(np.isinf(weights), "sample_weight is infinite")
     if not weights.any():
         raise ValueError("sample_weight is zero in every row: at least one weight must be above 0.")
     return np.asarray(weights / weights.max())

@@ -4,16 +4,17 @@ SciPy's reader takes neither sparse rows nor strings, and needs commas where Wek
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from slem._core.spelling import listing, repeated
+from slem._core.types import Matrix
 from slem.datasets._csv import lines_of
 from slem.datasets._files import require_table
+from slem.datasets._gaps import Gaps
 from slem.datasets._table import Table
 
 QUOTED = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
@@ -43,8 +44,8 @@ class _Attribute:
     values: dict[str, int] = field(default_factory=dict)
     is_nominal: bool = False
 
-    def encode(self, value: str | None) -> float:
-        if value is None:
+    def encode(self, value: str | None, gaps: Gaps) -> float:
+        if value is None or value in gaps:
             return np.nan
         if self.is_text:
             return self.values.setdefault(value, len(self.values))
@@ -57,9 +58,7 @@ class _Attribute:
         except ValueError:
             raise ValueError(f"has text in a numeric attribute ({FOR_A_GAP})") from None
 
-    def decode(
-        self, numbers: NDArray[np.float64]
-    ) -> NDArray[np.float64] | pd.Categorical | list[str | None]:
+    def decode(self, numbers: Matrix) -> Matrix | pd.Categorical | list[str | None]:
         if not (self.is_text or self.is_nominal):
             return numbers
         positions = np.nan_to_num(numbers, nan=-1).astype(int)
@@ -74,12 +73,13 @@ def is_arff(text: str) -> bool:
     return bool(re.match(r"(?:\s|%.*)*+@relation\s", text, re.IGNORECASE))
 
 
-def read_arff(text: str, gaps: Collection[str]) -> Table:
+def read_arff(text: str, gaps: Gaps) -> Table:
     """Read numeric attributes as floats, nominal ones as categories, and the rest as text."""
     lines = _statements(text)
     relation, attributes = _read_header(lines)
     names = [attribute.name for attribute in attributes]
-    require_table(sum(1 for _ in _statements(text)) - len(names) - 2, len(names))
+    n_declarations = len(names) + 2  # with @relation and @data
+    require_table(sum(1 for _ in _statements(text)) - n_declarations, len(names))
     rows = dict(lines)
     if not rows:
         raise ValueError("the table is empty: no rows follow @data.")
@@ -90,16 +90,14 @@ def read_arff(text: str, gaps: Collection[str]) -> Table:
     for encoded, (line, row) in zip(numbers, rows.items(), strict=True):
         try:
             for j, cell in _cells(row, len(names)):
-                value = _value(cell)
-                encoded[j] = attributes[j].encode(None if value in gaps else value)
+                encoded[j] = attributes[j].encode(_value(cell), gaps)
         except ValueError as error:
             ending = " The file may be truncated." if line == max(rows) else ""
             raise ValueError(f"line {line} ({row[:60]!r}) {error}.{ending}") from None
 
     columns = {a.name: a.decode(column) for a, column in zip(attributes, numbers.T, strict=True)}
-    strings = [attribute.name for attribute in attributes if attribute.is_text]
-    cells = pd.DataFrame(columns, index=list(rows))
-    return Table(cells, targets=_declared_targets(relation, names), strings=strings)
+    cells = pd.DataFrame(columns, pd.Index(list(rows), name="line"))
+    return Table(cells, targets=_declared_targets(relation, names))
 
 
 def _cells(row: str, width: int) -> Iterable[tuple[int, str]]:

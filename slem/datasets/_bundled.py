@@ -6,6 +6,8 @@ from typing import Literal
 import pandas as pd
 from sklearn.utils import Bunch
 
+from slem._core.options import one_of
+
 
 def _load_bundled(
     name: str, targets: list[str], return_X_y: bool
@@ -52,8 +54,7 @@ def load_penguins(
     >>> load_penguins(missing_targets="keep").target.count().tolist()
     [344, 344, 333]
     """
-    if missing_targets not in ("drop", "keep"):
-        raise ValueError(f"missing_targets must be 'drop' or 'keep'; got {missing_targets!r}.")
+    one_of("drop", "keep").check("missing_targets", missing_targets)
     name = "penguins.csv" if missing_targets == "drop" else "penguins_all.csv"
     return _load_bundled(name, ["species", "island", "sex"], return_X_y)
 

@@ -11,8 +11,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice, pairwise
 
-import numpy as np
-
 from slem._core.numerals import is_number
 from slem._core.spelling import listing
 from slem.datasets._files import TEXT_CELL, require_table
@@ -32,7 +30,7 @@ def read_csv(text: str, targets: Sequence[str], skip_rows: int) -> Table:
         raise ValueError("the table is empty.")
     hint = re.match(rf'"?sep=([{SEPARATORS}])"?[,;\t ]*\n', top, re.IGNORECASE)
     cuts = {s: _split(top, s, 2 if hint else 1) for s in (hint[1] if hint else SEPARATORS)}
-    separator, header_line = find_header(cuts, targets)
+    separator, header_line = find_header(cuts, targets, "line")
     rows = _split(text, separator, header_line, strict=True)
     if header_line not in rows:
         raise ValueError(f"line {header_line} has a stray quote where the column names should be.")
@@ -41,7 +39,7 @@ def read_csv(text: str, targets: Sequence[str], skip_rows: int) -> Table:
             f"line {header_line} has a single column, {listing(rows[header_line])}. Columns must "
             "be separated by commas, semicolons, tabs or vertical bars."
         )
-    cells = tabulate(rows, header_line, targets, skip_rows)
+    cells = tabulate(rows, header_line, targets, skip_rows, "line")
     _refuse_swallowed_rows(text, {line: rows[line] for line in cells.index}, separator)
     if not text.endswith("\n"):
         _refuse_cut_cell([rows[line][-1] for line in cells.index])
@@ -67,13 +65,12 @@ def _long_cells() -> Iterator[None]:
 @_long_cells()
 def _split(text: str, separator: str, first_line: int, strict: bool = False) -> Rows:
     """Return the rows that are not blank, without padding."""
+    text = text.split("\n", first_line - 1)[-1]
     if '" ' in text:
         # The tokenizer allows padding before a quoted cell, but not after it.
-        *above, text = text.split("\n", first_line - 1)
         quoted_cell = rf'(?<![^{separator}\n]) *+("(?:[^"]++|"")*+") *+(?![^{separator}\n])'
-        text = "\n".join([*above, re.sub(quoted_cell, r"\1", text)])
-    lines = islice(lines_of(text), first_line - 1, None)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+        text = re.sub(quoted_cell, r"\1", text)
+    reader = csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True, strict=strict)
     rows = {}
     line = first_line
     try:
@@ -98,22 +95,25 @@ def _refuse_swallowed_rows(text: str, rows: Rows, separator: str) -> None:
     lines = text.split("\n")
     known: list[set[str]] = []  # each column's cells, collected only if needed
     for start, end in pairwise([*rows, len(lines) + 1]):
+        row, width = rows[start], len(rows[start])
         parts = [line.split(separator) for line in lines[start - 1 : end - 1] if line.strip()]
-        width = len(rows[start])
         if len(parts) < 2 or width < 2 or any(len(part) != width for part in parts):
             continue
-        known = known or [set(map(_sort, column)) for column in zip(*rows.values(), strict=True)]
+        known = known or [set(map(_shape, column)) for column in zip(*rows.values(), strict=True)]
+        quoted = next((j for j, cell in enumerate(row) if separator in cell), 0)
         # Leave out the row's own cells: the first line's before the quote, and the last's after.
-        at = next((j for j, cell in enumerate(rows[start]) if separator in cell), 0)
-        inside = [(j, cell) for part in parts for j, cell in enumerate(part)][at : at - width]
-        if np.mean([_sort(cell) in known[j] for j, cell in inside if j != at] or 0) >= 0.5:
+        inside = [(j, cell) for part in parts for j, cell in enumerate(part)][
+            quoted : quoted - width
+        ]
+        fits = [_shape(cell) in known[j] for j, cell in inside if j != quoted]
+        if sum(fits) >= len(fits) / 2:
             raise ValueError(
                 f"a quote on line {start} swallows the rows below it into one cell, "
-                f"{listing([rows[start][at]])}. Remove the quote, or write it twice within quotes."
+                f"{listing([row[quoted]])}. Remove the quote, or write it twice within quotes."
             )
 
 
-def _sort(cell: str) -> str:
+def _shape(cell: str) -> str:
     """Make all numbers alike."""
     return "0" if is_number(cell.strip()) else cell.strip()
 

@@ -3,14 +3,13 @@
 from collections.abc import Collection
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from slem._core.cells import Unreadable
 from slem._core.numerals import Notation, Numerals, record
 from slem._core.spelling import listing
 from slem.datasets._gaps import Gaps
-from slem.datasets._table import Table
+from slem.datasets._table import Table, first_place
 
 
 def type_features(
@@ -49,12 +48,12 @@ def type_features(
         mark = "." if name in table.computed else decimal
         if doubt := numerals.doubt(mark, comma_is_decimal):
             if not new_rows:
-                faults.append(_describe(doubt, cells[name], table.unit))
+                faults.append(_describe(doubt, cells[name]))
             continue
         try:
             numbers, notation = numerals.read(mark, usual, bare_point)
         except Unreadable as error:
-            faults.append(_describe(error, cells[name], table.unit))
+            faults.append(_describe(error, cells[name]))
             continue
         columns[name] = gaps.mask(numbers, notation.unit)
         if notation.unit or name not in table.computed:  # a stored 0.06 may be shown as 6%
@@ -64,21 +63,11 @@ def type_features(
     if units := {name: notation.unit for name, notation in notations.items() if notation.unit}:
         X.attrs["units"] = units
     record(X, notations)
-    return X, faults + describe_infinity(X, table.unit)
+    return X, faults
 
 
-def _describe(error: Unreadable, column: pd.Series, unit: str) -> str:
+def _describe(error: Unreadable, column: pd.Series) -> str:
     return (
-        f"column {column.name!r} has {listing([error.cell])} on {unit} "
-        f"{(column == error.cell).idxmax()}, {error.reason}. If the column holds categories, pass "
-        f"categorical=[{column.name!r}]."
+        f"column {column.name!r} has {listing([error.cell])} on {first_place(column == error.cell)}"
+        f", {error.reason}. If the column holds categories, pass categorical=[{column.name!r}]."
     )
-
-
-def describe_infinity(table: pd.DataFrame, unit: str) -> list[str]:
-    """Name each column's first cell that is infinite, or too large for a float."""
-    infinite = np.isinf(table.select_dtypes(float))
-    return [
-        f"column {name!r} is infinite on {unit} {infinite[name].idxmax()}."
-        for name in infinite.columns[infinite.any()]
-    ]

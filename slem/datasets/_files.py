@@ -6,18 +6,24 @@ before it allocates.
 
 import gzip
 import io
+import re
 import unicodedata
 import zlib
 from pathlib import Path
 
 from slem._core.memory import require_memory
 
+_RESAVE = "Run s = load('old.mat'); save('new.mat', '-v7', '-struct', 's') in MATLAB or Octave"
+_OCTAVE_TYPE = rb"[#%] type: .*(?:matrix|scalar|struct|cell|string|range|bool)"
+# How each format that cannot be read begins.
 OTHER_FORMATS = {
-    b"PAR1\x15": "a Parquet file: read it with pandas.read_parquet",
-    b"%PDF-": "a PDF: export the table as CSV",
-    b"BZh91AY": "compressed with bzip2: unpack it, or use gzip",
-    b"\xfd7zXZ": "compressed with xz: unpack it, or use gzip",
-    b"\x28\xb5\x2f\xfd": "compressed with zstd: unpack it, or use gzip",
+    rb"PAR1\x15": "a Parquet file: read it with pandas.read_parquet",
+    rb"%PDF-": "a PDF: export the table as CSV",
+    rb"BZh91AY|\xfd7zXZ|\x28\xb5\x2f\xfd": "compressed with bzip2, xz or zstd: unpack it",
+    # HDF5's signature may follow any header of 512 bytes, whichever version that claims.
+    rb"MATLAB 7\.3|(?s:.{512})?\x89HDF\r\n\x1a\n": f"in MATLAB's v7.3 (HDF5) format. {_RESAVE}",
+    rb"(?:[#%].*\n){0,3}[#%] name: \w+\r?\n" + _OCTAVE_TYPE: f"in Octave's text format. {_RESAVE}",
+    rb"Octave-1-[LB]": f"in Octave's binary format. {_RESAVE}",
 }
 USUAL_ENCODINGS = (
     "Name its encoding: encoding='cp1252' for Excel's CSV on Western Windows, 'cp1250' in Central "
@@ -48,7 +54,7 @@ def read_bytes(path: Path) -> bytes:
     if not content:
         raise ValueError("the file is empty.")
     for signature, advice in OTHER_FORMATS.items():
-        if content.startswith(signature):
+        if re.match(signature, content):
             raise ValueError(f"the file is {advice}.")
     return content
 

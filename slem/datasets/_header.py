@@ -8,14 +8,16 @@ import numpy as np
 
 from slem._core.numerals import is_number, readings
 from slem._core.spelling import means_no_number, simplify
+from slem._core.types import Matrix
 from slem.datasets._table import Rows, used_width
 
 HEADER_WITHIN = 200  # lines
+COMPARED_ROWS = 30  # below a header that holds numbers
+OTHER_SCALE = 3  # times as large or as small
+SELDOM = 0.1  # of the rows
 
 
-def find_header(
-    cuts: Mapping[str, Rows], targets: Sequence[str], unit: str = "line"
-) -> tuple[str, int]:
+def find_header(cuts: Mapping[str, Rows], targets: Sequence[str], noun: str) -> tuple[str, int]:
     """Return the separator and the line of the row that names the most targets.
 
     `cuts` has the first rows as each separator cuts them. Ties go to the separator that cuts the
@@ -25,11 +27,12 @@ def find_header(
     wanted = {simplify(name) for name in targets}
     ranks = {}
     for separator, rows in cuts.items():
-        usual = mode(map(used_width, reversed(rows.values()))) if rows else 0
-        alike = max(Counter(map(len, rows.values())).values()) if usual > 1 else 0
-        for line, named in _count_names(rows, wanted, usual):
-            width = min(used_width(rows[line]), usual)
-            ranks[separator, line] = named, alike, width, -line, alike > 0 and separator != ","
+        usual_width = mode(map(used_width, reversed(rows.values()))) if rows else 0
+        n_alike = max(Counter(map(len, rows.values())).values()) if usual_width > 1 else 0
+        is_no_comma = n_alike > 0 and separator != ","
+        for line, n_named in _count_names(rows, wanted, usual_width):
+            width = min(used_width(rows[line]), usual_width)
+            ranks[separator, line] = n_named, n_alike, width, -line, is_no_comma
     if not ranks:
         raise ValueError("the table is empty.")
     separator, header_line = max(ranks, key=ranks.__getitem__)
@@ -38,14 +41,14 @@ def find_header(
         is_full = sum(map(bool, row)) >= max(width, 3)
         if line < header_line and is_full and sum(map(is_number, row)) > width / 3:
             raise ValueError(
-                f"{unit} {line} looks like data, but is above the column names on {unit} "
+                f"{noun} {line} looks like data, but is above the column names on {noun} "
                 f"{header_line}. Move the names to the top."
             )
     # With no names to look for, a file that has no header could lose its first row to one.
     header, below = rows[header_line], [row for line, row in rows.items() if line > header_line]
     if not targets and any(map(is_number, header)) and not _are_names(header, below):
         raise ValueError(
-            f"{unit} {header_line} holds numbers where the column names should be, and they look "
+            f"{noun} {header_line} holds numbers where the column names should be, and they look "
             "like the rows below. Add a header. If that is one, read the file with pandas."
         )
     return separator, header_line
@@ -70,7 +73,9 @@ def _count_names(rows: Rows, wanted: set[str], width: int) -> Iterator[tuple[int
 
 def _are_names(header: list[str], below: list[list[str]]) -> bool:
     """Say whether a row with numbers, such as wavelengths, is unlike the rows of data below it."""
-    rows = [row[: len(header)] for row in [header, *below[:30]] if len(row) >= len(header)]
+    rows = [
+        row[: len(header)] for row in [header, *below[:COMPARED_ROWS]] if len(row) >= len(header)
+    ]
     values = np.array([[min(readings(cell), default=np.nan) for cell in row] for row in rows])
     values[np.isinf(values)] = np.nan
     numeric = np.isfinite(values[0])
@@ -79,18 +84,23 @@ def _are_names(header: list[str], below: list[list[str]]) -> bool:
     words = [j for j, name in enumerate(header) if name and name[0].isalpha()]
     if any(np.isfinite(values[1:, j]).all() and not means_no_number(header[j]) for j in words):
         return True
-    names, data = values[0, numeric], values[1:, numeric]
-    # Names are on another scale than their values, or only one of the two has fractions.
-    sizes = np.nan_to_num(np.abs(data))
-    apart = (np.abs(names) / 3 > sizes.max(axis=0)) | (np.abs(names) < sizes.min(axis=0) / 3)
-    whole_names, whole_data = names % 1 == 0, sizes % 1 == 0
-    other_kind = (whole_names.all() and not whole_data.any()) or (
-        whole_data.all() and not whole_names.any()
-    )
-    if apart.all() or (other_kind and data.size > 3):
-        return True
-    # Or they are in order, or evenly spaced, where the values are not.
-    steps = np.diff(values[:, numeric])
-    in_order = np.abs(np.sign(steps).sum(axis=1)) == len(names) - 1
-    even = in_order & np.isclose(steps, steps[:, :1]).all(axis=1)
-    return len(names) > 2 and any(rule[0] and rule[1:].mean() < 0.1 for rule in (in_order, even))
+    numbers = values[:, numeric]
+    return _differ_in_size(numbers[0], numbers[1:]) or _only_first_is_in_order(numbers)
+
+
+def _differ_in_size(names: Matrix, data: Matrix) -> bool:
+    """Say whether names are on another scale than their values, or only one side has fractions."""
+    names, data = np.abs(names), np.nan_to_num(np.abs(data))
+    is_apart = (names / OTHER_SCALE > data.max(axis=0)) | (names < data.min(axis=0) / OTHER_SCALE)
+    is_whole = names % 1 == 0
+    is_other_kind = len(set(is_whole)) == 1 and ((data % 1 == 0) != is_whole).all()
+    return bool(is_apart.all() or (is_other_kind and data.size > 3))
+
+
+def _only_first_is_in_order(rows: Matrix) -> bool:
+    """Say whether the first row is sorted, or evenly spaced too, where the others seldom are."""
+    steps = np.diff(rows)
+    is_sorted = (steps > 0).all(axis=1) | (steps < 0).all(axis=1)
+    is_even = is_sorted & np.isclose(steps, steps[:, :1]).all(axis=1)
+    stands_out = (marks[0] and marks[1:].mean() < SELDOM for marks in (is_sorted, is_even))
+    return rows.shape[1] > 2 and any(stands_out)

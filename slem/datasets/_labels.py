@@ -6,13 +6,12 @@ from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from slem._core.cells import MANY
 from slem._core.numerals import Numerals, readings
 from slem._core.spelling import GENOTYPE, is_no_answer, listing, look_alikes, means_no_number
-from slem.datasets._features import describe_infinity
-from slem.datasets._table import Table
+from slem._core.types import Mask
+from slem.datasets._table import Table, first_place
 
 WHOLE = re.compile(r"(0|-?[1-9]\d{0,17})(?:[.,]0{1,2})?", re.ASCII)
 MAY_BE_A_GAP = re.compile(r"n/?a|n\.a\.|null|[-–—.]+", re.IGNORECASE)  # "None" is a usual answer
@@ -21,14 +20,19 @@ MAY_BE_A_GAP = re.compile(r"n/?a|n\.a\.|null|[-–—.]+", re.IGNORECASE)  # "No
 def mark_gap_words(table: Table, targets: list[str]) -> None:
     """Make a gap of a blank label, and of one such as NA if the file has it among numbers."""
     cells = table.cells
-    for name in set(targets) & set(table.strings):
-        cells[name] = cells[name].mask(cells[name].fillna("").map(is_no_answer))
     if table.is_typed:
+        for name in targets:
+            if _is_declared_text(table, name):
+                cells[name] = cells[name].mask(cells[name].fillna("").map(is_no_answer))
         return
     doubtful = {label for name in targets for label in _doubtful(cells[name])}
     for word in sorted(filter(means_no_number, doubtful)):
         if any(Numerals(cells[name]).are_numbers() for name in cells if word in set(cells[name])):
             cells[targets] = cells[targets].where(cells[targets] != word)
+
+
+def _is_declared_text(table: Table, name: str) -> bool:
+    return table.is_typed and pd.api.types.is_string_dtype(table.cells[name].dtype)
 
 
 def _doubtful(column: pd.Series) -> list[str]:
@@ -38,10 +42,10 @@ def _doubtful(column: pd.Series) -> list[str]:
     return [label for label in doubtful if label.strip("-–—") or "+" not in labels]
 
 
-def rows_to_keep(table: Table, targets: list[str], missing_targets: str) -> NDArray[np.bool_]:
+def rows_to_keep(labels: pd.DataFrame, missing_targets: str) -> Mask:
     """Mark the rows that stay, or refuse the gaps in their targets."""
-    missing = table.cells[targets].isna()
-    if empty := [name for name in targets if missing[name].all()]:
+    missing = labels.isna()
+    if empty := [name for name in labels if missing[name].all()]:
         raise ValueError(
             f"target {listing(empty)} has no label in any row, so no row has all of its targets. "
             "Leave it out of targets, or pass targets=[] for new rows."
@@ -50,8 +54,7 @@ def rows_to_keep(table: Table, targets: list[str], missing_targets: str) -> NDAr
     if missing_targets == "keep" or complete.all():
         return np.ones_like(complete)
     gaps = "; ".join(
-        f"target {name!r} is missing in {column.sum()} row(s), first on {table.unit} "
-        f"{column.idxmax()}"
+        f"target {name!r} is missing in {column.sum()} row(s), first on {first_place(column)}"
         for name, column in missing.items()
         if column.any()
     )
@@ -70,25 +73,25 @@ def type_labels(
     table: Table, targets: list[str], categorical: Collection[str]
 ) -> tuple[pd.DataFrame, list[str]]:
     """Return the targets, and a description of each that cannot be read."""
-    columns, faults = {}, describe_infinity(table.cells[targets], table.unit)
+    columns, faults = {}, []
     for name in targets:
         column = table.cells[name]
         is_declared = name in categorical or isinstance(column.dtype, pd.CategoricalDtype)
         try:
             if not is_declared:
-                column = _settled(column, table.unit)
-            columns[name] = _typed(column, name in categorical or name in table.strings)
+                column = _settled(column)
+            columns[name] = _typed(column, name in categorical or _is_declared_text(table, name))
         except ValueError as error:
             faults.append(f"target {name!r} {error}, or pass categorical=[{name!r}] to keep it so.")
     return pd.DataFrame(columns, table.cells.index), faults
 
 
-def _settled(column: pd.Series, unit: str) -> pd.Series:
+def _settled(column: pd.Series) -> pd.Series:
     """Give each word its commonest spelling, and refuse the labels that have two readings."""
     labels = [str(label) for label, _ in Counter(column.dropna()).most_common()]
     if doubtful := _doubtful(column):
         raise ValueError(
-            f"has {doubtful[0]!r} on {unit} {(column == doubtful[0]).idxmax()}, which may be a gap "
+            f"has {doubtful[0]!r} on {first_place(column == doubtful[0])}, which may be a gap "
             f"or a class. Pass missing_values={doubtful} for a gap"
         )
     fractions = [label for label in labels if re.search(r"[.,]0*[1-9]", label)]

@@ -2,16 +2,16 @@
 
 import os
 from collections.abc import Iterable
-from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from sklearn.utils import Bunch
 
+from slem._core.options import NONE, one_of, whole_number
 from slem._core.spelling import find_columns, listing
+from slem._core.types import Mask
 from slem.datasets._arff import is_arff, read_arff
 from slem.datasets._csv import read_csv
 from slem.datasets._features import type_features
@@ -20,7 +20,7 @@ from slem.datasets._gaps import Gaps
 from slem.datasets._labels import mark_gap_words, rows_to_keep, type_labels
 from slem.datasets._mat import is_mat, read_mat
 from slem.datasets._rows import refuse_headings, refuse_named_total, refuse_summaries
-from slem.datasets._table import Table
+from slem.datasets._table import Table, first_place
 from slem.datasets._workbook import is_workbook, read_workbook
 
 
@@ -99,15 +99,10 @@ def load(
     >>> birds.data["Bill"].tolist(), birds.target["sex"].tolist()
     ([39.1, nan], ['male', 'female'])
     """
-    if missing_targets not in ("error", "drop", "keep"):
-        raise ValueError(
-            f"missing_targets must be 'error', 'drop' or 'keep'; got {missing_targets!r}."
-        )
+    one_of("error", "drop", "keep").check("missing_targets", missing_targets)
+    (NONE | whole_number(0)).check("skip_rows", skip_rows)
     if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.', ',' or None; got {decimal!r}.")
-    is_count = isinstance(skip_rows, Integral) and not isinstance(skip_rows, bool)
-    if skip_rows is not None and not (is_count and skip_rows >= 0):
-        raise ValueError(f"skip_rows must be a number of rows, 0 or more; got {skip_rows!r}.")
+        raise ValueError(f"decimal must be '.', ',' or None, not {decimal!r}.")
     # Path.expanduser would raise on a file called ~draft.csv.
     path = Path(os.path.expanduser(path))  # noqa: PTH111
     names = None if targets is None else _as_names(targets, "targets")
@@ -169,22 +164,22 @@ def _read(path: Path, targets: list[str] | None, gaps: Gaps, options: dict[str, 
     text = decode(content, options["encoding"])
     if is_arff(text) or suffix == ".arff":
         refuse("ARFF", "decimal", "skip_rows")
-        return read_arff(text, gaps.spellings)
+        return read_arff(text, gaps)
     return read_csv(text, targets or [], skip_rows)
 
 
 def _drop_rows(
     table: Table, targets: list[str], categorical: list[str], missing: str, skip_rows: int | None
-) -> NDArray[np.bool_]:
+) -> Mask:
     """Refuse the rows that are not data, drop those without labels, and mark those that stay."""
     mark_gap_words(table, [name for name in targets if name not in categorical])
     if not table.is_typed and skip_rows != 0:
-        refuse_headings(table, targets if missing == "drop" else [], skip_rows or 0)
-    keep = rows_to_keep(table, targets, missing)
+        refuse_headings(table.cells, targets if missing == "drop" else [], skip_rows or 0)
+    keep = rows_to_keep(table.cells[targets], missing)
     if not keep.all():
         table.cells = table.cells[keep]
     if not table.is_typed:
-        refuse_named_total(table, categorical)
+        refuse_named_total(table.cells, categorical)
     return keep
 
 
@@ -198,8 +193,16 @@ def _type_columns(
         raise ValueError("every column is a target, which leaves no features.")
     X, faults = type_features(table, features, categorical, decimal, gaps, new_rows=not targets)
     Y, label_faults = type_labels(table, targets, categorical)
-    if faults or label_faults:
-        raise ValueError("\n".join(faults + label_faults))
+    faults += _describe_infinity(X) + _describe_infinity(table.cells[targets]) + label_faults
+    if faults:
+        raise ValueError("\n".join(faults))
     if not table.is_typed:
-        refuse_summaries(X, table.unit)
+        refuse_summaries(X)
     return X, Y
+
+
+def _describe_infinity(cells: pd.DataFrame) -> list[str]:
+    """Name each column's first cell that is infinite, or too large for a float."""
+    infinite = np.isinf(cells.select_dtypes(float))
+    names = infinite.columns[infinite.any()]
+    return [f"column {name!r} is infinite on {first_place(infinite[name])}." for name in names]

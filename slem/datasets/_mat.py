@@ -18,24 +18,13 @@ from slem._core.spelling import listing
 from slem.datasets._files import require_table
 from slem.datasets._table import Folds, Table
 
-HEADER = re.compile(rb"MATLAB \d\.\d+ MAT-file")
-# HDF5's signature may follow any header of 512 bytes, whichever version that claims.
-UNREADABLE = {
-    "the v7.3 (HDF5) format": re.compile(rb"MATLAB 7\.3|(?s:.{512})?\x89HDF\r\n\x1a\n"),
-    "Octave's text format": re.compile(
-        rb"(?:[#%].*\n){0,3}[#%] name: \w+\r?\n"
-        rb"[#%] type: .*(?:matrix|scalar|struct|cell|string|range|bool)"
-    ),
-    "Octave's binary format": re.compile(rb"Octave-1-[LB]"),
-}
-RESAVE = "In MATLAB or Octave, run: s = load('old.mat'); save('new.mat', '-v7', '-struct', 's')"
 # SciPy 1.18 warns if this is left out, and 1.13 does not know it.
 SPARSE_ARRAYS = {"spmatrix": False} if "spmatrix" in inspect.signature(loadmat).parameters else {}
 
 
 def is_mat(content: bytes) -> bool:
-    """Say whether the content opens as a file from MATLAB or Octave does."""
-    return any(pattern.match(content) for pattern in [HEADER, *UNREADABLE.values()])
+    """Say whether the content opens as a file from MATLAB does."""
+    return bool(re.match(rb"MATLAB \d\.\d+ MAT-file", content))
 
 
 def read_mat(content: bytes, needs_targets: bool) -> Table:
@@ -50,21 +39,19 @@ def read_mat(content: bytes, needs_targets: bool) -> Table:
         )
 
     data = variables["data"]
-    X = _matrix(_field(data, "norm", "data") if _is_struct(data) else data, "data")
+    X = _matrix(_field(data, "norm", "data") if data.dtype.names else data, "data")
     Y = _matrix(variables["target"], "target") if needs_targets else np.empty((len(X), 0))
     Y = _one_row_an_example(Y, X.shape)
     require_table(len(X), X.shape[1] + Y.shape[1])
     features = [f"x{j + 1}" for j in range(X.shape[1])]
     targets = [f"y{j + 1}" for j in range(Y.shape[1])]
-    cells = pd.DataFrame(np.hstack([X, Y]), range(1, len(X) + 1), features + targets, copy=False)
+    rows = pd.RangeIndex(1, len(X) + 1, name="row")
+    cells = pd.DataFrame(np.hstack([X, Y]), rows, features + targets, copy=False)
     folds = _folds(variables["idx_folds"], len(X)) if "idx_folds" in variables else None
-    return Table(cells, unit="row", targets=targets, folds=folds)
+    return Table(cells, targets=targets, folds=folds)
 
 
 def _variables(content: bytes) -> dict[str, Any]:
-    for name, pattern in UNREADABLE.items():
-        if pattern.match(content):
-            raise ValueError(f"{name} cannot be read. {RESAVE}")
     with _named_damage():
         shapes = [shape for _, shape, _ in whosmat(io.BytesIO(content))]
     for shape in shapes:
@@ -84,12 +71,8 @@ def _named_damage() -> Iterator[None]:
         ) from error
 
 
-def _is_struct(value: Any) -> bool:
-    return bool(value.dtype.names)
-
-
 def _field(struct: Any, name: str, owner: str) -> Any:
-    if not (_is_struct(struct) and struct.size == 1 and name in struct.dtype.names):
+    if struct.size != 1 or name not in (struct.dtype.names or ()):
         raise ValueError(f"{owner} must be one struct with a field {name!r}.")
     return struct.ravel()[0][name]
 
@@ -125,8 +108,6 @@ def _one_row_an_example(Y: NDArray[np.float64], shape: tuple[int, ...]) -> NDArr
 
 def _folds(members: Any, n_rows: int) -> Folds | None:
     """Read a cell array of structs, or a struct array."""
-    if members.size == 0:
-        return None
     folds = []
     for number, struct in enumerate(members.ravel(order="F"), 1):
         owner = f"fold {number} of idx_folds"

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from slem._core.numerals import as_quantity
 from slem._core.spelling import listing, means_no_number
 from slem._core.types import Matrix
-from slem.datasets._table import Table
 
 QUESTION = re.compile(r"\d+\. [^\W\d].*|.*[?？]", re.DOTALL)  # numbered, or asked
 DATE = re.compile(r"\d{1,4}([-/.])\w{1,9}\1\d{1,4}|\d\d?:\d\d")  # roughly, how one begins
@@ -32,9 +31,9 @@ ROUNDING = 1e-3  # of a sum, as a share of it
 CENTRE = 0.01  # how near a mean is to the true one, as a share of the usual distance from it
 
 
-def refuse_headings(table: Table, droppable: list[str], skipped: int) -> None:
+def refuse_headings(cells: pd.DataFrame, droppable: list[str], skipped: int) -> None:
     """Refuse first rows that are unlike those below, unless a gap in `droppable` removes them."""
-    top = table.cells.iloc[:COMPARED_ROWS].to_numpy()
+    top = cells.iloc[:COMPARED_ROWS].to_numpy()
     count = 0
     for row in range(min(MOST_HEADINGS, len(top) - 1)):
         votes = sum(_vote(column[0], column[1:]) for column in top[row:].T)
@@ -42,10 +41,10 @@ def refuse_headings(table: Table, droppable: list[str], skipped: int) -> None:
             break
         if votes >= STRONG:
             count = row + 1
-    headings, unit = table.cells.head(count), table.unit
+    headings, noun = cells.head(count), cells.index.name
     if headings[droppable].notna().all(axis=1).any():
         first, last = headings.index[0], headings.index[-1]
-        rows = f"{unit} {first} looks" if count == 1 else f"{unit}s {first} to {last} look"
+        rows = f"{noun} {first} looks" if count == 1 else f"{noun}s {first} to {last} look"
         raise ValueError(
             f"{rows} like questions, codes or units under the header: "
             f"{listing(headings.iloc[0].dropna().head(3))}. If that is data, pass skip_rows=0. "
@@ -79,20 +78,19 @@ def _sort_of(cell: str) -> str:
     return "code" if cell.startswith("{") else "words"
 
 
-def refuse_named_total(table: Table, categorical: list[str]) -> None:
+def refuse_named_total(cells: pd.DataFrame, categorical: list[str]) -> None:
     """Refuse a subtotal, and a first or last row that is the only one to say "Total"."""
-    cells = table.cells
     suspects = [cells.head(1), cells.tail(LAST_ROWS), cells[cells.isin(SUBTOTALS).any(axis=1)]]
     for line, row in pd.concat(suspects).iterrows():
         for name, cell in row.drop(categorical).dropna().items():
             if cell in SUBTOTALS or (TOTAL.fullmatch(cell) and (cells[name] == cell).sum() == 1):
                 raise ValueError(
-                    f"{table.unit} {line} has {cell!r} in column {name!r}, so it looks like a row "
-                    f"of totals. Remove it, or pass categorical=[{name!r}] if it is data."
+                    f"{cells.index.name} {line} has {cell!r} in column {name!r}, so it looks like "
+                    f"a row of totals. Remove it, or pass categorical=[{name!r}] if it is data."
                 )
 
 
-def refuse_summaries(X: pd.DataFrame, unit: str) -> None:
+def refuse_summaries(X: pd.DataFrame) -> None:
     """Refuse a first or last row in which most numbers are the sums or means of their columns."""
     numbers = X.select_dtypes(float).to_numpy(dtype=float)
     for at in sorted({0, *range(len(X))[-LAST_ROWS:]}):
@@ -100,8 +98,8 @@ def refuse_summaries(X: pd.DataFrame, unit: str) -> None:
         row, data = numbers[at], numbers[:at] if at else numbers[1:]
         if len(data) >= FEWEST_SUMMED and _sums_up(row, data):
             raise ValueError(
-                f"{unit} {X.index[at]} holds the totals or averages of the other rows. Remove it "
-                "from the file."
+                f"{X.index.name} {X.index[at]} holds the totals or averages of the other rows. "
+                "Remove it from the file."
             )
 
 

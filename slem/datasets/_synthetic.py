@@ -1,11 +1,12 @@
 """Synthetic data whose targets depend on each other as much as you ask."""
 
 from collections.abc import Sequence
-from numbers import Integral, Real
 
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.utils import check_random_state, check_scalar
+from sklearn.utils import check_random_state
+
+from slem._core.options import COUNT, FRACTION, NOT_NEGATIVE, whole_number
+from slem._core.types import Codes, Matrix
 
 
 def make_mdc(
@@ -16,7 +17,7 @@ def make_mdc(
     dependence: float = 0.5,
     noise: float = 1.0,
     random_state: int | np.random.RandomState | None = None,
-) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+) -> tuple[Matrix, Codes]:
     """Draw a multi-dimensional classification problem.
 
     Target ``j`` takes the class ``c`` with the highest score ::
@@ -58,16 +59,14 @@ def make_mdc(
     >>> X.shape, Y.shape
     ((100, 10), (100, 2))
     """
-    check_scalar(n_samples, "n_samples", Integral, min_val=1)
-    check_scalar(n_features, "n_features", Integral, min_val=1)
+    COUNT.check("n_samples", n_samples)
+    COUNT.check("n_features", n_features)
     if np.ndim(n_classes) != 1 or len(n_classes) == 0:
         raise ValueError(f"n_classes needs one count a target, such as (3, 2); got {n_classes!r}.")
     for count in n_classes:
-        check_scalar(count, "each of n_classes", Integral, min_val=2)
-    if not (isinstance(dependence, Real) and 0 <= dependence <= 1):
-        raise ValueError(f"dependence must be a number from 0 to 1; got {dependence!r}.")
-    if not (isinstance(noise, Real) and 0 <= noise < np.inf):
-        raise ValueError(f"noise must be a finite number, 0 or more; got {noise!r}.")
+        whole_number(2).check("each of n_classes", count)
+    FRACTION.check("dependence", dependence)
+    NOT_NEGATIVE.check("noise", noise)
 
     rng = check_random_state(random_state)
     # The weights come first, so that one seed gives one problem at every sample size.

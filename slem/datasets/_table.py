@@ -20,14 +20,17 @@ Rows = dict[int, list[str]]  # those that are not blank, by the line on which ea
 class Table:
     """A file's cells, before they are split into features and targets."""
 
-    cells: pd.DataFrame  # indexed by the line (or row) on which a reader would find each row
-    unit: str = "line"
+    cells: pd.DataFrame  # the index, named "line" or "row", says where each row is in the file
     targets: list[str] | None = None  # those that the file itself declares
-    strings: list[str] = field(default_factory=list)  # the columns that it declares as text
     folds: Folds | None = None
-    is_typed: bool = True  # False if every cell is still text
+    is_typed: bool = True  # False if the file declares no types, so that every cell is text
     separator: str = ""
     computed: set[str] = field(default_factory=set)  # a workbook's columns with stored fractions
+
+
+def first_place(marks: pd.Series) -> str:
+    """Say where the first marked cell of a column is in the file: "line 7", or "row 7"."""
+    return f"{marks.index.name} {marks.idxmax()}"
 
 
 def used_width(row: list[str]) -> int:
@@ -36,9 +39,12 @@ def used_width(row: list[str]) -> int:
 
 
 def tabulate(
-    rows: Rows, header_line: int, targets: Sequence[str], skip_rows: int, unit: str = "line"
+    rows: Rows, header_line: int, targets: Sequence[str], skip_rows: int, noun: str
 ) -> pd.DataFrame:
-    """Return the rows below the header and the skipped ones, with None for a blank."""
+    """Return the rows below the header and the skipped ones, with None for a blank.
+
+    `noun` is what messages call a row of this file: "line" or "row".
+    """
     header = rows[header_line]
     rows = {line: row for line, row in rows.items() if line > header_line}
     if not rows:
@@ -46,18 +52,18 @@ def tabulate(
     if skip_rows >= len(rows):
         raise ValueError(f"skip_rows={skip_rows} leaves none of the table's {len(rows)} row(s).")
     rows = dict(islice(rows.items(), skip_rows, None))
-    width = _common_width(header, rows, header_line, unit)
+    width = _common_width(header, rows, header_line, noun)
     grid = np.array(list(rows.values()), dtype=object)
     for column in grid.T:
         codes, values = pd.factorize(column)
-        column[np.array([not v[-1:].isdigit() and is_blank(v) for v in values])[codes]] = None
-    cells = pd.DataFrame(grid, list(rows), dtype=object, copy=False)
+        column[np.array([is_blank(value) for value in values])[codes]] = None
+    cells = pd.DataFrame(grid, pd.Index(list(rows), name=noun), dtype=object, copy=False)
     headings = (header + [""] * width)[:width]
     used = {j: name for j, name in enumerate(headings) if name or cells[j].notna().any()}
     return cells[list(used)].set_axis(_unique_names(used, targets), axis=1)
 
 
-def _common_width(header: list[str], rows: Rows, header_line: int, unit: str) -> int:
+def _common_width(header: list[str], rows: Rows, header_line: int, noun: str) -> int:
     """Return the number of cells that every row has, or name the row that breaks the pattern."""
     # Separators may trail the header, or all rows. One row with an extra cell is refused even if
     # that cell is empty, for a stray separator further left would have shifted its values.
@@ -68,7 +74,7 @@ def _common_width(header: list[str], rows: Rows, header_line: int, unit: str) ->
     leave_out = "remove it (skip_rows does that for the first rows)"
     for line, row in rows.items():
         if names[0] in row and list(filter(None, row)) == names:
-            raise ValueError(f"{unit} {line} repeats the header: {leave_out}.")
+            raise ValueError(f"{noun} {line} repeats the header: {leave_out}.")
         if len(row) == width:
             continue
         if len(row) > width:

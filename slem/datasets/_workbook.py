@@ -55,7 +55,7 @@ def read_workbook(
         if isinstance(value, float) and not value.is_integer()
     }
     computed = set(cells.columns[cells.isin(fractions).any()])
-    return Table(cells, unit="row", is_typed=False, computed=computed)
+    return Table(cells, is_typed=False, computed=computed)
 
 
 def _choose(
