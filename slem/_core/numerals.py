@@ -201,14 +201,20 @@ class Numerals:
         are_answers = has_plurals or all(map(_WORDED.fullmatch, self._words))
         if (are_whole and len(numbers) <= MANY and are_answers) or len(self.ticks()) > 1:
             return False
+        return self._outweigh_words(n_units)
+
+    def _outweigh_words(self, n_units: int) -> bool:
+        """Say whether the words are slips among numbers, and not the numbers among categories."""
         # A few units measure one thing. With many, they are words: 12 Elm, 3 Oak, 2.1 Clerks.
-        are_units = n_units <= min(_MOST_UNITS, max(2, len(numbers) / 2))
+        are_units = n_units <= min(_MOST_UNITS, max(2, len(self._numbers) / 2))
         words = self._words if are_units else [*self._words, *self._units]
         is_word = pd.Index(self.cells.texts).isin(words)
         of_words, of_numbers = self.cells.counts[is_word], self.cells.counts[~is_word]
+        by_values = len(of_numbers) / max(len(of_words), 1)
+        by_rows = of_numbers.sum() / max(of_words.sum(), 1)
+        are_most = by_values >= 1 and by_rows >= 1 and len(of_words) <= MANY
         # One word such as "unknown" may fill most of a column whose other cells are measurements.
-        odds = len(of_numbers) / max(len(of_words), 1), of_numbers.sum() / max(of_words.sum(), 1)
-        return bool((min(odds) >= 1 and len(of_words) <= MANY) or max(odds) > _OUTNUMBER)
+        return bool(are_most or by_values > _OUTNUMBER or by_rows > _OUTNUMBER)
 
     def ticks(self, comma_is_decimal: bool = False) -> list[str]:
         """Return the cells such as 1,3 that list options, if every cell could be ticked options.
@@ -270,8 +276,7 @@ class Numerals:
     ) -> tuple[Matrix, Notation]:
         """Return each row's number, and how the column wrote them.
 
-        The mark is `decimal`, or else the one that a cell proves, or else the `usual` one of the
-        table. Failing those, $1,200 is in thousands, and 1.234 is a fraction if `bare_point`.
+        The mark is `decimal`, or else the one that a cell proves, or else as in `_assume_mark`.
         """
         if stray := self._stray():
             raise stray
@@ -280,15 +285,25 @@ class Numerals:
         for other in self.marks.keys() - {mark}:
             cause = f"decimal={mark!r}" if decimal else f"the mark of {self.marks[mark]!r}"
             raise Unreadable(self.marks[other], f"which is no number with {cause}. Use one mark")
-        unclear = {n[-4]: cell for cell, n in self._numbers.items() if TWO_READINGS.fullmatch(n)}
+        unclear = {cell: n for cell, n in self._numbers.items() if TWO_READINGS.fullmatch(n)}
         is_assumed = bool(unclear) and not (decimal or self.marks)
         if is_assumed:
-            mark = mark or "." * (unit in ("$", "£") or (bare_point and "." in unclear))
-            is_odd_money = mark in unclear and _CURRENCY.fullmatch(unit)  # with three decimals
-            if not mark or is_odd_money or len(unclear) > 1:
-                first = next(c for c, n in self._numbers.items() if TWO_READINGS.fullmatch(n))
-                reason = "where the mark may separate decimals or thousands"
-                raise Unreadable(first, f"{reason}, so {_NAME_THE_MARK}")
+            mark = _assume_mark(unclear, unit, usual, bare_point)
         values = _to_floats(self._numbers.values(), mark or ".", unit)
         notation = Notation(unit, mark, bool(unclear and not decimal), is_assumed, self.cells.gaps)
         return self.cells.spread(values), notation
+
+
+def _assume_mark(unclear: dict[str, str], unit: str, usual: str, bare_point: bool) -> str:
+    """Choose the decimal mark for cells such as 1.234, where nothing in their column proves one.
+
+    It is the table's `usual` one. Failing that, $1,200 is in thousands, and 1.234 is a fraction if
+    `bare_point`. Money with three decimals is never assumed.
+    """
+    written = {number[-4] for number in unclear.values()}
+    is_point = unit in ("$", "£") or (bare_point and "." in written)
+    mark = usual or ("." if is_point else "")
+    if not mark or len(written) > 1 or (mark in written and _CURRENCY.fullmatch(unit)):
+        reason = f"where the mark may separate decimals or thousands, so {_NAME_THE_MARK}"
+        raise Unreadable(next(iter(unclear)), reason)
+    return mark

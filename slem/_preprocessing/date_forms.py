@@ -6,7 +6,8 @@ A general parser would make a date of nearly anything, and guess whatever the ce
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 
@@ -34,7 +35,7 @@ _DATES = [
     re.compile(re.sub("[A-Z]{2,}", lambda part: _PARTS[part[0]], form), re.IGNORECASE)
     for form in (
         r"YEAR[-/.年년] ?MM[-/.月월] ?DD[.日일]?",  # 2024/05/03
-        r"(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)(?P=mark) ?YY",  # 03/05/2024
+        r"(?P<day>\d\d?)(?P<mark>[-/.]) ?MM(?P=mark) ?YY",  # 03/05/2024, where the two may swap
         r"DD(?: of |\. |[-/ ])?NAME(?:, |[-/ ])?YY",  # 3 May 2024
         r"NAME[- ]DD(?:, ?|[- ])YY",  # May 3, 2024
         r"YEAR[-/年]MM月?",  # 2024-05
@@ -51,7 +52,7 @@ _TIME = re.compile(
     r"(?: ?(?:GMT|UTC)? ?(?P<sign>[+-])(?P<hours>[01]?\d)(?::?(?P<minutes>\d\d))?(?: \([\w ]+\))?"
     r"| ?(?P<zone>[A-Z]\w+/[\w/]+|UTC|MSK|[A-Z]{0,4}[TZ])\b)?"
 )
-_CENTURIES = {1900: range(70, 100), 2000: range(40)}  # the short years that leave no doubt
+_SHORT_YEARS = {year % 100: year for year in range(1970, 2040)}  # those that leave no doubt
 _DOTTED = re.compile(r"\d\d\.\d\d\.\d\d|\d\d?\. ?\d\d?\. ?\d{4}")  # by custom, the day is first
 _DAY_NUMBER = re.compile(r"[2-5]\d{4}(?:[.,]\d+)?")  # a spreadsheet's count of days from 1900
 # Like 03.05.24, but so are versions, school years and lap times, of which only some pass for dates.
@@ -85,8 +86,9 @@ class _Written(NamedTuple):
     cell: str
     instants: dict[str, float]  # seconds from 1970, under each order that gives a real date
     zone: str = ""
-    date: re.Match[str] | None = None  # None for an ISO date, and for a time of day
     only_time: bool = False
+    date: str = ""  # as written, if it is in one of `_DATES`
+    parts: Mapping[str, str] = {}  # that form's groups; with a "mark", the day and month may swap
 
 
 def look_like_dates(cells: Sequence[str]) -> bool:
@@ -117,7 +119,7 @@ def read_dates(cells: Sequence[str], known: DateForm) -> tuple[Matrix, DateForm]
                 odd.cell,
                 f"among {form.reference}. Write them alike, and several zones as offsets (+02:00)",
             )
-    order = _choose_order([w for w in written if w.date and "first" in w.date.re.groupindex], known)
+    order = _choose_order([w for w in written if "mark" in w.parts], known)
     instants = np.array([w.instants[order or "day"] for w in written])
     if np.isnan(instants).any():
         cell = cells[np.isnan(instants).argmax()]
@@ -127,16 +129,14 @@ def read_dates(cells: Sequence[str], known: DateForm) -> tuple[Matrix, DateForm]
 
 def refuse_unclear_years(cells: Sequence[str]) -> None:
     """Refuse two-digit years that vary as days do, as in 23-01-31 or Jan-31."""
-    dates = [w.date for w in map(_take_apart, cells) if w and w.date and len(w.date["year"]) == 2]
-    dates = [d for d in dates if "day" not in d.re.groupindex]
-    years = {int(d["year"]) for d in dates}
-    if not dates or max(years) > 31:
-        return
-    parts = [d.groupdict() for d in dates]
-    could_be_months = all(int(part.get("second", 1)) <= 12 for part in parts)
-    if could_be_months and len(years) > len({part.get("first") or part["month"] for part in parts}):
+    short = [w for w in map(_take_apart, cells) if w and len(w.parts.get("year", "")) == 2]
+    dates = [w for w in short if "mark" in w.parts or "day" not in w.parts]
+    lasts = {int(w.parts["year"]) for w in dates}
+    firsts = {w.parts.get("day", w.parts["month"]) for w in dates}
+    middles_are_months = all(int(w.parts["month"]) <= 12 for w in dates if "mark" in w.parts)
+    if len(lasts) > len(firsts) and max(lasts) <= 31 and middles_are_months:
         raise Unreadable(
-            dates[0][0],
+            dates[0].date,
             "whose last number may be the year or the day. If it is the year, pass dayfirst=True "
             f"or False to make_preprocessor. If not, {_CONVERT}",
         )
@@ -165,7 +165,7 @@ def _choose_order(dates: list[_Written], known: DateForm) -> str:
         return best
     unclear = [w for w in dates if w.instants["day"] != w.instants["month"]]
     for w in unclear:
-        if w.date and not _DOTTED.fullmatch(w.date[0]):
+        if not _DOTTED.fullmatch(w.date):
             raise Unreadable(
                 w.cell,
                 "where the day or the month may come first. Pass dayfirst=True or dayfirst=False "
@@ -176,13 +176,11 @@ def _choose_order(dates: list[_Written], known: DateForm) -> str:
 
 def _take_apart(cell: str) -> _Written | None:
     """Return None for a cell that is in no known form, or names no real date."""
-    try:
-        if _ISO.match(cell):
+    if _ISO.match(cell):
+        with suppress(ValueError):  # it may still be known, with "PM" or the name of a zone
             time = datetime.fromisoformat(cell)
             instant = time.replace(tzinfo=time.tzinfo or UTC).timestamp()
             return _Written(cell, {"day": instant, "month": instant}, "UTC" if time.tzinfo else "")
-    except ValueError:
-        pass  # it may still be known, with "PM" or the name of a zone
     text, elapsed, zone = unicodedata.normalize("NFKC", cell), 0.0, ""
     if clock := _TIME.search(text):
         text = text[: clock.start()] + text[clock.end() :]
@@ -192,9 +190,10 @@ def _take_apart(cell: str) -> _Written | None:
             return _Written(cell, {"day": elapsed, "month": elapsed}, zone, only_time=True)
     text = _WEEKDAY.sub("", text).strip(" ,")
     match = next(filter(None, (form.fullmatch(text) for form in _DATES)), None)
-    days = _days(match.groupdict()) if match else {}
+    if not match or not (days := _days(match.groupdict())):
+        return None
     instants = {order: DAY * day + elapsed for order, day in days.items()}
-    return _Written(cell, instants, zone, match) if instants else None
+    return _Written(cell, instants, zone, date=text, parts=match.groupdict())
 
 
 def _time_of_day(clock: re.Match[str]) -> tuple[float, str]:
@@ -204,33 +203,23 @@ def _time_of_day(clock: re.Match[str]) -> tuple[float, str]:
         hour = hour % 12 + 12 * (clock["half"] in "pP")
     minutes = 60 * hour + int(clock["minute"])
     if clock["sign"]:
-        minutes -= int(f"{clock['sign']}1") * (
-            60 * int(clock["hours"]) + int(clock["minutes"] or 0)
-        )
+        offset = 60 * int(clock["hours"]) + int(clock["minutes"] or 0)
+        minutes += offset if clock["sign"] == "-" else -offset
     is_utc = clock["sign"] or clock["zone"] in ("Z", "GMT")
     return 60 * minutes + float(clock["second"] or 0), "UTC" if is_utc else clock["zone"] or ""
 
 
 def _days(parts: dict[str, str]) -> dict[str, float]:
     """Count the days from 1970 under each order that gives a date. An unclear century gives NaN."""
-    if "first" in parts:
-        pair = int(parts["first"]), int(parts["second"])
-        readings = {"day": pair, "month": pair[::-1]}
-    else:
-        name = parts["month"].lower()
-        pair = (
-            int(parts.get("day", 1)),
-            int(name) if name.isdigit() else _MONTH_NUMBERS.get(name, 0),
-        )
-        readings = {"day": pair, "month": pair}
-    year, is_clear = int(parts["year"]), True
+    day, name, year = int(parts.get("day", 1)), parts["month"].lower(), int(parts["year"])
+    month = int(name) if name.isdigit() else _MONTH_NUMBERS.get(name, 0)
+    readings = {"day": (month, day), "month": (day, month) if "mark" in parts else (month, day)}
+    is_clear = len(parts["year"]) == 4 or year in _SHORT_YEARS
     if len(parts["year"]) == 2:
-        century = next((start for start, years in _CENTURIES.items() if year in years), None)
-        year, is_clear = year + (century or 2000), century is not None
+        year = _SHORT_YEARS.get(year, 2000 + year)
     days = {}
-    for order, (day, month) in readings.items():
-        try:
-            days[order] = (date(year, month, day) - date(1970, 1, 1)).days if is_clear else np.nan
-        except ValueError:
-            continue
+    for order, month_and_day in readings.items():
+        with suppress(ValueError):
+            elapsed = date(year, *month_and_day) - date(1970, 1, 1)
+            days[order] = elapsed.days if is_clear else np.nan
     return days

@@ -4,25 +4,26 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+
+from slem._core.types import Mask
 
 MISSING = "<missing>"
 
 
 class Encoder:
-    """What was learned from one training column. This base learns nothing, and gives zeros."""
+    """What was learned from one training column. This base is for one that is ignored."""
 
     kind: Any = "ignore"  # as `kinds_` shows it
 
     def transform(self, column: pd.Series) -> Any:
         """Return a matrix, dense or sparse, with a row for each cell."""
-        return np.zeros((len(column), len(self.endings())))
+        raise NotImplementedError  # an ignored column is never read, and may be absent
 
     def endings(self) -> list[str]:
         """Return what follows the column's name in the name of each output."""
         return []
 
-    def unknown(self, column: pd.Series) -> NDArray[np.bool_]:
+    def unknown(self, column: pd.Series) -> Mask:
         """Mark the gaps, and the cells that are like nothing in training."""
         return np.asarray(column.isna())
 

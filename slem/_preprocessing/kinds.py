@@ -26,7 +26,7 @@ def learn_encoder(column: pd.Series, kind: str | None, dayfirst: bool | None) ->
     """Learn a column as the `kind` that the caller named, or else as what its cells show."""
     if kind == "ignore":
         return Encoder()
-    if column.isna().all() or (not has_numbers(column) and _is_all_blank(column)):
+    if all(is_blank(str(cell).strip()) for cell in column.dropna()):
         return Empty()
     meant = kind or _kind_of(column)
     if meant == "number":
@@ -43,10 +43,6 @@ def learn_encoder(column: pd.Series, kind: str | None, dayfirst: bool | None) ->
             raise ValueError("has no word that occurs in several rows and tells them apart.")
         meant = _kind_of_codes(column)
     return Identifier() if meant == "identifier" else Categories.learn(column)
-
-
-def _is_all_blank(column: pd.Series) -> bool:
-    return all(is_blank(str(cell).strip()) for cell in column.dropna())
 
 
 def _kind_of(column: pd.Series) -> str:

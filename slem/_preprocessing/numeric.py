@@ -6,11 +6,10 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from slem._core.cells import Cells
 from slem._core.numerals import Notation, Numerals, notation_of
-from slem._core.types import Matrix
+from slem._core.types import Mask, Matrix
 from slem._preprocessing.date_forms import DAY, DateForm, read_dates
 from slem._preprocessing.encoder import MISSING, Encoder
 from slem._preprocessing.scaling import Scale, near_values
@@ -61,7 +60,7 @@ class Numbers(Encoder):
     def endings(self) -> list[str]:
         return ["", *self._extras(np.empty(0))]
 
-    def unknown(self, column: pd.Series) -> NDArray[np.bool_]:
+    def unknown(self, column: pd.Series) -> Mask:
         return np.isnan(self.read(column))
 
     def read(self, column: pd.Series) -> Matrix:

@@ -18,6 +18,7 @@ from slem._core.frames import as_pandas
 from slem._core.matrices import as_array
 from slem._core.memory import require_memory
 from slem._core.numerals import noted_columns
+from slem._core.options import FLAG, NONE, Rule, one_of
 from slem._core.spelling import find_columns, listing
 from slem._core.stamp import Stamped
 from slem._core.types import Features
@@ -26,6 +27,8 @@ from slem._preprocessing.custom import Custom
 from slem._preprocessing.encoder import Empty, Encoder, Identifier
 from slem._preprocessing.kinds import KINDS, learn_encoder
 from slem._preprocessing.numeric import Numbers
+
+_KIND = one_of(*KINDS) | Rule("a transformer", lambda kind: hasattr(kind, "fit_transform"))
 
 
 def _as_table(X: Features) -> pd.DataFrame:
@@ -155,8 +158,7 @@ class TablePreprocessor(Stamped, TransformerMixin, BaseEstimator):
     def _fit(self, X: Features, y: object) -> dict[int, Any]:
         """Learn the encoders. Return what the caller's transformers gave for the training rows."""
         self.__dict__.pop("kinds_", None)
-        if self.dayfirst not in (None, True, False):
-            raise ValueError(f"dayfirst must be True, False or None; got {self.dayfirst!r}.")
+        (NONE | FLAG).check("dayfirst", self.dayfirst)
         table = _as_table(X)
         validate_data(self, table, skip_check_array=True)
         names, kinds, ready = list(table.columns), self._named_kinds(table), {}
@@ -181,10 +183,7 @@ class TablePreprocessor(Stamped, TransformerMixin, BaseEstimator):
         if not isinstance(kinds, Mapping):
             raise TypeError(f"kinds must be a dict from a column to its kind; got {kinds!r}.")
         for name, kind in kinds.items():
-            if not (kind in KINDS if isinstance(kind, str) else hasattr(kind, "fit_transform")):
-                raise ValueError(
-                    f"kinds[{name!r}] must be {listing(KINDS)} or a transformer; got {kind!r}."
-                )
+            _KIND.check(f"kinds[{name!r}]", kind)
         columns = {str(name): name for name in table.columns}
         found = find_columns(list(map(str, kinds)), list(columns), "kinds")
         return {columns[name]: kind for name, kind in zip(found, kinds.values(), strict=True)}

@@ -100,7 +100,7 @@ def _differ_in_size(names: Matrix, data: Matrix) -> bool:
 def _only_first_is_in_order(rows: Matrix) -> bool:
     """Say whether the first row is sorted, or evenly spaced too, where the others seldom are."""
     steps = np.diff(rows)
-    is_sorted = (steps > 0).all(axis=1) | (steps < 0).all(axis=1)
+    is_sorted = np.logical_or((steps > 0).all(axis=1), (steps < 0).all(axis=1))
     is_even = is_sorted & np.isclose(steps, steps[:, :1]).all(axis=1)
     stands_out = (marks[0] and marks[1:].mean() < SELDOM for marks in (is_sorted, is_even))
     return rows.shape[1] > 2 and any(stands_out)

@@ -123,9 +123,9 @@ def test_arff_benchmarks_agree_with_scipys_reader(benchmark_file, name, targets)
     names = meta.names()[targets]
     expected = expected[(expected[names] != "?").all(axis=1)]
     found = load(benchmark_file(name), missing_targets="drop")
-    assert found.target.astype(str).to_dict() == expected[names].to_dict()
+    assert found.target.astype(str).to_dict("split") == expected[names].to_dict("split")
     features = found.data.astype(object).where(found.data.notna(), "?")
-    assert features.to_dict() == expected.drop(columns=names).to_dict()
+    assert features.equals(expected.drop(columns=names).astype(object))
 
 
 @pytest.mark.filterwarnings("error::UserWarning")

@@ -368,9 +368,9 @@ def test_a_declared_number_is_the_one_written_before_a_unit(read):
 
 
 def test_a_declared_number_is_a_gap_among_labels_however_it_is_padded(read):
-    content = labels(["-9.0000", "-9,00", "0.50", "-90"])
+    content = labels(["-9.0000", "-9,00", "0.50", "0,5", "-90"])
     found = read(content, "y", missing_values=[-9, 0.5], missing_targets="keep")
-    assert found.target["y"].dropna().to_dict() == {3: -90}
+    assert found.target["y"].dropna().to_dict() == {4: -90}
 
 
 def test_a_declared_code_does_not_take_its_number_with_it(read):

@@ -199,6 +199,8 @@ def test_a_later_file_on_another_clock_is_refused(later):
         [f"{year}-{year % 100 + 1:02}" for year in range(2001, 2013)],
         [f"{minutes}:30" for minutes in range(15, 30)],
         [f"10.1.{n}.5" for n in range(10, 25)],
+        ["SKU-41", "SKU-55", "BOX-62"],
+        ["40-47-55", "20-31-60"],
         ["1,3,5", "2,4,12", "1,2,10"],
         ["9:00-17:00", "8:00-16:00"],
         ["5 May", "7 June"],
