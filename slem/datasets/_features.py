@@ -67,7 +67,8 @@ def type_features(
 
 
 def _describe(error: Unreadable, column: pd.Series) -> str:
+    place = first_place(column == error.cell)
     return (
-        f"column {column.name!r} has {listing([error.cell])} on {first_place(column == error.cell)}"
-        f", {error.reason}. If the column holds categories, pass categorical=[{column.name!r}]."
+        f"column {column.name!r} has {listing([error.cell])} on {place}, {error.reason}. If the "
+        f"column holds categories, pass categorical=[{column.name!r}]."
     )

@@ -124,7 +124,8 @@ def _typed(column: pd.Series, stays_text: bool) -> pd.Series:
     codes, classes = (column.cat.codes, column.cat.categories) if nominal else pd.factorize(column)
     texts = [str(value) for value in classes]
     integers = [int(match[1]) for match in map(WHOLE.fullmatch, texts) if match]
-    if len(set(integers)) == len(texts) and (nominal or column.dtype.kind == "f" or not stays_text):
+    may_be_integers = nominal or column.dtype.kind == "f" or not stays_text
+    if may_be_integers and len(set(integers)) == len(texts):
         numbers = pd.array([*integers, None], dtype="Int64")[np.asarray(codes)]
         return pd.Series(numbers, column.index, dtype="Int64" if column.hasnans else "int64")
     labels = pd.Series(np.array([*texts, np.nan], dtype=object)[codes], column.index)
