@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn import config_context, get_config
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.svm import LinearSVC
@@ -141,7 +141,7 @@ def class_weights(estimator: Any) -> dict[str, Mapping[Any, float]]:
 
 
 def options_naming_classes(estimator: Any) -> list[str]:
-    """List the options that refer to particular classes, also in a search's grid or scorer."""
+    """List the options that refer to particular classes, also in a part, a grid or a scorer."""
     return [name for name, value in estimator.get_params().items() if _names_class(name, value)]
 
 
@@ -151,6 +151,8 @@ def _names_class(name: object, value: Any) -> bool:
         return value is not None
     if isinstance(value, Mapping):
         return option == "class_weight" or any(_names_class(*item) for item in value.items())
+    if isinstance(value, BaseEstimator):  # `get_params` does not open one in a grid or a list
+        return bool(options_naming_classes(value))
     if isinstance(value, list | tuple):
         return any(_names_class(name, item) for item in value)
     # A scorer shows the arguments of its metric only in its repr.

@@ -112,9 +112,10 @@ def _fit_group_member(
         name: {n: prod(weights.get(c, 1) for c in row) for n, row in enumerate(combinations)}
         for name, weights in class_weights(estimator).items()
     }
-    if others := [name for name in options_naming_classes(estimator) if name not in weighted]:
+    if others := options_naming_classes(clone(estimator).set_params(**dict.fromkeys(weighted))):
+        innermost = max(others, key=len)
         raise ValueError(
-            f"The option {others[0]} of {type(estimator).__name__} names classes, but here it "
+            f"The option {innermost} of {type(estimator).__name__} names classes, but here it "
             "learns combinations of classes. Only a class_weight dict can be carried over."
         )
     return fit_member(clone(estimator).set_params(**weighted), X, u, rng)

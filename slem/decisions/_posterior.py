@@ -13,6 +13,7 @@ from sklearn.kernel_approximation import Nystroem
 
 from slem._core.matrices import as_array
 from slem._core.types import Codes, Features, Matrix
+from slem.onehot import one_hot
 
 # The prior standard deviation of what each kind of term adds to a class's score, in all.
 _INTERCEPT_SD = 5.0
@@ -55,9 +56,7 @@ def feature_columns(X: Features, rng: np.random.Generator) -> Matrix:
 
 def target_columns(Y: Codes, class_counts: Codes) -> Matrix:
     """Return the centred one-hot columns of some targets (m, q)."""
-    starts = np.cumsum([0, *class_counts])
-    V = np.zeros((len(Y), starts[-1]))
-    np.put_along_axis(V, Y + starts[:-1], 1, axis=1)
+    V = one_hot(Y, class_counts.tolist())
     return np.asarray((V - V.mean(axis=0)) * _OTHER_TARGETS_SD / np.sqrt(max(1, Y.shape[1])))
 
 

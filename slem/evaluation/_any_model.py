@@ -1,6 +1,6 @@
 """Fit any library's model on a fold, in a form that it accepts."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import product
 from typing import Any, Self
 
@@ -23,7 +23,7 @@ def fit_and_predict(
     with any different ones as its notes.
     """
     errors: dict[str, Exception] = {}
-    for rename, renumber in _forms(model, X, Y):
+    for rename, renumber in product(_namings(model, X), _numberings(model, Y)):
         copy = clone(model)
         options = group_arguments(copy, groups)
         if rename or renumber:
@@ -43,17 +43,18 @@ def fit_and_predict(
     raise errors[first]
 
 
-def _forms(model: Any, X: Features, Y: Labels) -> Iterable[tuple[bool, bool]]:
-    """List whether to rename the features and to number the classes, in the order of trying."""
-    if isinstance(model, MultiTargetClassifier):
-        return [(False, False)]
-    # An option that names a class would name another, and a gap would have no number.
-    keeps_classes = options_naming_classes(model) or as_table(Y)[0].isna().any(axis=None)
-    namings = _namings(parts_of(model)) if hasattr(X, "columns") else [False]
-    return product(namings, [False] if keeps_classes else [False, True])
+def _numberings(model: Any, Y: Labels) -> list[bool]:
+    """List whether to number the classes. An option that names one would then name another."""
+    if isinstance(model, MultiTargetClassifier) or options_naming_classes(model):
+        return [False]
+    return [False] if as_table(Y)[0].isna().any(axis=None) else [False, True]  # a gap has no number
 
 
-def _namings(parts: list[Any]) -> list[bool]:
+def _namings(model: Any, X: Features) -> list[bool]:
+    """List whether to rename the features, in the order in which to try."""
+    if not hasattr(X, "columns") or isinstance(model, MultiTargetClassifier):
+        return [False]
+    parts = parts_of(model)
     selectors = [columns for part in parts for *_, columns in getattr(part, "transformers", ())]
     if any(getattr(selector, "pattern", None) for selector in selectors):
         return [False]  # under new names, a pattern would silently pick other columns

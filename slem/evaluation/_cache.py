@@ -149,17 +149,17 @@ class FoldCache:
         self.folder = None if folder is None else Path(folder).expanduser()
         self._troubles: list[str] = []
 
-    def keys(self, jobs: Sequence[tuple[Any, ...]]) -> list[str | None]:
-        """Return keys that change with the jobs, slem and its libraries. None is no key."""
+    def files(self, jobs: Sequence[tuple[Any, ...]]) -> list[Path | None]:
+        """Name each job's file by its key, or give None if it cannot be kept."""
+        if self.folder is None:
+            return [None] * len(jobs)
         # Many jobs share one large X, which is hashed once. `jobs` keeps it, so its id holds.
         distinct = {id(value): value for job in jobs for value in job}
         key_of = {identity: self._key(value) for identity, value in distinct.items()}
         parts = [[key_of[id(value)] for value in job] for job in jobs]
-        return [None if None in keys else self._key(keys) for keys in parts]
+        return [None if None in keys else self.folder / f"{_hash(keys)}.json" for keys in parts]
 
     def _key(self, value: Any) -> str | None:
-        if not self.folder:
-            return None
         try:
             return _hash((package_fingerprint(), value))
         except Exception as error:  # an object's own pickling may raise anything
@@ -169,22 +169,18 @@ class FoldCache:
             )
             return None
 
-    def read(self, key: str | None) -> dict[str, Any]:
-        """Return what was written under `key`, or nothing if it is absent or damaged."""
-        if not (self.folder and key):
-            return {}
+    def read(self, file: Path | None) -> dict[str, Any]:
+        """Return a file's scores, or nothing if it is absent, damaged or only half written."""
         try:
-            return dict(json.loads((self.folder / f"{key}.json").read_bytes())[key])
+            return dict(json.loads(file.read_bytes())[file.stem]) if file else {}
         except (OSError, ValueError, TypeError, KeyError):
             return {}
 
-    def write(self, key: str | None, scores: dict[str, Any]) -> None:
-        """Store `scores`. Half a file, which an interruption may leave, reads as absent."""
-        if not (self.folder and key):
-            return
+    def write(self, file: Path, scores: dict[str, Any]) -> None:
+        """Store a fold's scores, or note why that failed."""
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            (self.folder / f"{key}.json").write_text(json.dumps({key: scores}), encoding="utf-8")
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(json.dumps({file.stem: scores}), encoding="utf-8")
         except OSError as error:
             self._troubles.append(f"it cannot write to {self.folder} ({error.strerror})")
 

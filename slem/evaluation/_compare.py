@@ -94,8 +94,8 @@ def _run(
     jobs: list[Job], metrics: list[str], store: FoldCache, n_jobs: int | None, progress: bool
 ) -> list[dict[str, Any]]:
     """Return each job's outcome, from the cache or by doing it."""
-    keys = store.keys(jobs)
-    outcomes = [store.read(key) for key in keys]
+    files = store.files(jobs)
+    outcomes = [store.read(file) for file in files]
     to_do = [position for position, outcome in enumerate(outcomes) if not outcome]
     parallel = Parallel(n_jobs, batch_size=1, return_as="generator_unordered")
     finished = parallel(delayed(_numbered_attempt)(position, jobs[position]) for position in to_do)
@@ -103,8 +103,8 @@ def _run(
     for position, outcome in tqdm(finished, unit="fold", **bar):
         outcomes[position] = outcome
         # A failure may be passing, such as a lack of memory, so it is not kept.
-        if all(pd.notna(outcome.get(metric)) for metric in metrics):
-            store.write(keys[position], outcome)
+        if (file := files[position]) and all(pd.notna(outcome.get(name)) for name in metrics):
+            store.write(file, outcome)
     return outcomes
 
 

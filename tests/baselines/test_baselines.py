@@ -119,6 +119,11 @@ def test_a_class_vector_weighs_the_product_of_its_classes_weights(data):
     np.testing.assert_array_equal(model.predict(new) @ [100, 10, 1], peer.predict(new))
     with pytest.raises(ValueError, match="constant of DummyClassifier names classes"):
         ClassPowerset(DummyClassifier(strategy="constant", constant=1)).fit(X, Y)
+    in_a_pipeline = ClassPowerset(make_pipeline(model.estimator)).fit(X, Y)
+    np.testing.assert_array_equal(in_a_pipeline.predict(new), model.predict(new))
+    search = GridSearchCV(make_pipeline(RidgeClassifier()), {"ridgeclassifier": [model.estimator]})
+    with pytest.raises(ValueError, match="param_grid of GridSearchCV names classes"):
+        ClassPowerset(search).fit(X, Y)
 
 
 @pytest.mark.parametrize("kind", [ChainEnsemble, SuperClassEnsemble])

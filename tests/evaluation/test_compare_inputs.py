@@ -102,8 +102,16 @@ def test_a_model_that_knows_the_names_and_classes_sees_them():
     assert run(always, (X, Y + 1))["exact_match"].mean() == pytest.approx((Y == 0).all(1).mean())
 
 
-def test_class_weights_are_never_applied_to_renumbered_classes():
-    model = MultiOutputClassifier(LogisticRegression(class_weight={0: 20}))
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        MultiOutputClassifier,
+        lambda one: make_pipeline(SLEMClassifierCV(learners=[one])),
+        lambda one: GridSearchCV(BinaryRelevance(), {"estimator": [one]}, cv=2),
+    ],
+)
+def test_class_weights_are_never_applied_to_renumbered_classes(wrap):
+    model = wrap(LogisticRegression(class_weight={0: 20}))
     with pytest.warns(UserWarning, match="3 of 3 folds failed"):
         assert run(model, (X, Y + 5))["error"].str.contains("class_weight").all()
 
