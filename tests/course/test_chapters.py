@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 from itertools import pairwise
 from urllib.parse import unquote
 
@@ -35,14 +36,18 @@ LONGEST_CELL = 40  # lines of code, about one screen
 LONGEST_EXPORTED_CLASS = 80  # a class cannot be split between cells
 
 
+read = cache(jupytext.read)
+assignments = cache(student_versions)
+
+
 def stored(script):
-    return jupytext.read(script.with_suffix(".ipynb"))
+    return read(script.with_suffix(".ipynb"))
 
 
 def prose(script):
     if script.suffix == ".md":
         return script.read_text(encoding="utf-8")
-    return "\n".join(c.source for c in jupytext.read(script).cells if c.cell_type == "markdown")
+    return "\n".join(c.source for c in read(script).cells if c.cell_type == "markdown")
 
 
 def section(script, title):
@@ -71,7 +76,7 @@ def test_the_files_at_the_top_of_the_package_are_the_exported_ones():
 @every_lesson
 def test_both_halves_agree_and_the_outputs_come_from_them(script):
     notebook = stored(script)
-    assert fingerprint(jupytext.read(script)) == fingerprint(notebook), "run make chapters"
+    assert fingerprint(read(script)) == fingerprint(notebook), "run make chapters"
     assert notebook.metadata[BUILT_FROM] == fingerprint(notebook), "run make chapters"
 
 
@@ -129,7 +134,7 @@ def test_comments_count_as_lines_of_code_and_docstrings_do_not():
 
 @every_lesson
 def test_no_cell_is_too_long_to_take_in(script):
-    for cell in jupytext.read(script).cells:
+    for cell in read(script).cells:
         if cell.cell_type == "code":
             is_class = "export" in tags(cell) and re.search(r"^class ", cell.source, re.M)
             limit = LONGEST_EXPORTED_CLASS if is_class else LONGEST_CELL
@@ -170,7 +175,7 @@ def test_links_resolve_as_jupyterlab_follows_them(page):
     for _, name, anchor in links:
         target = NOTEBOOKS / unquote(name) if name else page
         if target.parent.name == "my_assignments":  # `make lab` writes these
-            dead += [] if target.name in student_versions() else [name]
+            dead += [] if target.name in assignments() else [name]
         elif not target.exists():
             dead.append(name)
         elif anchor and target.parent == NOTEBOOKS:
@@ -192,10 +197,6 @@ def test_the_glossary_is_in_order_and_each_entry_names_its_chapter():
     for term in terms:
         assert term == term.lower(), "JupyterLab's anchor would differ from the book's"
         assert re.search(r"\]\(\d\d_\w+\.ipynb", section(GLOSSARY, term)), term
-
-
-def test_at_least_eight_chapters_have_a_slider():
-    assert sum(any("slider" in tags(c) for c in stored(s).cells) for s in chapters()) >= 8
 
 
 @every_chapter

@@ -162,7 +162,6 @@ def tuned_models():
     X, Y = load_penguins(return_X_y=True)
     gaps = Y.mask(np.random.default_rng(0).random(Y.shape) < 0.2)
     tied = make_mdc(400, n_features=3, n_classes=(3, 3, 3), dependence=1, random_state=0)
-    large = make_mdc(3100, n_features=2, n_classes=(2, 2), random_state=0)
     linear = {"learners": ["linear"]}
     yield "tuned, nested", tuned(nested(), **linear)
     yield "tuned, tied", tuned(tied, scoring="hamming_score", **linear)
@@ -179,8 +178,10 @@ def tuned_models():
     yield "tuned, kernels", tuned(waves(), learners=["kernel"])
     yield "tuned, sparse trees", tuned(words(), learners=["trees"])
     yield "tuned, sparse kernel", tuned(words(), learners=["kernel"])
-    yield "tuned, landmarks", tuned(large, learners=["kernel"])
-    if FORMAT >= 4:
+    if FORMAT < 4:  # then, only a large table's landmarks were in single precision
+        large = make_mdc(3100, n_features=2, n_classes=(2, 2), random_state=0)
+        yield "tuned, landmarks", tuned(large, learners=["kernel"])
+    else:
         yield "tuned, text", tuned(field_notes(), first=slem.make_preprocessor())
 
 
