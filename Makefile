@@ -2,12 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Jupyter starts the `python` that it finds on PATH.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+# Some container images set this, and each of the tests' many processes would then compile slem anew.
+unexport PYTHONDONTWRITEBYTECODE
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1
 
 # The second is for the tools with which pip builds slem.
 LOCKED := PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt
 
-.PHONY: lab test lint chapters bench ablation experiments assignments grade book slides exam lock
+.PHONY: lab test lint newest lowest chapters bench ablation experiments assignments grade book slides exam lock
 
 lab: .venv/has-course  ## open the course in JupyterLab
 	$(BIN)/python -m tools.lab --ip=127.0.0.1 $(LAB_FLAGS)
@@ -22,6 +24,9 @@ lint: .venv/has-dev  ## run ruff on everything and mypy on the source
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+
+newest lowest:  ## test the built wheel with the newest libraries, or the lowest allowed
+	.ci/versions $@
 
 chapters: .venv/has-dev  ## rebuild the notebooks and slem; ONLY="04 05" picks chapters
 	$(BIN)/python -m tools.chapters $(ONLY)
