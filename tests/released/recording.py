@@ -6,6 +6,7 @@ from pathlib import Path
 
 import slem
 
+FORMAT = slem.SLEMClassifier().__getstate__().get("_slem_format", 1)
 PLAIN_METHODS = ("predict", "predict_proba", "decision_function", "transform")
 UNDOCUMENTED = ("scaler_", "one_hot_", "numeric_")  # the preprocessor's, up to format 3
 

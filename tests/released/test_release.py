@@ -50,7 +50,7 @@ def record_of(tmp_path_factory):
         return folder / COMMITS[number]
 
     def run(number, script, *files):
-        old_code = {**os.environ, "PYTHONPATH": str(code_of(number)), "FORMAT": str(number)}
+        old_code = {**os.environ, "PYTHONPATH": str(code_of(number))}
         command = [sys.executable, HERE / script, *files]
         subprocess.run(command, cwd=code_of(number), env=old_code, check=True)
 

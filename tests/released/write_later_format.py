@@ -1,6 +1,5 @@
 """Store models, results and their answers. test_release.py runs this under formats 2 and up."""
 
-import os
 import pickle
 import warnings
 
@@ -8,7 +7,7 @@ import numpy as np
 import pandas as pd
 import sklearn
 from packaging.version import Version
-from recording import store, write
+from recording import FORMAT, store, write
 from scipy import sparse
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
@@ -24,7 +23,6 @@ import slem
 from slem import baselines, evaluation
 from slem.datasets import load, load_penguins, make_mdc
 
-FORMAT = int(os.environ["FORMAT"])
 # With later versions format 2 fails to fit its trees, which its kernels need too. So nobody
 # holds such a model, and only those of its other learners are stored.
 GROWS_TREES = FORMAT >= 3 or Version(sklearn.__version__).release < (1, 10)
