@@ -37,7 +37,6 @@ LONGEST_EXPORTED_CLASS = 80  # a class cannot be split between cells
 
 
 read = cache(jupytext.read)
-assignments = cache(student_versions)
 
 
 def stored(script):
@@ -175,7 +174,7 @@ def test_links_resolve_as_jupyterlab_follows_them(page):
     for _, name, anchor in links:
         target = NOTEBOOKS / unquote(name) if name else page
         if target.parent.name == "my_assignments":  # `make lab` writes these
-            dead += [] if target.name in assignments() else [name]
+            dead += [] if target.name in student_versions() else [name]
         elif not target.exists():
             dead.append(name)
         elif anchor and target.parent == NOTEBOOKS:

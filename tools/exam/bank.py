@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from itertools import chain, zip_longest
 from pathlib import Path
@@ -57,6 +58,7 @@ class Kind:
         return Problem(self.title, self.chapter, fill(self.given, numbers), parts)
 
 
+@cache
 def read_kinds() -> list[Kind]:
     """Return every kind of problem, in the order of the course."""
     kinds = []

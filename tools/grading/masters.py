@@ -1,6 +1,7 @@
 """Turn an assignment's jupytext source into its master: an nbgrader notebook with the answers."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 import jupytext
@@ -65,10 +66,11 @@ def make_master(source: Path, seed: int) -> NotebookNode:
     )
 
 
-def student_versions(sources: Path = SOURCES) -> dict[str, str]:
+@cache
+def student_versions() -> dict[str, str]:
     """Return each student notebook by its file's name, for learners, who have no nbgrader."""
     versions = {}
-    for source in sorted(sources.glob("[0-9]*.py")):
+    for source in sorted(SOURCES.glob("[0-9]*.py")):
         notebook = make_master(source, seed=0)
         for cell in notebook.cells:
             stub = CODE_STUB if cell.cell_type == "code" else TEXT_STUB
