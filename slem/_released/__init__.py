@@ -47,7 +47,7 @@ def moved_to(module: str) -> str | None:
 
 @singledispatch
 def from_format_1(estimator: Any) -> None:
-    """Give an estimator of format 1 the fields of format 3, in place. Most have them already."""
+    """Give an estimator of format 1 the fields of format 2, in place. Most have them already."""
 
 
 @singledispatch
@@ -61,12 +61,9 @@ def from_format_3(estimator: Any) -> None:
 
 
 def migrate(estimator: Any, stamp: int) -> None:
-    """Bring an estimator that was just unpickled up to date."""
-    if stamp == 1:
-        from_format_1(estimator)
-    if stamp == 2:
-        from_format_2(estimator)
-    from_format_3(estimator)
+    """Bring an estimator that was just unpickled up to date, one format at a time."""
+    for step in (from_format_1, from_format_2, from_format_3)[stamp - 1 :]:
+        step(estimator)
 
 
 # These register the migrations, and put back the classes that are gone from modules that remain.

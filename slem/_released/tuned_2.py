@@ -150,7 +150,7 @@ class Lookup(Link):
 
 
 @from_format_2.register
-def watch_no_feature(model: tuning.SLEMClassifierCV) -> None:
+def _watch_no_feature(model: tuning.SLEMClassifierCV) -> None:
     """It did not keep its features' ranges, so it warns of no row beyond them."""
     if hasattr(model, "classes_"):
         model._ranges = Ranges(np.zeros(0, np.intp), np.zeros(0), np.zeros(0))
