@@ -115,21 +115,15 @@ def test_stored_pipelines_keep_their_answers_when_stored_again_today(record, sub
             assert_answers_as_it_did(pickle.loads(again), stored)
 
 
-FIRST_OPENING = """
-import pickle, sys
-import slem
-pickle.loads(pickle.dumps(slem.SLEMClassifierCV()))
-assert "slem._released" not in sys.modules
-pickle.loads(sys.stdin.buffer.read())
-"""
-
-
-@pytest.mark.parametrize(
-    ("number", "name"), [(1, "SLEMClassifierCV"), (2, "tuned, tied")], ids=["format_1", "format_2"]
-)
-def test_a_new_process_loads_the_migrations_only_for_an_old_model(record_of, number, name):
-    model = record_of(number)["models"][name]["last step"]
-    subprocess.run([sys.executable, "-c", FIRST_OPENING], input=model, check=True)
+def test_any_stored_model_can_be_the_first_that_a_process_opens(record_of):
+    """In this process the migrations are loaded already, which would hide one that comes late."""
+    pickles = {
+        f"{name} of format {number}": stored["last step"]
+        for number in COMMITS
+        for name, stored in record_of(number)["models"].items()
+    }
+    command = [sys.executable, HERE / "open_first.py"]
+    subprocess.run(command, input=pickle.dumps(pickles), check=True)
 
 
 @pytest.mark.parametrize("history", [(3,), (4,), (3, 4)], ids=name_of)
