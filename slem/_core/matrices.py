@@ -101,10 +101,3 @@ def factor_with_ridge(gram: Matrix, alpha: float) -> tuple[Matrix, bool]:
             f"large as {np.abs(gram).max():.3g}. {WAY_OUT} to scale them, or lower lam."
         ) from None
     return factor, lower
-
-
-def inverse_and_log_det(A: Matrix) -> tuple[Matrix, float]:
-    """Return the inverse of a positive definite matrix, and the logarithm of its determinant."""
-    upper = linalg.cholesky(A)
-    half = linalg.lapack.dpotri(upper)[0]
-    return half + np.triu(half, 1).T, 2 * float(np.log(upper.diagonal()).sum())

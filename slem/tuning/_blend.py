@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from slem._core.types import Features, Matrix
-from slem.tuning._calibration import best_softness, beta_calibrated, evidence, fit_beta, fit_logits
+from slem.tuning._calibration import beta_calibrated, evidence, fit_beta, fit_logits
 from slem.tuning._layout import Layout
 from slem.tuning._learners.base import Learner, Model
 from slem.tuning._rows import Rows
@@ -21,8 +21,6 @@ _RIDGE_TOGETHER = 10  # draws a learner's weights for the targets towards their 
 _RIDGE_TO_EVEN = 20  # draws those means together: a few rows cannot pick a winner
 _RIDGE_TO_ZERO = 2  # on those means: a few rows should not make a learner certain
 _NEGLIGIBLE = 0.003  # a learner that saves less of the log loss than this is not worth its time
-_CALIBRATION_SCORES = 30_000  # suffice to choose one number
-_FEWEST_CALIBRATION_ROWS = 200
 
 
 class Term(NamedTuple):
@@ -57,28 +55,22 @@ class Blend:
 class Stack(NamedTuple):
     """What the validation rows say about L learners."""
 
-    softness: list[float]  # (L,)
     weights: Matrix  # (L, q)
     beta: Matrix  # (2, q)
     log_p: Matrix  # (n, s) the blend's out-of-fold log probabilities
 
 
-def stack(scores: Sequence[Matrix], prior: Matrix, rows: Rows, rng: np.random.Generator) -> Stack:
-    """Weigh each learner's out-of-fold scores (n, s). One that adds next to nothing gets 0."""
-    n_sampled = max(_FEWEST_CALIBRATION_ROWS, _CALIBRATION_SCORES // rows.layout.width)
-    sample = rng.permutation(len(rows))[:n_sampled]
-    softness = [best_softness(own[sample], prior, rows[sample]) for own in scores]
-    pairs = zip(scores, softness, strict=True)
-    logits = np.array([evidence(own, prior, soft, rows.layout) for own, soft in pairs])
+def stack(logits: Matrix, prior: Matrix, rows: Rows) -> Stack:
+    """Weigh L learners' out-of-fold evidence (L, n, s). One that adds next to nothing gets 0."""
     weights, log_p = weigh_without_idle(logits, prior, rows, n_errors=1)
     beta = fit_beta(log_p, rows)
-    return Stack(softness, weights, beta, beta_calibrated(log_p, beta, rows.layout))
+    return Stack(weights, beta, beta_calibrated(log_p, beta, rows.layout))
 
 
 def weigh_without_idle(
     logits: Matrix, prior: Matrix, rows: Rows, n_errors: float
 ) -> tuple[Matrix, Matrix]:
-    """Fit the weights, then try to do without each learner in turn, the lightest first.
+    """Fit the weights, then do without the lightest learners for as long as they are idle.
 
     A learner is idle if what it saves is negligible even with `n_errors` standard errors added.
     """
@@ -90,11 +82,12 @@ def weigh_without_idle(
         others = kept & (np.arange(len(kept)) != learner)
         other_weights, other_log_p = fit_weights(logits[others], prior, rows, weights[others])
         rise, error = rows.total_and_error(rows.losses(other_log_p).sum(axis=1) - full_losses)
-        if rise + n_errors * error < _NEGLIGIBLE * full_losses.sum():
-            kept = others
-            log_p = other_log_p
-            weights[learner] = 0
-            weights[others] = other_weights
+        if rise + n_errors * error >= _NEGLIGIBLE * full_losses.sum():
+            break
+        kept = others
+        log_p = other_log_p
+        weights[learner] = 0
+        weights[others] = other_weights
     return weights, log_p
 
 
@@ -114,9 +107,9 @@ def _ridges(weights: Matrix) -> tuple[float, Matrix]:
 def fit_blend(learners: Sequence[Learner], stacked: Stack, rows: Rows) -> Blend:
     """Fit each learner that earned a weight to all the rows."""
     terms = []
-    for learner, softness, weights in zip(learners, stacked.softness, stacked.weights, strict=True):
+    for learner, weights in zip(learners, stacked.weights, strict=True):
         learner.drop(weights == 0)
         learner.weight = weights.mean()
         if len(learner.targets):
-            terms.append(Term(learner.scale, learner.fit_all(), softness, weights))
+            terms.append(Term(learner.scale, learner.fit_all(), learner.softness, weights))
     return Blend(terms, rows.prior, rows.layout, stacked.beta)

@@ -11,8 +11,6 @@ from slem.tuning._rows import Rows
 
 Penalty = Callable[[Matrix], tuple[float, Matrix]]  # from weights to its value and gradient
 
-_SOFTNESSES = (1e-4, 0.003, 0.02, 0.08, 0.3)  # from true probabilities to very noisy scores
-USUAL_SOFTNESS = 0.02
 _TOLERANCE = 1e-4
 _RIDGE = 20  # draws a calibration towards changing nothing
 _LEAST_DOUBT = 1e-6  # 1 - p, below which single precision says nothing
@@ -27,18 +25,6 @@ def evidence(scores: Matrix, prior: Matrix, softness: float, layout: Layout) -> 
     """
     noise = softness * np.sqrt(layout.spread(layout.sizes) * prior)
     return np.nan_to_num(np.arcsinh(scores / noise) - np.arcsinh(prior / noise), copy=False)
-
-
-def best_softness(scores: Matrix, prior: Matrix, rows: Rows) -> float:
-    """Find the softness with which out-of-fold scores (n, s) can reach the least log loss."""
-
-    def least_loss(softness: float) -> float:
-        logits = evidence(scores, prior, softness, rows.layout)[None]
-        start = np.ones((1, len(rows.layout.sizes)))
-        _, log_p = fit_logits(logits, np.log(prior), rows, start, _ridge_to(start))
-        return float(rows.losses(log_p).sum())
-
-    return min(_SOFTNESSES, key=least_loss)
 
 
 def fit_logits(
@@ -62,7 +48,7 @@ def fit_logits(
         now = log_p(weights)
         value, gradient = penalty(weights)
         by_weight = layout.sums(np.einsum("ns,lns->ls", rows.loss_gradient(now), logits))
-        return value + rows.losses(now).sum(), gradient + by_weight
+        return value + rows.total_loss(now), gradient + by_weight
 
     p = np.exp(log_p(start))
     variance = p * (1 - p) * rows.weights[:, None].astype(np.float32)
@@ -74,14 +60,11 @@ def fit_logits(
 def fit_beta(log_p: Matrix, rows: Rows) -> Matrix:
     """Find the weights (2, q) of `beta_calibrated` that suit out-of-fold log_p (n, s)."""
     neutral = np.outer([1.0, 0.0], np.ones(len(rows.layout.sizes)))
-    return fit_logits(_beta_terms(log_p), np.zeros(1), rows, neutral, _ridge_to(neutral))[0]
 
+    def ridge(weights: Matrix) -> tuple[float, Matrix]:
+        return _RIDGE * np.sum((weights - neutral) ** 2) / 2, _RIDGE * (weights - neutral)
 
-def _ridge_to(centre: Matrix) -> Penalty:
-    return lambda weights: (
-        _RIDGE * np.sum((weights - centre) ** 2) / 2,
-        _RIDGE * (weights - centre),
-    )
+    return fit_logits(_beta_terms(log_p), np.zeros(1), rows, neutral, ridge)[0]
 
 
 def beta_calibrated(log_p: Matrix, weights: Matrix, layout: Layout) -> Matrix:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy import linalg
 
 from slem._core.types import Matrix
 
@@ -41,6 +42,8 @@ def minimise(
     `curvature` is a rough second derivative for each entry, which preconditions the search. No
     entry falls below `lowest`. The search ends when a few steps gain under `tol` of the value.
     """
+    if start.size == 0:
+        return start
     point = start
     value, gradient = objective(point)
     steps: deque[_Step] = deque(maxlen=_MEMORY)
@@ -74,14 +77,16 @@ def minimise(
 
 def _direction(gradient: Matrix, steps: Sequence[_Step], curvature: Matrix) -> Matrix:
     """Estimate Newton's step from the past steps, by the two-loop recursion."""
-    direction = -gradient
+    direction = -gradient.ravel()
+    add_multiple = linalg.get_blas_funcs("axpy", [direction])  # in place, which halves the time
     shares = []
     for step in reversed(steps):
         shares.append(float(np.vdot(step.move, direction)) / step.product)
-        direction -= shares[-1] * step.change
-    direction /= curvature
+        direction = add_multiple(step.change.ravel(), direction, a=-shares[-1])
+    direction /= curvature.ravel()
     if steps:
         direction *= steps[-1].product / np.vdot(steps[-1].change, steps[-1].change / curvature)
     for step, share in zip(steps, reversed(shares), strict=True):
-        direction += (share - float(np.vdot(step.change, direction)) / step.product) * step.move
-    return direction
+        excess = share - float(np.vdot(step.change, direction)) / step.product
+        direction = add_multiple(step.move.ravel(), direction, a=excess)
+    return direction.reshape(gradient.shape)

@@ -23,7 +23,6 @@ from slem.tuning._folds import MOST_VALIDATION_ROWS, deal_folds, validation_rows
 from slem.tuning._learners import BY_NAME, make_learners
 from slem.tuning._learners.base import Learner, Task
 from slem.tuning._learners.each_target import SEEDS
-from slem.tuning._learners.shared_forest import feature_importances
 from slem.tuning._learners.shared_kernel import tune_kernel
 from slem.tuning._model import JointModel
 from slem.tuning._options import check_answers, require_tuning_memory, tuning_rules
@@ -174,7 +173,7 @@ class SLEMClassifierCV(MultiTargetClassifier):
             setting = task.shared(tune_kernel)
             self.bandwidth_ = setting.kernel.bandwidth
             self.alpha_ = setting.alpha
-            self.feature_weights_ = task.columns.widened(feature_importances(task, None))
+            self.feature_weights_ = task.columns.widened(setting.feature_weights)
 
     def _read(self, X: Features, given: Labels) -> tuple[Features, Codes]:
         refuse_other_order(X=X, given=given)
@@ -228,8 +227,7 @@ class SLEMClassifierCV(MultiTargetClassifier):
         """
         rows, known = self._read(X, given)
         check_answers("n", n, known.size)
-        if not SEED.accepts(random_state):
-            raise ValueError(f"random_state must be {SEED.words}, not {random_state!r}.")
+        SEED.check("random_state", random_state)
         uniforms = generator(random_state).random((len(known), n, known.shape[1]))
         (Y,) = in_row_blocks(self._model.draw, rows, known, uniforms, n_jobs=self.n_jobs)
         return [self._targets.decode(Y[:, number], like=X) for number in range(n)]

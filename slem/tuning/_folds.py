@@ -13,7 +13,7 @@ from slem.tuning._rows import Rows
 
 _USUAL_FOLDS = 5
 MOST_VALIDATION_ROWS = 6000  # in one fold, roughly; more would take time and settle nothing
-_ENOUGH_VALIDATION_ROWS = 2000  # for the few numbers that the blend and the chain fit
+_ENOUGH_VALIDATION_ROWS = 1500  # for the few numbers that the blend and the chain fit
 _ENOUGH_KNOWN_LABELS = 1000  # of each target, among those rows
 _ENOUGH_SUBJECTS = 10  # among those rows; one or two long runs would not speak for the table
 _OVERSIZED_GROUP = 0.7  # as a share of the rows

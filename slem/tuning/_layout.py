@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from slem._core.types import Codes, Matrix, Sparse
+from slem._core.types import Codes, Mask, Matrix, Sparse
 
 _LEAST_LOG = -100  # keeps a probability from rounding to 0
 
@@ -77,11 +77,11 @@ class Layout:
         entries = np.take_along_axis(A, self.starts + Y.clip(0), axis=1)
         return np.where(Y >= 0, entries, 0)
 
-    def by_gaps(self, Y: Codes) -> Iterator[tuple[Codes, Codes]]:
+    def by_gaps(self, Y: Codes) -> Iterator[tuple[Mask, Codes]]:
         """Yield the rows that know a target, and the columns of all targets that just they know."""
         alike: dict[bytes, list[int]] = {}
         for target, known in enumerate(Y.T >= 0):
             if known.any():
                 alike.setdefault(known.tobytes(), []).append(target)
         for targets in alike.values():
-            yield np.flatnonzero(Y[:, targets[0]] >= 0), self.columns(targets)
+            yield Y[:, targets[0]] >= 0, self.columns(targets)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from slem._core.types import Mask, Matrix
+from slem._core.types import Matrix
 from slem.tuning._blend import Stack, stack, weigh_without_idle
-from slem.tuning._calibration import USUAL_SOFTNESS, evidence
+from slem.tuning._calibration import evidence
 from slem.tuning._folds import Fold, validation_rows
 from slem.tuning._learners.base import Learner, Task
 from slem.tuning._rows import Rows
@@ -25,16 +25,16 @@ def race(
 
     `folds` yields the task's folds, perhaps through a progress bar.
     """
-    scores: dict[Learner, list[Matrix]] = {learner: [] for learner in learners}
+    prior = task.rows.prior
+    logits: dict[Learner, list[Matrix]] = {learner: [] for learner in learners}
     for fold in folds:
         if 0 < fold.number <= _RACED_FOLDS:
-            _drop_losers(scores, task, task.folds[: fold.number])
-        scores = {learner: own for learner, own in scores.items() if len(learner.targets)}
-        for learner, own in scores.items():
-            found = learner.out_of_fold_scores(fold)
-            own.append(_with_shares_of_all_rows(found, task.rows, fold))
-    validation = task.rows[validation_rows(task.folds)]
-    return list(scores), stack(_joined(scores), task.rows.prior, validation, task.stream("stack"))
+            _drop_losers(logits, task, task.folds[: fold.number])
+        logits = {learner: own for learner, own in logits.items() if len(learner.targets)}
+        for learner, own in logits.items():
+            scores = _with_shares_of_all_rows(learner.out_of_fold_scores(fold), task.rows, fold)
+            own.append(evidence(scores, prior, learner.softness, task.rows.layout))
+    return list(logits), stack(_joined(logits), prior, task.rows[validation_rows(task.folds)])
 
 
 def _with_shares_of_all_rows(scores: Matrix, rows: Rows, fold: Fold) -> Matrix:
@@ -48,28 +48,24 @@ def _with_shares_of_all_rows(scores: Matrix, rows: Rows, fold: Fold) -> Matrix:
     return np.asarray(scores * (is_seen * rows.prior / train.prior))
 
 
-def _joined(scores: dict[Learner, list[Matrix]]) -> list[Matrix]:
-    """Join each learner's folds, with no opinion on a target from which it was dropped."""
+def _joined(logits: dict[Learner, list[Matrix]]) -> Matrix:
+    """Join each learner's folds as (L, n, s), with no evidence on a target that it has lost."""
     joined = []
-    for learner, own in scores.items():
+    for learner, own in logits.items():
         layout = learner.task.rows.layout
         is_in = layout.spread(np.isin(np.arange(len(layout.sizes)), learner.targets))
-        joined.append(np.where(is_in, np.vstack(own), np.nan))
-    return joined
+        joined.append(is_in * np.vstack(own))
+    return np.array(joined)
 
 
-def _drop_losers(scores: dict[Learner, list[Matrix]], task: Task, done: Sequence[Fold]) -> None:
-    if len(scores) < 2:
+def _drop_losers(logits: dict[Learner, list[Matrix]], task: Task, done: Sequence[Fold]) -> None:
+    """Judge the learners by a blend of the folds that are done."""
+    if len(logits) < 2:
         return
-    for learner, lost in zip(scores, _has_lost(_joined(scores), task, done), strict=True):
-        learner.drop(lost)
-
-
-def _has_lost(scores: Sequence[Matrix], task: Task, done: Sequence[Fold]) -> Mask:
-    """Mark (learner, target) by a quick blend of the folds that are done."""
     prior = task.rows.prior
-    layout = task.rows.layout
-    logits = np.array([evidence(own, prior, USUAL_SOFTNESS, layout) for own in scores])
-    weights, _ = weigh_without_idle(logits, prior, task.rows[validation_rows(done)], _N_ERRORS)
-    influence = weights * np.sqrt(layout.sums(prior * logits.var(axis=1)))
-    return np.asarray(influence < _LEAST_INFLUENCE * influence.max(axis=0))
+    joined = _joined(logits)
+    weights, _ = weigh_without_idle(joined, prior, task.rows[validation_rows(done)], _N_ERRORS)
+    influence = weights * np.sqrt(task.rows.layout.sums(prior * joined.var(axis=1)))
+    has_lost = influence < _LEAST_INFLUENCE * influence.max(axis=0)
+    for learner, lost in zip(logits, has_lost, strict=True):
+        learner.drop(lost)

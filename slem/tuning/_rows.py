@@ -60,6 +60,10 @@ class Rows:
         """Return each label's weighted log loss, as (m, q), and 0 for a gap."""
         return -self.weights[:, None] * self.layout.pick(log_p, self.Y)
 
+    def total_loss(self, log_p: Matrix) -> float:
+        """Return the sum of `losses` for finite log_p, in one quick product."""
+        return -float(np.vdot(self._weighted_labels.T, log_p.T))
+
     def loss_gradient(self, log_p: Matrix) -> Matrix:
         """Return the gradient of the summed losses in the softmax's inputs: w (p - v), (m, s)."""
         gradient = np.exp(log_p)

@@ -9,7 +9,9 @@ from sklearn.metrics import log_loss
 
 from slem.datasets import make_mdc
 from slem.tuning._blend import stack
+from slem.tuning._calibration import evidence
 from slem.tuning._folds import deal_folds, validation_rows
+from slem.tuning._learners.linear import Linear
 from slem.tuning._learners.shared_kernel import leave_out_errors
 from slem.tuning._rows import Rows
 
@@ -79,7 +81,8 @@ def test_calibration_recovers_a_planted_sharpness():
     scores = rng.dirichlet([2, 2, 2], 5000)
     truth = scores**2 / np.sum(scores**2, axis=1, keepdims=True)
     rows = Rows.of(rng.multinomial(1, truth).argmax(axis=1)[:, None])
-    assert_allclose(np.exp(stack([scores], rows.prior, rows, rng).log_p), truth, atol=0.04)
+    logits = evidence(scores, rows.prior, Linear.softness, rows.layout)
+    assert_allclose(np.exp(stack(logits[None], rows.prior, rows).log_p), truth, atol=0.04)
 
 
 def test_copies_of_a_gain_are_no_further_witnesses():

@@ -18,7 +18,7 @@ from slem.tuning._blend import fit_weights
 from slem.tuning._calibration import beta_calibrated, fit_beta
 from slem.tuning._descent import minimise
 from slem.tuning._folds import deal_folds, validation_rows
-from slem.tuning._learners import BY_NAME, kernel_ridge, make_learners
+from slem.tuning._learners import BY_NAME, kernel_ridge, make_learners, shared_kernel
 from slem.tuning._learners.base import Task
 from slem.tuning._learners.forest import Forest, fit_tree
 from slem.tuning._learners.kernel_ridge import KernelSetting, fit_kernel_ridge
@@ -120,17 +120,55 @@ def test_beta_calibration_undoes_a_planted_overconfidence_and_keeps_the_order():
     np.testing.assert_array_equal(mended.argmax(axis=1), said.argmax(axis=1))
 
 
-@pytest.mark.parametrize("exact_rows", [3000, 10])
-def test_the_kernel_fit_is_a_weighted_ridge_on_each_targets_known_rows(monkeypatch, exact_rows):
-    monkeypatch.setattr(kernel_ridge, "_MOST_EXACT_ROWS", exact_rows)
+@pytest.mark.parametrize("exact_work", [10**9, 0])
+@pytest.mark.parametrize("has_gaps", [True, False])
+def test_the_kernel_fit_and_its_folds_are_weighted_ridges_on_each_targets_known_rows(
+    monkeypatch, exact_work, has_gaps
+):
+    monkeypatch.setattr(kernel_ridge, "_MOST_EXACT_WORK", exact_work)
     X, rows = with_gaps_and_weights(120)
+    rows = rows if has_gaps else Rows.of(rows.Y.clip(0), rows.weights)
     weights = np.array([1, 0.5, 0.2, 0])
-    model = fit_kernel_ridge(X, rows, KernelSetting(Kernel("laplacian", 2.0), 0.3, weights))
+    setting = KernelSetting(Kernel("laplacian", 2.0), 0.3, weights)
+    model, out_of_fold = fit_kernel_ridge(X, rows, setting, fold_sizes=[20, 30])
     F = Nystroem("laplacian", gamma=0.5, n_components=120).fit_transform(X * weights)
-    for scores, y in zip(rows.layout.split(model(X)), rows.Y.T, strict=True):
-        V = np.eye(scores.shape[1])[y[y >= 0]]
-        peer = Ridge(0.3).fit(F[y >= 0], V, rows.weights[y >= 0])
-        assert_allclose(scores, peer.predict(F), atol=2e-3)
+    fold_of_row = np.repeat([0, 1, 2], [70, 20, 30])
+
+    def peer(y, train):
+        V = np.eye(y.max() + 1)[y[train]]
+        return Ridge(0.3).fit(F[train], V, rows.weights[train]).predict(F)
+
+    for target, y in enumerate(rows.Y.T):
+        columns, known = rows.layout.block(target), y >= 0
+        assert_allclose(model(X)[:, columns], peer(y, known), atol=2e-3)
+        for held_out in (fold_of_row == 1, fold_of_row == 2):
+            expected = peer(y, known & ~held_out)[held_out]
+            assert_allclose(out_of_fold[held_out[70:], columns], expected, atol=2e-3)
+
+
+def test_a_fold_that_holds_all_of_a_targets_labels_gets_no_opinion_on_them():
+    X = np.random.default_rng(0).random((30, 2))
+    rows = Rows.of(np.array([-1] * 20 + [0, 1] * 5)[:, None])
+    setting = KernelSetting(Kernel("laplacian"), 0.3, np.ones(2))
+    _, out_of_fold = fit_kernel_ridge(X, rows, setting, fold_sizes=[10])
+    assert np.isnan(out_of_fold).all()
+
+
+@pytest.mark.parametrize(("m", "d"), [(100, 200), (200, 1000)])
+def test_one_kernel_for_all_the_folds_finds_no_more_in_noise_than_an_unweighted_one(
+    monkeypatch, m, d
+):
+    def correlation(seed):
+        rng = np.random.default_rng(seed)
+        task = task_of(rng.random((m, d)), rng.integers(2, size=(m, 1)))
+        kernel = shared_kernel.SharedKernel(task)
+        pairs = [(kernel.out_of_fold_scores(f), task.rows.Y[f.validation]) for f in task.folds]
+        return np.mean([np.corrcoef(scores[:, 1], Y[:, 0])[0, 1] for scores, Y in pairs])
+
+    weighted = np.mean([correlation(seed) for seed in range(6)])
+    monkeypatch.setattr(shared_kernel, "_ROWS_TO_TRUST", np.inf)
+    unweighted = np.mean([correlation(seed) for seed in range(6)])
+    assert weighted < unweighted + 0.06  # without the shrinkage it is about 0.3 higher
 
 
 def test_a_stored_tree_predicts_as_the_tree_it_came_from():
@@ -138,7 +176,7 @@ def test_a_stored_tree_predicts_as_the_tree_it_came_from():
     X, rows = X.astype(np.float32), Rows.of(Y)
     tree = ExtraTreeRegressor(min_samples_leaf=3, random_state=0)
     V = rows.V.toarray().astype(float)
-    forest = Forest([fit_tree(tree, X[:200], V[:200], rows.V[:200], np.ones(200))], rows.layout)
+    forest = Forest([fit_tree(tree, X[200:], V[200:], np.ones(200), np.arange(200, 400))], rows)
     assert_allclose(forest(X), tree.predict(X), atol=1e-6)
 
 

@@ -16,7 +16,7 @@ SWITCHES = {
     "fewer folds": {"_folds._ENOUGH_VALIDATION_ROWS": 140, "_folds._ENOUGH_KNOWN_LABELS": 140},
     "sparse": {"_scales._WIDE": 1, "_scales._THIN": 2},
     "landmarks, no own kernels": {
-        "_learners.kernel_ridge._MOST_EXACT_ROWS": 100,
+        "_learners.kernel_ridge._MOST_EXACT_WORK": 100**3,
         "_learners.kernel_ridge._LANDMARKS": (100, 100),
         "_learners.own_kernels._MOST_ROWS": 100,
     },

@@ -109,7 +109,7 @@ class Regressions:
         def objective(vector: Matrix) -> tuple[float, Matrix]:
             log_p = self._log_p(vector, self.training)
             shrinkage = ridge * vector
-            value = rows.losses(log_p).sum() + shrinkage @ vector / 2
+            value = rows.total_loss(log_p) + float(shrinkage @ vector) / 2
             by_coefficient = self._by_coefficient(rows.loss_gradient(log_p), terms, R)
             return value, self.unknowns.derivative(by_coefficient, order=1) + shrinkage
 

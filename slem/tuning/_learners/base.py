@@ -67,6 +67,7 @@ class Task:
 class Learner(ABC):
     """A way to score the classes. It is tried on the folds, and may then be fitted to all rows."""
 
+    softness = 0.05  # about the size below which its scores are only noise; see `evidence`
     scale: Scale  # what new rows go through before its models see them
     X: Features  # the task's rows on that scale
     targets: Codes  # those on which it is still in the race
@@ -83,8 +84,8 @@ class Learner(ABC):
         return self.task.rank_scale, self.task.ranked
 
     @abstractmethod
-    def fit_fold(self, fold: Fold) -> Model:
-        """Learn from a fold's training rows."""
+    def out_of_fold_scores(self, fold: Fold) -> Matrix:
+        """Score a fold's validation rows (n, s) by a model that has not seen them."""
 
     @abstractmethod
     def fit_all(self) -> Model:
@@ -94,7 +95,3 @@ class Learner(ABC):
         """Hear on which targets it has lost. A model for all of them runs while any is left."""
         if lost.all():
             self.targets = self.targets[:0]
-
-    def out_of_fold_scores(self, fold: Fold) -> Matrix:
-        """Score a fold's validation rows by a model that has not seen them."""
-        return self.fit_fold(fold)(self.X[fold.validation])

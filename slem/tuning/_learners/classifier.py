@@ -34,6 +34,7 @@ class Probabilities:
 class ListedClassifier(PerTargetLearner):
     """Any classifier with `predict_proba`. It gets the features as they came."""
 
+    softness = 0.02  # between a softmax's and a forest's
     in_parallel = False  # it may have threads of its own, or not be safe in ours
 
     def __init__(self, task: Task, estimator: BaseEstimator) -> None:

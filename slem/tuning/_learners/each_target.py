@@ -60,8 +60,8 @@ class PerTargetLearner(Learner):
     def drop(self, lost: Mask) -> None:
         self.targets = self.targets[~lost[self.targets]]
 
-    def fit_fold(self, fold: Fold) -> Model:
-        return self._fit_each(fold.train, fold)
+    def out_of_fold_scores(self, fold: Fold) -> Matrix:
+        return self._fit_each(fold.train, fold)(self.X[fold.validation])
 
     def fit_all(self) -> Model:
         return self._fit_each(np.arange(len(self.task.rows)), None)

@@ -8,8 +8,7 @@ from scipy import sparse
 from sklearn import config_context
 from sklearn.tree import DecisionTreeRegressor
 
-from slem._core.types import Features, Matrix, Sparse
-from slem.tuning._layout import Layout
+from slem._core.types import Codes, Features, Matrix
 from slem.tuning._rows import Rows
 
 _CODE_LENGTH = 8  # a tree's time and size grow with it, and each tree draws a code of its own
@@ -17,13 +16,12 @@ _GRID = 4096  # sums of multiples of 1 / _GRID are exact, so rounding cannot bre
 
 
 class Tree(NamedTuple):
-    """A fitted tree, and for each node the mean one-hot vector of the rows that end there.
-
-    The means are sparse: only leaves have one, and that of a few one-hot vectors is mostly zeros.
-    """
+    """A fitted tree, and the training rows that end in each of its leaves."""
 
     splits: DecisionTreeRegressor
-    means: Sparse
+    rows: Codes
+    leaves: Codes  # of each of those rows
+    shares: Matrix  # of each row in its leaf's mean
     importances: Matrix
 
 
@@ -38,21 +36,17 @@ def short_code(rows: Rows, width: int, rng: np.random.Generator) -> Matrix:
 
 
 def fit_tree(
-    splits: DecisionTreeRegressor, X: Matrix, Z: Matrix, V: Sparse, weights: Matrix
+    splits: DecisionTreeRegressor, X: Matrix, Z: Matrix, weights: Matrix, rows: Codes
 ) -> Tree:
-    """Fit a tree to codes Z, and keep the weighted means of the one-hot V (m, s) in its leaves.
+    """Fit a tree from float32 X to codes Z. `rows` numbers these rows among the forest's.
 
-    X is float32. A leaf that weighs less than one row counts for less in a forest.
+    A leaf that weighs less than one row counts for less in a forest.
     """
     with config_context(skip_parameter_validation=True):  # the checks take longer than a small fit
         splits.fit(np.asfortranarray(X), Z, sample_weight=weights, check_input=False)
-    leaf = splits.apply(X, check_input=False)
-    leaf_weights = np.bincount(leaf, weights).clip(min=1)
-    share_of_leaf = (weights / leaf_weights[leaf]).astype(np.float32)
-    one_a_column = np.arange(len(leaf) + 1)
-    shape = splits.tree_.node_count, len(leaf)
-    members = sparse.csc_matrix((share_of_leaf, leaf, one_a_column), shape=shape)
-    return Tree(splits, members.tocsr() @ V, error_removed(splits))
+    leaves = splits.apply(X, check_input=False)
+    shares = weights / np.bincount(leaves, weights).clip(min=1)[leaves]
+    return Tree(splits, rows, leaves, shares.astype(np.float32), error_removed(splits))
 
 
 def error_removed(splits: DecisionTreeRegressor) -> Matrix:
@@ -75,13 +69,23 @@ def importances(trees: Iterable[Tree]) -> Matrix:
 
 
 class Forest:
-    """The mean prediction of some trees. Where no leaf knows a target, its scores are NaN."""
+    """The mean prediction of some trees. Where no leaf knows a target, its scores are NaN.
 
-    def __init__(self, trees: Sequence[Tree], layout: Layout) -> None:
-        self.layout = layout
+    Each node keeps the mean one-hot vector of the rows that end there. These means are sparse: only
+    leaves have one, and that of a few one-hot vectors is mostly zeros.
+    """
+
+    def __init__(self, trees: Sequence[Tree], rows: Rows) -> None:
+        self.layout = rows.layout
         self.splits = [tree.splits for tree in trees]
-        self.means = sparse.vstack([tree.means for tree in trees], format="csr")
-        self.first_nodes = np.cumsum([0] + [tree.means.shape[0] for tree in trees[:-1]])
+        sizes = [splits.tree_.node_count for splits in self.splits]
+        self.first_nodes = np.cumsum(sizes) - sizes
+        pairs = zip(trees, self.first_nodes, strict=True)
+        nodes = np.concatenate([tree.leaves + first for tree, first in pairs])
+        members = np.concatenate([tree.rows for tree in trees])
+        shares = np.concatenate([tree.shares for tree in trees])
+        shape = sum(sizes), len(rows)
+        self.means = sparse.csr_matrix((shares, (nodes, members)), shape=shape) @ rows.V
 
     def __call__(self, X: Features) -> Matrix:
         """Return the scores (n, s) of float32 rows X (n, d)."""

@@ -1,7 +1,9 @@
 """Fit kernel ridge regression to the one-hot labels of rows that have weights and gaps."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from joblib import effective_n_jobs
@@ -9,21 +11,19 @@ from scipy import linalg
 from sklearn.linear_model import Ridge
 
 from slem._core.matrices import factor_with_ridge, l1_distances, row_blocks
-from slem._core.types import Codes, Matrix
+from slem._core.types import Codes, Mask, Matrix
 from slem.kernels import Kernel
 from slem.tuning._rows import Rows
 from slem.tuning._threads import in_threads
 
-_MOST_EXACT_ROWS = 5000  # the exact fit takes the cube of their number
+_MOST_EXACT_WORK = 10_000**3  # the rows cubed, for each pattern of gaps
 _KERNEL_ENTRIES = 12_000_000  # rows times landmarks
 _LANDMARKS = (1000, 2000)  # at least, and at most
 _MOST_SOLVERS = 2  # at one time, since each holds a copy of the kernel
 _JITTER = 1e-4  # a ridge that lets two landmarks be equal
 _LEAST_RIDGE = 2e-6  # for each row; a smaller one would be lost in single precision
+_GAP_WEIGHT = 1e-9  # of a row without the label: it teaches nothing, and is still scored
 _CACHED_ENTRIES = 2**18  # a block of the kernel that stays in the processor's cache
-
-# From some of the rows, their one-hot labels and their weights, to dual weights and an intercept.
-_Solver = Callable[[Codes, Matrix, Matrix], tuple[Matrix, Matrix]]
 
 
 @dataclass(frozen=True)
@@ -61,78 +61,130 @@ class KernelSum:
         return np.vstack(parts) + self.intercept
 
 
+class _Solution(NamedTuple):
+    """A fit to all the rows, and each fold's scores by a fit to those outside the fold."""
+
+    B: Matrix
+    intercept: Matrix
+    out_of_fold: list[Matrix]
+
+
 def fit_kernel_ridge(
-    X: Matrix, rows: Rows, setting: KernelSetting, n_jobs: int | None = 1
-) -> KernelSum:
+    X: Matrix,
+    rows: Rows,
+    setting: KernelSetting,
+    fold_sizes: Sequence[int] = (),
+    n_jobs: int | None = 1,
+) -> tuple[KernelSum, Matrix]:
     """Fit kernel ridge once for each pattern of gaps. A target without a label scores NaN.
 
-    A large X must be shuffled: its first rows become the landmarks.
+    X may end in folds of the given sizes. Return the fit to all the rows, and the scores (n, s)
+    that each fold gets from a fit without it.
     """
-    X = setting.weighted(X)
-    if len(rows) <= _MOST_EXACT_ROWS:
-        landmarks = X
-        solve = _exact_solver(landmarks, setting, n_jobs)
-    else:
-        landmarks = X[: np.clip(_KERNEL_ENTRIES // len(rows), *_LANDMARKS)].copy()
-        solve = _landmark_solver(X, landmarks, setting, n_jobs)
-    B = np.zeros((landmarks.shape[0], rows.layout.width))
+    weighted = setting.weighted(X)
+    patterns = list(rows.layout.by_gaps(rows.Y))
+    is_small = len(patterns) * len(rows) ** 3 <= _MOST_EXACT_WORK
+    solver: _ExactSolver | _LandmarkSolver = (
+        _ExactSolver(weighted, setting, n_jobs, is_used_once=len(patterns) == 1)
+        if is_small
+        else _LandmarkSolver(weighted, setting, n_jobs)
+    )
+    edges = len(rows) - sum(fold_sizes) + np.cumsum([0, *fold_sizes])
+    folds = [slice(start, stop) for start, stop in pairwise(edges)]
+    B = np.zeros((len(solver.landmarks), rows.layout.width))
     intercept = np.full(rows.layout.width, np.nan)
+    scores = np.full((sum(fold_sizes), rows.layout.width), np.nan)
 
-    def fit(pattern: tuple[Codes, Codes]) -> None:
-        known, columns = pattern
-        V = rows.V[known][:, columns].toarray()
-        B[:, columns], intercept[columns] = solve(known, V, rows.weights[known])
+    def fit(pattern: tuple[Mask, Codes]) -> None:
+        is_known, columns = pattern
+        weights = np.where(is_known, rows.weights, _GAP_WEIGHT)
+        learnable = [fold for fold in folds if is_known[fold].sum() < is_known.sum()]
+        solution = solver.solve(rows.V[:, columns].toarray(), weights, learnable)
+        B[:, columns] = solution.B
+        intercept[columns] = solution.intercept
+        for fold, own in zip(learnable, solution.out_of_fold, strict=True):
+            scores[fold.start - edges[0] : fold.stop - edges[0], columns] = own
 
-    n_solvers = min(_MOST_SOLVERS, effective_n_jobs(n_jobs))
-    in_threads(fit, rows.layout.by_gaps(rows.Y), n_solvers, len(rows))
-    return KernelSum(setting, landmarks, B, intercept)
+    in_threads(fit, patterns, min(_MOST_SOLVERS, effective_n_jobs(n_jobs)), len(rows))
+    return KernelSum(setting, solver.landmarks, B, intercept), scores
 
 
-def _exact_solver(X: Matrix, setting: KernelSetting, n_jobs: int | None) -> _Solver:
-    """Solve equation 8.3 in single precision. Cholesky reads only one triangle of the kernel."""
-    K = np.zeros((len(X), len(X)), np.float32)
+class _ExactSolver:
+    """Solve equation 8.3 in single precision, and hold out each fold without a second fit.
 
-    def fill(block: slice) -> None:
-        K[block, block.start :] = setting.between(X[block], X[block.start :])
+    `leave_out_errors` in `shared_kernel` gives the formula. It needs a fold's block of the inverse,
+    which for the last rows follows from the last corner of the Cholesky factor.
+    """
 
-    in_threads(fill, row_blocks(len(X), len(X), _CACHED_ENTRIES), n_jobs, len(X))
+    def __init__(
+        self, X: Matrix, setting: KernelSetting, n_jobs: int | None, *, is_used_once: bool
+    ) -> None:
+        self.is_used_once = is_used_once  # and so may overwrite its kernel
+        self.landmarks = X
+        self.setting = setting
+        self.K = np.zeros((len(X), len(X)), np.float32)  # Cholesky reads only one triangle
 
-    def solve(known: Codes, V: Matrix, weights: Matrix) -> tuple[Matrix, Matrix]:
-        own = K.copy() if len(known) == len(K) else K[known].take(known, axis=1)
-        own[np.diag_indices_from(own)] += _ridge(setting, weights) / weights
+        def fill(block: slice) -> None:
+            self.K[block, block.start :] = setting.between(X[block], X[block.start :])
+
+        in_threads(fill, row_blocks(len(X), len(X), _CACHED_ENTRIES), n_jobs, len(X))
+
+    def solve(self, V: Matrix, weights: Matrix, folds: list[slice]) -> _Solution:
+        own = self.K if self.is_used_once else self.K.copy()
+        own[np.diag_indices_from(own)] += _ridge(self.setting, weights) / weights
         lower = linalg.cholesky(own.T, lower=True, overwrite_a=True, check_finite=False)
         ones_and_V = np.column_stack([np.ones(len(V), V.dtype), V])
-        solved = linalg.cho_solve((lower, True), ones_and_V, check_finite=False).astype(float)
+        solved = linalg.cho_solve((lower, True), ones_and_V, check_finite=False)
         g = solved[:, 0]
         intercept = solved[:, 1:].sum(axis=0) / g.sum()
-        B = np.zeros((len(K), V.shape[1]))
-        B[known] = solved[:, 1:] - np.outer(g, intercept)
-        return B, intercept
+        B = solved[:, 1:] - np.outer(g, intercept)
+        if not folds:
+            return _Solution(B, intercept, [])
 
-    return solve
+        first = folds[0].start
+        root, _ = linalg.lapack.strtri(lower[first:, first:], lower=True)
+        out_of_fold = []
+        for S in folds:
+            part = root[S.start - first :, S.start - first : S.stop - first]
+            C_SS = part.T @ part - np.outer(g[S], g[S]) / g.sum()
+            out_of_fold.append(V[S] - np.linalg.solve(C_SS, B[S]))
+        return _Solution(B, intercept, out_of_fold)
 
 
-def _landmark_solver(
-    X: Matrix, landmarks: Matrix, setting: KernelSetting, n_jobs: int | None
-) -> _Solver:
+class _LandmarkSolver:
     """Hand the Nyström features of equation 8.8, in single precision, to scikit-learn's ridge."""
-    # Any R with RRᵀ = K⁻¹ will do, and a triangular one is the quickest to find.
-    upper, _ = factor_with_ridge(setting.between(landmarks, landmarks).astype(float), _JITTER)
-    inverse, _ = linalg.lapack.dtrtri(upper, overwrite_c=True)
-    R = np.triu(inverse).astype(np.float32)
-    F = np.empty((len(X), len(R)), R.dtype)
 
-    def fill(block: slice) -> None:
-        F[block] = setting.between(X[block], landmarks) @ R
+    def __init__(self, X: Matrix, setting: KernelSetting, n_jobs: int | None) -> None:
+        n_landmarks = np.clip(_KERNEL_ENTRIES // len(X), *_LANDMARKS)
+        self.landmarks = X[np.unique(np.arange(n_landmarks) * len(X) // n_landmarks)]
+        self.setting = setting
+        # Any R with RRᵀ = K⁻¹ will do, and a triangular one is the quickest to find.
+        K = setting.between(self.landmarks, self.landmarks).astype(float)
+        upper, _ = factor_with_ridge(K, _JITTER)
+        inverse, _ = linalg.lapack.dtrtri(upper, overwrite_c=True)
+        self.R = np.triu(inverse).astype(np.float32)
+        self.F = np.empty((len(X), len(K)), np.float32)
 
-    in_threads(fill, row_blocks(len(X), len(R), _CACHED_ENTRIES), n_jobs, len(X))
+        def fill(block: slice) -> None:
+            self.F[block] = setting.between(X[block], self.landmarks) @ self.R
 
-    def solve(known: Codes, V: Matrix, weights: Matrix) -> tuple[Matrix, Matrix]:
-        ridge = Ridge(_ridge(setting, weights), copy_X=False, solver="cholesky")
-        ridge.fit(F[known], V, sample_weight=weights if np.ptp(weights) else None)
-        return R @ ridge.coef_.reshape(V.shape[1], -1).T, ridge.intercept_
+        in_threads(fill, row_blocks(len(X), len(K), _CACHED_ENTRIES), n_jobs, len(X))
 
-    return solve
+    def solve(self, V: Matrix, weights: Matrix, folds: list[slice]) -> _Solution:
+        def fit_without(fold: slice) -> tuple[Matrix, Matrix]:
+            is_used = weights > _GAP_WEIGHT
+            is_used[fold] = False
+            own_weights = weights[is_used] if np.ptp(weights[is_used]) else None
+            ridge = Ridge(_ridge(self.setting, weights), copy_X=False, solver="cholesky")
+            ridge.fit(self.F[is_used], V[is_used], own_weights)
+            return ridge.coef_.reshape(V.shape[1], -1).T, ridge.intercept_
+
+        out_of_fold = []
+        for fold in folds:
+            W, intercept = fit_without(fold)
+            out_of_fold.append(self.F[fold] @ W + intercept)
+        W, intercept = fit_without(slice(0))
+        return _Solution(self.R @ W, intercept, out_of_fold)
 
 
 def _ridge(setting: KernelSetting, weights: Matrix) -> float:

@@ -80,21 +80,22 @@ def fit_softmax(X: Features, rows: Rows, alphas: Matrix, start: Matrix) -> Matri
         log_p = rows.layout.log_softmax(design.times(W))
         gradient = ridge * W
         gradient[-1] = 0
-        value = rows.losses(log_p).sum() + float(np.vdot(gradient, W)) / 2
+        value = rows.total_loss(log_p) + float(np.vdot(gradient, W)) / 2
         gradient += design.transposed_times(rows.loss_gradient(log_p))
         return value, gradient
 
     squares = (X.power(2) if sparse.issparse(X) else X**2).T @ rows.weights
     variance = rows.prior * (1 - rows.prior) / 2 + _LEAST_VARIANCE
-    curvature: Matrix = np.outer(np.append(squares, rows.weights.sum()), variance).astype(
-        np.float32
-    )
+    totals = np.append(squares, rows.weights.sum())
+    curvature: Matrix = np.outer(totals, variance).astype(np.float32)
     curvature[:-1] += ridge
     return minimise(objective, np.ascontiguousarray(start, np.float32), curvature, tol=_TOLERANCE)
 
 
 class Linear(Learner):
     """Lower each target's ridge weight for as long as its out-of-fold loss falls."""
+
+    softness = 0.003  # a softmax means even its small probabilities
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
@@ -109,16 +110,19 @@ class Linear(Learner):
         scale = (SparseScale if columns.sparse else LinearScale)(columns, self.task.X)
         return scale, scale(self.task.X).astype(np.float32)
 
-    def fit_fold(self, fold: Fold) -> Model:
+    def out_of_fold_scores(self, fold: Fold) -> Matrix:
         if fold.number < len(self.search_folds):
-            return Softmax(self.fold_W[fold.number], self.layout)
-        # The descent stops early, so a start from another fold's fit would leak this one's labels.
-        start = self._prior_only(fold)
-        W = fit_softmax(self.X[fold.train], self.task.rows[fold.train], self.alphas, start)
-        return Softmax(W, self.layout)
+            W = self.fold_W[fold.number]
+        else:
+            # The descent stops early, so a start from another fold's fit would leak these labels.
+            start = self._prior_only(fold)
+            W = fit_softmax(self.X[fold.train], self.task.rows[fold.train], self.alphas, start)
+        return Softmax(W, self.layout)(self.X[fold.validation])
 
     def fit_all(self) -> Model:
-        W = fit_softmax(self.X, self.task.rows, self.alphas, start=self.fold_W[0])
+        """Keep the folds' ridge weight for each row, as the blend is calibrated to their scores."""
+        alphas = self.alphas * len(self.task.rows) / len(self.task.folds[0].train)
+        W = fit_softmax(self.X, self.task.rows, alphas, start=self.fold_W[0])
         return Softmax(W, self.layout)
 
     def _prior_only(self, fold: Fold) -> Matrix:

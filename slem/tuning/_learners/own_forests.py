@@ -74,13 +74,21 @@ class OwnForests(PerTargetLearner):
         self, X: Matrix, rows: Rows, target: int, fold: Fold | None, rng: np.random.Generator
     ) -> Model:
         Z = short_code(rows, rows.layout.width, rng)
-        importance = feature_importances(self.task, fold)
-        candidates = np.argsort(-importance, kind="stable")[:_MOST_CANDIDATES]
-        picked = candidates[_pick_features(X[:, candidates], Z, rows, rng)]
-        columns = np.union1d(picked, _paired_features(X, Z))
+        columns = self._columns(X, Z, rows, fold, rng)
         forests = self.forests[target]
         forests.append(OnColumns(columns, _grow(X[:, columns], Z, rows, self.n_trees, rng)))
         return forests[-1] if fold else Mean(forests)
+
+    def _columns(
+        self, X: Matrix, Z: Matrix, rows: Rows, fold: Fold | None, rng: np.random.Generator
+    ) -> Codes:
+        """Choose the features that matter to one target, alone or in a pair."""
+        if X.shape[1] < _TOO_FEW_TO_SCREEN:
+            return np.arange(X.shape[1])
+        importance = feature_importances(self.task, fold)
+        candidates = np.argsort(-importance, kind="stable")[:_MOST_CANDIDATES]
+        picked = candidates[_pick_features(X[:, candidates], Z, rows, rng)]
+        return np.union1d(picked, _paired_features(X, Z))
 
 
 def _grow(X: Matrix, Z: Matrix, rows: Rows, n_trees: int, rng: np.random.Generator) -> Forest:
@@ -89,7 +97,7 @@ def _grow(X: Matrix, Z: Matrix, rows: Rows, n_trees: int, rng: np.random.Generat
     for sample in rng.integers(len(rows), size=(n_trees, min(len(rows), _MOST_ROWS))):
         splits = DecisionTreeRegressor(min_samples_leaf=_SMALLEST_LEAF, max_features=share_tried)
         trees.append(_fit_to_sample(splits, X, Z, rows, sample, rng))
-    return Forest(trees, rows.layout)
+    return Forest(trees, rows)
 
 
 def _pick_features(X: Matrix, Z: Matrix, rows: Rows, rng: np.random.Generator) -> Codes:
@@ -120,18 +128,16 @@ def _fit_to_sample(
     """Fit a tree to some rows. A row that was drawn twice weighs twice as much."""
     drawn, times = np.unique(sample, return_counts=True)
     splits.random_state = int(rng.integers(SEEDS))
-    return fit_tree(splits, X[drawn], Z[drawn], rows.V[drawn], times * rows.weights[drawn])
+    return fit_tree(splits, X[drawn], Z[drawn], times * rows.weights[drawn], drawn)
 
 
 def _paired_features(X: Matrix, Z: Matrix) -> Codes:
     """List the features of a few pairs whose products stand out in predicting centred codes Z.
 
     A tree cannot find two features that say nothing apart, as in y = x₁x₂ > 0. A table that is too
-    narrow to screen yields all its features, and one that is too wide yields none.
+    wide yields none.
     """
     d = X.shape[1]
-    if d < _TOO_FEW_TO_SCREEN:
-        return np.arange(d)
     if d > _TOO_MANY_TO_PAIR:
         return np.arange(0)
     X = X[:_PAIRING_ROWS] - X[:_PAIRING_ROWS].mean(axis=0)

@@ -12,9 +12,8 @@ from slem.tuning._learners.each_target import SEEDS
 from slem.tuning._learners.forest import Forest, Tree, fit_tree, importances, short_code
 from slem.tuning._threads import in_threads
 
-_FOLD_TREES = 12  # enough to tell what the forest is worth
+_FOLD_TREES = 16  # enough to tell what the forest is worth
 _MOST_TREES = 100
-_TREES_A_WEIGHT = 150  # the less the forest weighs in the blend, the less its noise matters
 _MOST_ROWS = 100_000  # that one tree sees
 _MOST_LEAVES = 10_000  # roughly; bounds a tree's memory
 _FEWEST_FEATURES_TRIED = 32  # at a split: each gets only one random threshold
@@ -23,16 +22,15 @@ _FEWEST_FEATURES_TRIED = 32  # at a split: each gets only one random threshold
 class SharedForest(Learner):
     """It finds interactions, and lets the targets help each other to choose splits."""
 
-    def fit_fold(self, fold: Fold) -> Model:
-        return Forest(self.task.shared(FoldTrees).of(fold), self.task.rows.layout)
+    def out_of_fold_scores(self, fold: Fold) -> Matrix:
+        trees = self.task.shared(FoldTrees).of(fold)
+        return Forest(trees, self.task.rows)(self.X[fold.validation])
 
     def fit_all(self) -> Model:
-        """Pool the folds' trees, and grow more on all the rows if its weight earns them."""
+        """Grow trees by its weight: the less it weighs in the blend, the less its noise matters."""
         rows = self.task.rows
-        trees = self.task.shared(FoldTrees).so_far()
-        n_more = int(min(_TREES_A_WEIGHT * self.weight, _MOST_TREES)) - len(trees)
-        trees += _grow(self.task, np.arange(len(rows)), max(0, n_more), self.rng)
-        return Forest(trees, rows.layout)
+        n_trees = int(np.clip(_MOST_TREES * self.weight, _FOLD_TREES, _MOST_TREES))
+        return Forest(_grow(self.task, np.arange(len(rows)), n_trees, self.rng), rows)
 
 
 class FoldTrees:
@@ -76,6 +74,6 @@ def _grow(task: Task, train: Codes, n_trees: int, rng: np.random.Generator) -> l
             max_features=n_tried, min_samples_leaf=smallest_leaf, random_state=seed
         )
         Z = short_code(rows, n_user_classes, np.random.default_rng(seed))
-        return fit_tree(splits, X, Z, rows.V, rows.weights)
+        return fit_tree(splits, X, Z, rows.weights, train)
 
     return in_threads(grow_one, rng.integers(SEEDS, size=n_trees), task.n_jobs, len(train))

@@ -1,14 +1,13 @@
 """One Laplacian kernel ridge regression for all the targets, tuned by leave-one-out error."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 from scipy import linalg
 
 from slem._core.types import Codes, Matrix
 from slem.kernels import Kernel, default_bandwidth
-from slem.tuning._folds import Fold
+from slem.tuning._folds import Fold, validation_rows
 from slem.tuning._learners.base import Learner, Model, Task
 from slem.tuning._learners.kernel_ridge import KernelSetting, fit_kernel_ridge
 from slem.tuning._learners.shared_forest import feature_importances
@@ -17,11 +16,10 @@ from slem.tuning._threads import in_threads
 
 _MOST_ROWS = 40_000  # bounds the memory of rows times landmarks
 
-# The search takes the cube of its rows. They come from the first fold.
-_TRAINING_ROWS = 400
-_VALIDATION_ROWS = 100
+_SEARCH_ROWS = 400  # the search takes the cube of their number
+_ROWS_TO_TRUST = 200  # times the root of the number of features; see `_feature_weights`
 _BANDWIDTHS = 2.0 ** np.arange(-2, 3)  # as multiples of the median distance
-_ALPHAS = np.logspace(-3, 2, 11)
+_ALPHAS = np.logspace(-2, 1.5, 8)
 
 
 class SharedKernel(Learner):
@@ -29,28 +27,38 @@ class SharedKernel(Learner):
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        self.setting = task.shared(tune_kernel)
-        self.shuffled = self.rng.permutation(len(task.rows))
+        validation = validation_rows(task.folds)
+        others = self.rng.permutation(np.delete(np.arange(len(task.rows)), validation))
+        train = np.append(others[: max(0, _MOST_ROWS - len(validation))], validation)
+        sizes = [len(fold.validation) for fold in task.folds]
+        self.model, scores = fit_kernel_ridge(
+            self.X[train], task.rows[train], task.shared(tune_kernel), sizes, task.n_jobs
+        )
+        self.scores = np.split(scores, np.cumsum(sizes)[:-1])
 
-    def fit_fold(self, fold: Fold) -> Model:
-        return self._fit(self.shuffled[np.isin(self.shuffled, fold.train)], fold)
+    def out_of_fold_scores(self, fold: Fold) -> Matrix:
+        return self.scores[fold.number]
 
     def fit_all(self) -> Model:
-        return self._fit(self.shuffled, None)
+        return self.model
 
-    def _fit(self, train: Codes, fold: Fold | None) -> Model:
-        train = train[:_MOST_ROWS]
-        setting = replace(self.setting, feature_weights=feature_importances(self.task, fold))
-        return fit_kernel_ridge(self.X[train], self.task.rows[train], setting, self.task.n_jobs)
+
+def _feature_weights(task: Task) -> Matrix:
+    """Shrink the features' importances in the first fold's trees towards their mean.
+
+    One kernel serves all the folds, and those trees saw the other folds' validation rows. On m
+    rows and d features of noise, that lets the scores correlate with the labels, by a few times
+    √d / m. The shrinkage holds that to about 0.03, and leaves a long table's weights alone.
+    """
+    importances = feature_importances(task, task.folds[0])
+    trust = min(1, len(task.rows) / (_ROWS_TO_TRUST * len(importances) ** 0.5))
+    return np.asarray(trust * importances + (1 - trust) * importances.mean())
 
 
 def tune_kernel(task: Task) -> KernelSetting:
     """Weigh the features as the trees do, then search a grid of bandwidths and ridge weights."""
-    feature_weights = feature_importances(task, task.folds[0])
-    rng = task.stream("kernel setting")
-    train = rng.permutation(task.folds[0].train)[:_TRAINING_ROWS]
-    validation = rng.permutation(task.folds[0].validation)[:_VALIDATION_ROWS]
-    sample = np.append(train, validation)
+    feature_weights = _feature_weights(task)
+    sample = task.stream("kernel setting").permutation(len(task.rows))[:_SEARCH_ROWS]
     X = task.ranked[sample] * feature_weights
     rows = task.rows[sample].only(slice(len(task.classes)))
     V = rows.residuals(rows.prior)
@@ -74,7 +82,8 @@ def leave_out_errors(K: Matrix, V: Matrix, alphas: Matrix, rows: Rows) -> Matrix
     (C[S, S])⁻¹ B[S]. One eigendecomposition of K (m, m) gives G for every alpha.
     """
     root = np.sqrt(rows.weights)  # a weighted fit is a plain one on rows scaled by this
-    eigenvalues, Q = linalg.eigh(root[:, None] * K * root, driver="evd")
+    eigenvalues, Q = linalg.eigh((root[:, None] * K * root).astype(np.float32), driver="evd")
+    Q = Q.astype(float)
     subjects = [(S, Q[S]) for S in _subjects_by_size(rows.subjects)]
     V = root[:, None] * V
     Qt_V = Q.T @ V
