@@ -9,8 +9,9 @@ import numpy as np
 from joblib import effective_n_jobs
 from scipy import linalg
 from sklearn.linear_model import Ridge
+from sklearn.utils import gen_batches
 
-from slem._core.matrices import factor_with_ridge, l1_distances, row_blocks
+from slem._core.matrices import factor_with_ridge, l1_distances
 from slem._core.types import Codes, Mask, Matrix
 from slem.kernels import Kernel
 from slem.tuning._rows import Rows
@@ -23,7 +24,7 @@ _MOST_SOLVERS = 2  # at one time, since each holds a copy of the kernel
 _JITTER = 1e-4  # a ridge that lets two landmarks be equal
 _LEAST_RIDGE = 2e-6  # for each row; a smaller one would be lost in single precision
 _GAP_WEIGHT = 1e-9  # of a row without the label: it teaches nothing, and is still scored
-_CACHED_ENTRIES = 2**18  # a block of the kernel that stays in the processor's cache
+_BLOCK_ROWS = 256  # of the kernel at a time; with fewer, looking the landmarks over takes longest
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class KernelSum:
 
     def __call__(self, X: Matrix) -> Matrix:
         X = self.setting.weighted(X)
-        blocks = row_blocks(X.shape[0], len(self.B), entries=_CACHED_ENTRIES)
+        blocks = gen_batches(X.shape[0], _BLOCK_ROWS)
         parts = [self.setting.between(X[rows], self.landmarks) @ self.B for rows in blocks]
         return np.vstack(parts) + self.intercept
 
@@ -127,7 +128,7 @@ class _ExactSolver:
         def fill(block: slice) -> None:
             self.K[block, block.start :] = setting.between(X[block], X[block.start :])
 
-        in_threads(fill, row_blocks(len(X), len(X), _CACHED_ENTRIES), n_jobs, len(X))
+        in_threads(fill, gen_batches(len(X), _BLOCK_ROWS), n_jobs, len(X))
 
     def solve(self, V: Matrix, weights: Matrix, folds: list[slice]) -> _Solution:
         own = self.K if self.is_used_once else self.K.copy()
@@ -168,7 +169,7 @@ class _LandmarkSolver:
         def fill(block: slice) -> None:
             self.F[block] = setting.between(X[block], self.landmarks) @ self.R
 
-        in_threads(fill, row_blocks(len(X), len(K), _CACHED_ENTRIES), n_jobs, len(X))
+        in_threads(fill, gen_batches(len(X), _BLOCK_ROWS), n_jobs, len(X))
 
     def solve(self, V: Matrix, weights: Matrix, folds: list[slice]) -> _Solution:
         def fit_without(fold: slice) -> tuple[Matrix, Matrix]:
