@@ -16,6 +16,7 @@ BENCHMARKS = {
     "extras": tuned.extras,
     "wide": tuned.wide,
     "text": text.text,
+    "embeddings": text.embeddings,
     "growth": tuned.growth,
     "sparse": tuned.tall_and_sparse,
     "draws": decisions.draws,

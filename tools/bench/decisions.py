@@ -80,17 +80,27 @@ def dependent() -> Iterator[Figure]:
         ("Weather", "year == 2016", "year == 2017", "year"),
         ("Males", "nr % 3 > 0", "nr % 3 == 0", "nr"),
     ):
-        if not (path := find_file(f"{name}.csv.gz")):
-            continue
-        table = pd.read_csv(path)
-        Y = table.filter(regex="^y_")
-        X = table.drop(columns=[*Y, not_a_feature])
-        is_old, is_new = table.eval(old), table.eval(new)
-        for way, groups in (("by default", None), ("as if independent", range(is_old.sum()))):
-            model = make_pipeline(make_preprocessor(), SLEMClassifierCV(random_state=0))
-            model.fit(X[is_old], Y[is_old], slemclassifiercv__groups=groups)
-            yield Figure(f"{name}, {way}: best_score_", model[-1].best_score_, "")
-            yield Figure(f"{name}, {way}: on new rows", model.score(X[is_new], Y[is_new]), "")
+        if path := find_file(f"{name}.csv.gz"):
+            table = pd.read_csv(path)
+            Y = table.filter(regex="^y_")
+            X = table.drop(columns=[*Y, not_a_feature])
+            is_old, is_new = table.eval(old), table.eval(new)
+            yield from _claimed_and_true(name, X[is_old], X[is_new], Y[is_old], Y[is_new])
+    # Here the clusters come again: the new rows are a random quarter of the same table.
+    if path := find_file("CoIL2000-rebuilt.arff"):
+        customers = load(path)
+        parts = train_test_split(customers.data, customers.target, random_state=0)
+        yield from _claimed_and_true("CoIL2000-rebuilt", *parts)
+
+
+def _claimed_and_true(
+    name: str, X: pd.DataFrame, X_new: pd.DataFrame, Y: pd.DataFrame, Y_new: pd.DataFrame
+) -> Iterator[Figure]:
+    for way, groups in (("by default", None), ("as if independent", range(len(Y)))):
+        model = make_pipeline(make_preprocessor(), SLEMClassifierCV(random_state=0))
+        model.fit(X, Y, slemclassifiercv__groups=groups)
+        yield Figure(f"{name}, {way}: best_score_", model[-1].best_score_, "")
+        yield Figure(f"{name}, {way}: on new rows", model.score(X_new, Y_new), "")
 
 
 def jobs() -> Iterator[Figure]:

@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
 from sklearn.multioutput import MultiOutputClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_limits
 
@@ -104,3 +106,37 @@ def text() -> Iterator[Figure]:
             yield from _figures(name, texts, max(svms.values()), most_time)
     if path := find_file("Packages.csv.gz"):
         yield from _figures("Packages", _packages(path), least=0.48, most_time=2)
+
+
+@cache
+def _encoder() -> Any:
+    from sentence_transformers import SentenceTransformer
+
+    return SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2")
+
+
+def _embed(texts: Any) -> Any:
+    return _encoder().encode(list(texts), normalize_embeddings=True)
+
+
+def _score_and_seconds(texts: Texts, prepare: Any) -> tuple[float, float]:
+    """Time the estimator alone, without the making of its features."""
+    X, model = prepare.fit_transform(texts.X), SLEMClassifierCV(random_state=0)
+    (seconds,) = _seconds(lambda: model.fit(X, texts.Y))
+    return model.score(prepare.transform(texts.X_test), texts.Y_test), seconds
+
+
+def embeddings() -> Iterator[Figure]:
+    """Code job titles with a sentence embedding beside the words, as in docs/text.md."""
+    if find_spec("sentence_transformers") is None:
+        print("Leaving out the embeddings: that extra is not installed.")
+    elif path := find_file("Titles.csv.gz"):
+        for n_rows in (1500, 6000):
+            name, texts = f"Titles, {n_rows:,} rows", _titles(path, n_rows)
+            words_score, words_seconds = _score_and_seconds(texts, make_preprocessor())
+            X, X_test = (part.assign(meaning=part["title"]) for part in (texts.X, texts.X_test))
+            prepare = make_preprocessor(kinds={"meaning": FunctionTransformer(_embed)})
+            score, seconds = _score_and_seconds(texts._replace(X=X, X_test=X_test), prepare)
+            yield Figure(f"{name}, with an embedding: exact match", score, "", at_least=words_score)
+            what = f"{name}, with an embedding: fit ({seconds:.2g} s), over that on words"
+            yield Figure(what, seconds / words_seconds, "×", at_most=3)
