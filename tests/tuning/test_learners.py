@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy import optimize, sparse, special
 from scipy.spatial.distance import cdist
 from sklearn.kernel_approximation import Nystroem
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.tree import ExtraTreeRegressor
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -59,6 +59,19 @@ def test_a_learner_leaves_the_race_on_the_targets_where_it_has_lost():
     (linear, *_, own_forests), _ = race(make_learners(["linear", "trees"], task), task, task.folds)
     assert linear.targets.tolist() == [0, 1]
     assert own_forests.targets.tolist() == [1]
+
+
+def test_a_listed_classifier_that_is_far_too_sure_is_calibrated_to_the_truth():
+    class TooSure(LogisticRegression):
+        def predict_proba(self, X):
+            return special.softmax(5 * self.decision_function(X), axis=1)
+
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(1500, 3))
+    truth = special.softmax(1.5 * X, axis=1)
+    y = rng.multinomial(1, truth).argmax(axis=1)
+    model = SLEMClassifierCV(learners=[TooSure()], random_state=0).fit(X, y)
+    assert np.abs(model.predict_proba(X) - truth).mean() < 0.055
 
 
 def test_softmax_regression_is_scikit_learns_for_each_target():

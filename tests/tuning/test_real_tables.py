@@ -179,4 +179,4 @@ def test_on_free_text_it_beats_a_plain_pipeline_and_knows_how_often_it_is_right(
 
     likeliest = p[:, 0] > np.quantile(p, 0.75)
     is_right = (np.asarray(best) == np.asarray(Y_test)).all(axis=1)
-    assert p[likeliest].mean() == pytest.approx(is_right[likeliest].mean(), abs=0.08)
+    assert p[likeliest].mean() == pytest.approx(is_right[likeliest].mean(), abs=0.06)

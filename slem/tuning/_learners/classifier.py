@@ -13,6 +13,8 @@ from slem.tuning._learners.each_target import PerTargetLearner
 from slem.tuning._rows import Rows
 from slem.tuning._scales import Scale, unscaled
 
+_SOFTNESS_RANGE = (1e-4, 0.02)  # from probabilities that are meant so, to shares of a few votes
+
 
 @dataclass(frozen=True)
 class Probabilities:
@@ -34,7 +36,6 @@ class Probabilities:
 class ListedClassifier(PerTargetLearner):
     """Any classifier with `predict_proba`. It gets the features as they came."""
 
-    softness = 0.02  # between a softmax's and a forest's
     in_parallel = False  # it may have threads of its own, or not be safe in ours
 
     def __init__(self, task: Task, estimator: BaseEstimator) -> None:
@@ -43,6 +44,17 @@ class ListedClassifier(PerTargetLearner):
 
     def scaled_features(self) -> tuple[Scale, Features]:
         return unscaled, self.task.X
+
+    def out_of_fold_scores(self, fold: Fold) -> Matrix:
+        """Take the first fold's least positive probability for the softness.
+
+        A forest of 100 trees cannot tell 0 from 0.005, where boosting means its 0.0001.
+        """
+        scores = super().out_of_fold_scores(fold)
+        if fold.number == 0:
+            least = scores.min(where=scores > 0, initial=1)
+            self.softness = float(np.clip(least, *_SOFTNESS_RANGE))
+        return scores
 
     def fit_target(
         self, X: Features, rows: Rows, target: int, fold: Fold | None, rng: np.random.Generator
