@@ -396,11 +396,9 @@ pd.concat(
 )
 
 # %% [markdown]
-# Each entry counts the data sets on which the estimator wins, ties and loses. Its three losses are
-# all to the forest, on those two time series. They are so small that you can hardly see them in the
-# figure, but on a large table even a small difference is steady from fold to fold. The larger
-# deficits, on the small sets Edm and Bridges, are ties. So a loss need not be large, nor a tie
-# small.
+# Each entry counts the data sets on which the estimator wins, ties and loses. It has no losses. Its
+# largest deficits, on the small sets Edm and Bridges, are ties, because the folds of a small table
+# differ so much. So a tie need not be a small difference.
 #
 # Many other comparisons with the trees are ties too, which only says that ten folds cannot tell the
 # two apart. Remember too that we designed it with these very sets in view. Your own data are the
@@ -409,7 +407,7 @@ pd.concat(
 # %% [markdown]
 # ## The time that it takes
 #
-# A learner in the stack has been fitted once for each fold, and once more.
+# Most learners in the stack have been fitted once for each fold, and once more.
 
 # %%
 seconds = recorded.pivot_table("cpu_seconds", index="dataset", columns="model")
@@ -478,8 +476,7 @@ for warning in caught:
 # - Out-of-fold scores teach both the stack and the chain. The estimator is those three steps, with
 #   their choices made from the data.
 # - An ablation shows what a part adds to the rest, on the tables that were tried.
-# - On our eleven sets it is mostly level with a forest or ahead of it. It is slightly behind on the
-#   two shuffled time series, and it takes longer.
+# - On our eleven sets it is level with a forest or ahead of it, and it takes longer.
 # - It keeps the paper's one-hot regression, and none of its sparse recovery.
 
 # %% [markdown]
