@@ -133,7 +133,7 @@ class _ExactSolver:
     def solve(self, V: Matrix, weights: Matrix, folds: list[slice]) -> _Solution:
         own = self.K if self.is_used_once else self.K.copy()
         own[np.diag_indices_from(own)] += _ridge(self.setting, weights) / weights
-        lower = linalg.cholesky(own.T, lower=True, overwrite_a=True, check_finite=False)
+        lower, _ = linalg.cho_factor(own.T, lower=True, overwrite_a=True, check_finite=False)
         ones_and_V = np.column_stack([np.ones(len(V), V.dtype), V])
         solved = linalg.cho_solve((lower, True), ones_and_V, check_finite=False)
         g = solved[:, 0]
@@ -143,7 +143,7 @@ class _ExactSolver:
             return _Solution(B, intercept, [])
 
         first = folds[0].start
-        root, _ = linalg.lapack.strtri(lower[first:, first:], lower=True)
+        root, _ = linalg.lapack.strtri(np.tril(lower[first:, first:]), lower=True)
         out_of_fold = []
         for S in folds:
             part = root[S.start - first :, S.start - first : S.stop - first]
