@@ -10,6 +10,7 @@ from slem._core.features import check_features
 from slem._core.labels import GAP, Targets, as_table, refuse_identifiers
 from slem._core.options import COUNT, SEED, generator
 from slem._core.rows import refuse_other_order
+from slem._core.threads import one_blas_thread
 from slem._core.types import Codes, Features, Labels, Mask, Matrix, Seed
 from slem.decisions._posterior import PosteriorDraw, feature_columns, target_columns
 
@@ -17,6 +18,7 @@ _SWEEPS = 5  # through all the targets, for each table
 _RULE_BY_CHANCE = 1e-6  # the greatest chance that unrelated targets would seem to follow a rule
 
 
+@one_blas_thread()
 def impute(X: Features, Y: Labels, n: int = 20, *, random_state: Seed = None) -> list[Labels]:
     """Return n copies of Y with its gaps filled by random draws, for statistics.
 

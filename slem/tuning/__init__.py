@@ -12,8 +12,8 @@ A fit goes one way, and `_estimator` wires its stages together:
 6. answers  `_model` puts questions to the blend and the chain. `_decoding` chooses how `predict`
             answers, and `_legal` keeps a hierarchy when that is target by target.
 
-`_layout`, `_descent` and `_threads` serve every stage. In shapes, m counts training
-rows, n other rows, d features, q targets, K one target's classes, and s all the targets' classes.
+`_layout` and `_descent` serve every stage. In shapes, m counts training rows, n other rows, d
+features, q targets, K one target's classes, and s all the targets' classes.
 """
 
 from slem.tuning._estimator import SLEMClassifierCV

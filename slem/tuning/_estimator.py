@@ -14,6 +14,7 @@ from slem._core.dependence import find_dependence
 from slem._core.labels import GAP, UNSEEN
 from slem._core.options import SEED, generator
 from slem._core.rows import refuse_other_order
+from slem._core.threads import in_row_blocks, one_blas_thread
 from slem._core.types import Codes, Features, Labels, Matrix, Seed
 from slem.tuning._blend import fit_blend
 from slem.tuning._chain.common_vectors import list_vectors, with_vector_targets
@@ -29,7 +30,6 @@ from slem.tuning._options import check_answers, require_tuning_memory, tuning_ru
 from slem.tuning._race import race
 from slem.tuning._ranges import Ranges
 from slem.tuning._rows import Rows
-from slem.tuning._threads import in_row_blocks, one_blas_thread
 
 
 class SLEMClassifierCV(MultiTargetClassifier):

@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from slem import SLEMClassifierCV
 from slem._core.matrices import l1_distances
+from slem._core.threads import one_blas_thread
 from slem.datasets import make_mdc
 from slem.kernels import Kernel
 from slem.tuning._blend import fit_weights
@@ -27,7 +28,6 @@ from slem.tuning._learners.own_kernels import likeliest_setting
 from slem.tuning._race import race
 from slem.tuning._rows import Rows
 from slem.tuning._scales import Columns, RankScale, SparseScale
-from slem.tuning._threads import one_blas_thread
 from tests.classifiers import logistic
 
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from slem._core.threads import in_threads
 from slem._core.types import Codes, Features, Mask, Matrix
 from slem.tuning._folds import Fold
 from slem.tuning._layout import Layout
 from slem.tuning._learners.base import Learner, Model, Task
 from slem.tuning._rows import Rows
 from slem.tuning._scales import dense_columns
-from slem.tuning._threads import in_threads
 
 SEEDS = 2**31  # scikit-learn takes a seed below this
 

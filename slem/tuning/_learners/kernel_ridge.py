@@ -12,10 +12,10 @@ from sklearn.linear_model import Ridge
 from sklearn.utils import gen_batches
 
 from slem._core.matrices import factor_with_ridge, l1_distances
+from slem._core.threads import in_threads
 from slem._core.types import Codes, Mask, Matrix
 from slem.kernels import Kernel
 from slem.tuning._rows import Rows
-from slem.tuning._threads import in_threads
 
 _MOST_EXACT_WORK = 10_000**3  # the rows cubed, for each pattern of gaps
 _KERNEL_ENTRIES = 12_000_000  # rows times landmarks

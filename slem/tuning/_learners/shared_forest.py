@@ -5,12 +5,12 @@ from threading import Lock
 import numpy as np
 from sklearn.tree import ExtraTreeRegressor
 
+from slem._core.threads import in_threads
 from slem._core.types import Codes, Matrix
 from slem.tuning._folds import Fold
 from slem.tuning._learners.base import Learner, Model, Task
 from slem.tuning._learners.each_target import SEEDS
 from slem.tuning._learners.forest import Forest, Tree, fit_tree, importances, short_code
-from slem.tuning._threads import in_threads
 
 _FOLD_TREES = 16  # enough to tell what the forest is worth
 _MOST_TREES = 100

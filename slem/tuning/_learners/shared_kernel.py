@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import linalg
 
+from slem._core.threads import in_threads
 from slem._core.types import Codes, Matrix
 from slem.kernels import Kernel, default_bandwidth
 from slem.tuning._folds import Fold, validation_rows
@@ -12,7 +13,6 @@ from slem.tuning._learners.base import Learner, Model, Task
 from slem.tuning._learners.kernel_ridge import KernelSetting, fit_kernel_ridge
 from slem.tuning._learners.shared_forest import feature_importances
 from slem.tuning._rows import Rows
-from slem.tuning._threads import in_threads
 
 _MOST_ROWS = 40_000  # bounds the memory of rows times landmarks
 
