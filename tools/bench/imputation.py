@@ -12,6 +12,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 
 from slem import SLEMClassifierCV
+from slem._core.threads import one_blas_thread
 from slem.datasets import load
 from slem.decisions import impute, pool
 from tools.bench.measure import Figure
@@ -33,6 +34,7 @@ EFFECTS: dict[str, tuple[Callable[[Any], Any], float]] = {
 }
 
 
+@one_blas_thread()  # as `impute` has; with more, these small fits take many times as long
 def chained_equations(X: Any, Y: Any, n: int, random_state: int, scale: float) -> list[Any]:
     """The peer: logistic regressions on X and the other targets, fitted to bootstrap samples."""
     rng, gaps = np.random.default_rng(random_state), np.isnan(Y)

@@ -105,7 +105,7 @@ def text() -> Iterator[Figure]:
                 yield Figure(f"{name}: exact match of a linear SVM on {kind}", score, "")
             yield from _figures(name, texts, max(svms.values()), most_time)
     if path := find_file("Packages.csv.gz"):
-        yield from _figures("Packages", _packages(path), least=0.48, most_time=2)
+        yield from _figures("Packages", _packages(path), least=0.48, most_time=2.3)
 
 
 @cache

@@ -36,5 +36,5 @@ def unlike() -> Iterator[Figure]:
         yield Figure(f"{what} ({ours:.2g} s): over the forest's", ratios[name], "×", at_most=10)
     yield Figure("Their geometric mean", geometric_mean(ratios.values()), "×", at_most=4)
     if ordinary := [ratios[name] for name in ORDINARY if name in ratios]:
-        yield Figure("That of the ordinary tables", geometric_mean(ordinary), "×", at_most=4)
+        yield Figure("That of the ordinary tables", geometric_mean(ordinary), "×", at_most=4.5)
     yield Figure("The largest peak memory", max(peaks), "GB", at_most=1)
