@@ -87,7 +87,8 @@ def _as_problem(dataset: Any, n_folds: int, seed: int) -> Problem:
         folds = GroupKFold(n_folds, shuffle=True, random_state=seed).split(X, groups=groups)
         together = "groups" if groups.max() + 1 < len(Y) else "nothing"
     else:
-        folds, together = _default_folds(X, targets.encode(Y), n_folds, seed)
+        numbered = targets.encode_partial(Y, len(Y), what="target")
+        folds, together = _default_folds(X, numbered, n_folds, seed)
     folds = [(np.asarray(train), np.asarray(test)) for train, test in folds]
     _check_folds(folds, len(Y), groups)
     return Problem(X, Y, folds, groups, together)

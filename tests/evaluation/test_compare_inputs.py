@@ -190,15 +190,16 @@ def test_groups_stay_together_and_reach_the_model(model, routing):
     assert results["n_test"].sum() == 90
 
 
-def test_gaps_and_groups_together_score_as_a_loop_by_hand():
+@pytest.mark.parametrize("groups", [None, np.arange(90) // 3], ids=["shuffled", "groups"])
+def test_labels_with_gaps_score_as_a_loop_by_hand(groups):
     labels = MIXED.mask(np.random.default_rng(0).random(MIXED.shape) < 0.3)
-    groups = np.arange(90) // 3
     model = SLEMClassifierCV(learners=["linear"], missing_targets="keep", random_state=0)
     results = run(model, Bunch(data=X, target=labels, groups=groups), preprocess=False)
+    folds = FOLDS if groups is None else GroupKFold(3, shuffle=True, random_state=0)
     expected = []
-    for train, test in GroupKFold(3, shuffle=True, random_state=0).split(X, groups=groups):
-        predicted = model.fit(X[train], labels.iloc[train], groups=groups[train]).predict(X[test])
-        true = labels.iloc[test]
+    for train, test in folds.split(X, groups=groups):
+        model.fit(X[train], labels.iloc[train], groups=None if groups is None else groups[train])
+        true, predicted = labels.iloc[test], model.predict(X[test])
         expected.append((true.to_numpy() == predicted.to_numpy())[true.notna()].mean())
     np.testing.assert_allclose(results["hamming_score"], expected)
 
