@@ -1,7 +1,8 @@
 """Turn a user's labels into class numbers and back."""
 
 import warnings
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Mapping
+from itertools import starmap
 from numbers import Real
 from typing import Any
 
@@ -174,7 +175,7 @@ def number_classes(column: pd.Series, *, fractions: bool = False) -> tuple[Codes
     return np.append(np.argsort(order), GAP)[codes], classes[order]
 
 
-def match_columns(table: pd.DataFrame, names: list[Hashable], by_name: bool) -> pd.DataFrame:
+def _match_columns(table: pd.DataFrame, names: list[Hashable], by_name: bool) -> pd.DataFrame:
     """Put a table's columns in the order of `names`: by name if both sides have names."""
     if by_name and set(table.columns) != set(names):
         raise ValueError(f"The targets' names differ: {names} against {list(table.columns)}.")
@@ -198,13 +199,12 @@ def _refuse_other_kind(name: Hashable, **classes: NDArray[Any]) -> None:
         )
 
 
-def aligned_targets(
+def aligned_columns(
     Y_true: Labels, Y_pred: Labels, *, gaps: bool = False
-) -> Iterator[tuple[Hashable, Codes, Codes, list[Any]]]:
-    """Yield each target's name, its true and predicted class numbers, and the classes numbered.
+) -> list[tuple[pd.Series, pd.Series]]:
+    """Pair each target's true labels with its predicted ones. With `gaps`, Y_true may have some.
 
-    Columns of two DataFrames are matched by name. Rows are matched by position. The true
-    classes come first, then those that are only predicted. With `gaps`, Y_true may have some.
+    Columns of two DataFrames are matched by name. Rows are matched by position.
     """
     refuse_other_order(Y_true=Y_true, Y_pred=Y_pred)
     Y_true, Y_pred = as_pandas(Y_true), as_pandas(Y_pred)
@@ -212,36 +212,30 @@ def aligned_targets(
     if len(true) != len(predicted):
         raise ValueError(f"Y_true has {len(true)} rows but Y_pred has {len(predicted)}.")
     by_name = isinstance(Y_true, pd.DataFrame) and isinstance(Y_pred, pd.DataFrame)
-    predicted = match_columns(predicted, list(true.columns), by_name)
+    predicted = _match_columns(predicted, list(true.columns), by_name)
     if not gaps:
         refuse_gaps(true, "Drop those rows.")
     refuse_gaps(predicted, "Y_pred needs every label: only Y_true may have gaps.")
-    for (name, left), (_, right) in zip(true.items(), predicted.items(), strict=True):
-        declared = any(isinstance(column.dtype, pd.CategoricalDtype) for column in (left, right))
-        true_codes, true_classes = number_classes(left, fractions=declared)
-        codes, classes = number_classes(right, fractions=declared)
-        _refuse_other_kind(name, Y_true=true_classes, Y_pred=classes)
-        positions = _positions(classes, true_classes)[:-1]
-        new = positions == UNSEEN
-        positions[new] = len(true_classes) + np.arange(new.sum())
-        yield name, true_codes, positions[codes], [*true_classes, *classes[new]]
+    return [(true[name], predicted[name]) for name in true]
+
+
+def number_alike(true: pd.Series, predicted: pd.Series) -> tuple[Codes, Codes, list[Any]]:
+    """Return both columns' class numbers, and the classes: the true ones, then any others."""
+    declared = any(isinstance(column.dtype, pd.CategoricalDtype) for column in (true, predicted))
+    true_codes, true_classes = number_classes(true, fractions=declared)
+    codes, classes = number_classes(predicted, fractions=declared)
+    _refuse_other_kind(true.name, Y_true=true_classes, Y_pred=classes)
+    positions = _positions(classes, true_classes)[:-1]
+    new = positions == UNSEEN
+    positions[new] = len(true_classes) + np.arange(new.sum())
+    return true_codes, positions[codes], [*true_classes, *classes[new]]
 
 
 def aligned_codes(Y_true: Labels, Y_pred: Labels, *, gaps: bool = False) -> tuple[Codes, Codes]:
     """Number two sets of labels alike, so that equal classes get equal numbers."""
-    _, true, predicted, _ = zip(*aligned_targets(Y_true, Y_pred, gaps=gaps), strict=True)
+    pairs = aligned_columns(Y_true, Y_pred, gaps=gaps)
+    true, predicted, _ = zip(*starmap(number_alike, pairs), strict=True)
     return np.column_stack(true), np.column_stack(predicted)
-
-
-def class_index(classes: Mapping[Hashable, Iterable[Any]]) -> pd.MultiIndex:
-    """Index each target's classes by (target, class)."""
-    pairs = [(target, label) for target, labels in classes.items() for label in labels]
-    truths = [isinstance(label, bool | np.bool_) for _, label in pairs if label in (0, 1)]
-    if any(truths) and not all(truths):
-        # One level cannot hold both True and 1, and would show a count as True.
-        pairs = [(target, int(label) if label in (0, 1) else label) for target, label in pairs]
-    index = pd.MultiIndex.from_tuples(pairs, names=["target", "class"])
-    return index.set_levels(index.levels[1].astype(object), level=1) if any(truths) else index
 
 
 class Targets:
@@ -285,7 +279,7 @@ class Targets:
         """Return class numbers of shape (n, q), refusing a gap or a class that is new."""
         y = as_pandas(y)
         by_name = self.named and isinstance(y, pd.DataFrame)
-        table = match_columns(as_table(y)[0], list(self.columns), by_name)
+        table = _match_columns(as_table(y)[0], list(self.columns), by_name)
         refuse_gaps(table, KEEP_GAPS)
         return self._number(table, "y", allow_unseen=False)
 

@@ -1,23 +1,15 @@
 """Show how each class of each target fares, which a single score hides."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from slem._core.frames import as_pandas
-from slem._core.labels import (
-    GAP,
-    aligned_targets,
-    as_table,
-    class_index,
-    declared_order,
-    match_columns,
-)
+from slem._core.labels import GAP, aligned_columns, declared_order, number_alike
 from slem._core.rows import check_weights, refuse_other_order
-from slem._core.types import Labels
+from slem._core.types import Labels, Matrix
 from slem.evaluation._latex import PaperTable
 
 
@@ -51,8 +43,19 @@ def report(
                 "support": support.astype(int) if sample_weight is None else support,
             }
         ).fillna(0.0)
-    index = class_index({target: part.index for target, part in parts.items()})
+    index = _class_index({target: part.index for target, part in parts.items()})
     return PaperTable(pd.concat(parts.values()).set_axis(index))
+
+
+def _class_index(classes: Mapping[Hashable, Iterable[Any]]) -> pd.MultiIndex:
+    """Index each target's classes by (target, class)."""
+    pairs = [(target, label) for target, labels in classes.items() for label in labels]
+    truths = [isinstance(label, bool | np.bool_) for _, label in pairs if label in (0, 1)]
+    if any(truths) and not all(truths):
+        # One level cannot hold both True and 1, and would show a count as True.
+        pairs = [(target, int(label) if label in (0, 1) else label) for target, label in pairs]
+    index = pd.MultiIndex.from_tuples(pairs, names=["target", "class"])
+    return index.set_levels(index.levels[1].astype(object), level=1) if any(truths) else index
 
 
 def plot_confusion(Y_true: Labels, Y_pred: Labels) -> Any:
@@ -72,34 +75,26 @@ def plot_confusion(Y_true: Labels, Y_pred: Labels) -> Any:
 def _confusion_tables(
     Y_true: Labels, Y_pred: Labels, sample_weight: ArrayLike | None = None
 ) -> dict[Hashable, pd.DataFrame]:
-    """Return each target's confusion matrix (equation 19.2), over the classes that occur.
-
-    They come in the order that Y_true declares, or else Y_pred, or else sorted.
-    """
+    """Return each target's confusion matrix (equation 19.2), over the classes that occur."""
     refuse_other_order(Y_true=Y_true, Y_pred=Y_pred, sample_weight=sample_weight)
-    aligned = list(aligned_targets(Y_true, Y_pred, gaps=True))
-    weights = check_weights(sample_weight, len(as_table(Y_true)[0]))
+    pairs = aligned_columns(Y_true, Y_pred, gaps=True)
+    weights = check_weights(sample_weight, len(pairs[0][0]))
     if sample_weight is not None:
         weights = np.asarray(sample_weight, dtype=float).ravel()  # in the user's own unit
-    tables, orders = {}, _declared_orders(Y_true, Y_pred)
-    for (target, true, predicted, classes), order in zip(aligned, orders, strict=True):
-        counts, known = np.zeros((len(classes), len(classes))), true != GAP
-        np.add.at(counts, (true[known], predicted[known]), weights[known])
-        present = np.flatnonzero(counts.any(axis=0) | counts.any(axis=1))
-        if len(present):
-            place = {label: number for number, label in enumerate(order)}
-            shown = sorted(present, key=lambda c: (place.get(classes[c], len(place)), classes[c]))
-            names = [classes[c] for c in shown]
-            tables[target] = pd.DataFrame(counts[np.ix_(shown, shown)], names, names)
-    if not tables:
+    tables = {true.name: _confusion_table(true, predicted, weights) for true, predicted in pairs}
+    if all(table.empty for table in tables.values()):
         raise ValueError("Y_true has no known label in any row that counts.")
-    return tables
+    return {target: table for target, table in tables.items() if not table.empty}
 
 
-def _declared_orders(Y_true: Labels, Y_pred: Labels) -> list[list[Hashable]]:
-    Y_true, Y_pred = as_pandas(Y_true), as_pandas(Y_pred)
-    true = as_table(Y_true)[0]
-    by_name = isinstance(Y_true, pd.DataFrame) and isinstance(Y_pred, pd.DataFrame)
-    predicted = match_columns(as_table(Y_pred)[0], list(true.columns), by_name)
-    pairs = zip(true.dtypes, predicted.dtypes, strict=True)
-    return [declared_order(first) or declared_order(second) for first, second in pairs]
+def _confusion_table(true: pd.Series, predicted: pd.Series, weights: Matrix) -> pd.DataFrame:
+    """The classes come in the order that `true` declares, or else `predicted`, or else sorted."""
+    rows, columns, classes = number_alike(true, predicted)
+    counts, known = np.zeros((len(classes), len(classes))), rows != GAP
+    np.add.at(counts, (rows[known], columns[known]), weights[known])
+    present = np.flatnonzero(counts.any(axis=0) | counts.any(axis=1))
+    order = declared_order(true.dtype) or declared_order(predicted.dtype)
+    place = {label: number for number, label in enumerate(order)}
+    shown = sorted(present, key=lambda c: (place.get(classes[c], len(place)), classes[c]))
+    names = [classes[c] for c in shown]
+    return pd.DataFrame(counts[np.ix_(shown, shown)], names, names)
