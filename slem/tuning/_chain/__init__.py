@@ -6,8 +6,8 @@ Each factor is a *link*, which moves a target's probabilities by the classes of 
 The chain
     `chain` holds the links. `regressions` and `lookups` each define one kind, and fit it.
 Fitting it
-    `fitting` chooses the links on the rows that `splits` sets aside. `parents` and `unknowns`
-    serve the regressions, and `gaps` corrects them for missing labels.
+    `fitting` chooses the links on rows that it sets aside. `parents` and `unknowns` serve the
+    regressions, and `gaps` corrects them for missing labels.
     `common_vectors` gives the learners one more target, which the links ask through `votes`.
 Asking it
     `search` finds the likeliest vectors, `sums` the marginals, and `draws` random vectors. They

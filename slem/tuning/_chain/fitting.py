@@ -16,11 +16,11 @@ from slem.tuning._chain.gaps import refit_with_gaps_filled
 from slem.tuning._chain.lookups import Lookup, candidate_parents, fit_lookups, with_best_pooling
 from slem.tuning._chain.parents import choose_parents, class_positions
 from slem.tuning._chain.regressions import Inputs, Regression, Regressions, cross_validate
-from slem.tuning._chain.splits import Split, split_rows
 from slem.tuning._chain.votes import VectorVote, make_votes
 from slem.tuning._folds import Fold, validation_rows
 from slem.tuning._rows import Rows
 
+_PARTS = 3  # of the validation rows, each of which is set aside once
 # By how many standard errors a link must lower the loss of the rows aside.
 _REGRESSION_Z = 0.5
 _LOOKUP_Z = 2  # it has to beat the regression, and it shuts out all other parents
@@ -44,28 +44,35 @@ def fit_chain(
 ) -> tuple[Chain, list[Trial]]:
     """Fit a chain to the out-of-fold log_p, which also has columns for the listed vectors."""
     log_p = without_unlisted_vectors(rows, folds, log_p, lists)
-    validation = rows[validation_rows(folds)]
-    splits = split_rows(rows, validation_rows(folds))
+    held_out = validation_rows(folds)
+    validation = rows[held_out]
+    asides = _set_aside(validation)
     order = _order(rows)
     votes = make_votes(lists, order, rows.layout)
-    choice = _Choice(order, splits, log_p, validation)
+    choice = _Choice(order, asides, log_p, validation)
 
     inputs = Inputs.of(validation, log_p, votes)
-    problems = [_regressions(inputs, order, split.aside) for split in splits]
+    problems = [_regressions(inputs, order, aside) for aside in asides]
     *with_rows_aside, final = problems
     ridges, losses = cross_validate(with_rows_aside)
     final.fit(ridges)
     final.keep(np.ones(len(ridges), dtype=bool))
     choice.offer_regressions(problems, losses, votes)
     for target, parents in candidate_parents(rows, order, rng):
-        choice.offer_lookups(target, parents)
+        choice.offer_lookups(target, *fit_lookups(target, parents, rows, held_out, asides, log_p))
 
-    *trials, (_, chain, _) = (choice.trial(number) for number in range(len(splits)))
+    *trials, (_, chain, _) = (choice.trial(number) for number in range(len(asides)))
     if (validation.Y < 0).any():
         chain = refit_with_gaps_filled(
             chain, validation, log_p, votes, ridges, final.positions, rng
         )
     return chain, [trial for trial in trials if trial.aside.any()]
+
+
+def _set_aside(validation: Rows) -> Mask:
+    """Mark the subjects that each split sets aside. The last split is the final one, with none."""
+    _, subjects = np.unique(validation.subjects, return_inverse=True)
+    return np.asarray(subjects % _PARTS == np.arange(_PARTS + 1)[:, None])
 
 
 def _order(rows: Rows) -> Codes:
@@ -87,15 +94,13 @@ def _regressions(inputs: Inputs, order: Codes, aside: Mask) -> Regressions:
 class _Choice:
     """The best links so far, for every split, and the losses of the labels while aside."""
 
-    def __init__(
-        self, order: Codes, splits: Sequence[Split], log_p: Matrix, validation: Rows
-    ) -> None:
-        self.splits = splits
+    def __init__(self, order: Codes, asides: Mask, log_p: Matrix, validation: Rows) -> None:
+        self.asides = asides
         self.log_p = log_p
         self.validation = validation
         self.losses = validation.losses(log_p)
         unlinked = {j: Regression(validation.layout.block(j)) for j in order.tolist()}
-        self.links: list[dict[int, Link]] = [dict(unlinked) for _ in splits]
+        self.links: list[dict[int, Link]] = [dict(unlinked) for _ in asides]
 
     def _is_clearly_better(self, gains: Matrix, least_z: float) -> Mask:
         gain, error = self.validation.total_and_error(gains)
@@ -109,8 +114,7 @@ class _Choice:
         for links, problem in zip(self.links, problems, strict=True):
             links.update(problem.links(is_better, votes))
 
-    def offer_lookups(self, target: int, parents: list[int]) -> None:
-        lookups, losses = fit_lookups(target, parents, self.splits, self.log_p, self.validation)
+    def offer_lookups(self, target: int, lookups: Sequence[Lookup], losses: Matrix) -> None:
         if self._is_clearly_better(self.losses[:, target] - losses, _LOOKUP_Z):
             self.losses[:, target] = losses
             for links, lookup in zip(self.links, lookups, strict=True):
@@ -119,7 +123,7 @@ class _Choice:
     def trial(self, number: int) -> Trial:
         """Make one split's chain, and let each lookup inform its parent."""
         links = self.links[number]
-        aside = self.splits[number].aside
+        aside = self.asides[number]
         log_p = self.log_p[~aside]
         for target, link in reversed(links.items()):
             if isinstance(link, Lookup):

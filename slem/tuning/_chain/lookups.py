@@ -1,15 +1,14 @@
 """The link for a rule, such as a hierarchy: a table of how often the classes met."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy import special
 
-from slem._core.types import Codes, Matrix
+from slem._core.types import Codes, Mask, Matrix
 from slem.tuning._chain.chain import Link
-from slem.tuning._chain.splits import Split
 from slem.tuning._layout import above_zero, normalised
 from slem.tuning._rows import Rows
 
@@ -102,31 +101,32 @@ def _agreements(Y: Codes, n_pairs: int, rng: np.random.Generator) -> Matrix:
 
 
 def fit_lookups(
-    target: int, parents: list[int], splits: Sequence[Split], log_p: Matrix, validation: Rows
+    target: int, parents: list[int], rows: Rows, validation: Codes, asides: Mask, log_p: Matrix
 ) -> tuple[list[Lookup], Matrix]:
-    """Return a lookup for each split, and each validation row's loss (n,) while it was aside."""
-    layout = validation.layout
-    parent_columns = {parent: layout.block(parent) for parent in parents}
-    tables = [_count(split.seen, [*parents, target]) for split in splits]
+    """Count a table without each set of validation rows that `asides` (splits, n) marks.
+
+    Return the lookups, and each validation row's loss (n,) while it was aside.
+    """
+    columns = rows.layout.block(target)
+    parent_columns = {parent: rows.layout.block(parent) for parent in parents}
+    own = rows.only([*parents, target])
+    tables = [_count(own[np.delete(np.arange(len(own)), validation[aside])]) for aside in asides]
     tries = []
     for pseudo_count in _PSEUDO_COUNTS:
-        lookups = [
-            Lookup(layout.block(target), parent_columns, table, pseudo_count) for table in tables
-        ]
+        lookups = [Lookup(columns, parent_columns, table, pseudo_count) for table in tables]
         losses = np.zeros(len(validation))
-        for lookup, split in zip(lookups, splits, strict=True):
-            losses[split.aside] = _losses(lookup, target, log_p[split.aside], split.validation)
+        for lookup, aside in zip(lookups, asides, strict=True):
+            losses[aside] = _losses(lookup, target, log_p[aside], rows[validation[aside]])
         tries.append((lookups, losses))
     return min(tries, key=lambda tried: tried[1].sum())
 
 
-def _count(rows: Rows, targets: list[int]) -> Matrix:
-    """Add up the rows' weights by their classes of some targets, with an axis for each target."""
-    Y = rows.Y[:, targets]
-    known = (Y >= 0).all(axis=1)
-    shape = rows.layout.sizes[targets]
-    cells = np.ravel_multi_index(tuple(Y[known].T), shape)
-    return np.asarray(np.bincount(cells, rows.weights[known], shape.prod()).reshape(shape), float)
+def _count(rows: Rows) -> Matrix:
+    """Add up the weights of the complete rows by their classes, with an axis for each target."""
+    complete = rows[np.flatnonzero((rows.Y >= 0).all(axis=1))]
+    counts = np.zeros(rows.layout.sizes)
+    np.add.at(counts, tuple(complete.Y.T), complete.weights)
+    return counts
 
 
 def _losses(lookup: Lookup, target: int, log_p: Matrix, rows: Rows) -> Matrix:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import linalg
 
-from slem._core.threads import in_threads
 from slem._core.types import Codes, Matrix
 from slem.kernels import Kernel, default_bandwidth
 from slem.tuning._folds import Fold, validation_rows
@@ -64,11 +63,7 @@ def tune_kernel(task: Task) -> KernelSetting:
     V = rows.residuals(rows.prior)
     median = default_bandwidth("laplacian", X)
     K = Kernel("laplacian", median)(X, X)
-
-    def errors_at(multiple: float) -> Matrix:
-        return leave_out_errors(K ** (1 / multiple), V, _ALPHAS, rows)
-
-    errors = np.array(in_threads(errors_at, _BANDWIDTHS, task.n_jobs, len(K)))
+    errors = np.array([leave_out_errors(K ** (1 / b), V, _ALPHAS, rows) for b in _BANDWIDTHS])
     best_bandwidth, best_alpha = np.unravel_index(errors.argmin(), errors.shape)
     kernel = Kernel("laplacian", float(_BANDWIDTHS[best_bandwidth] * median))
     return KernelSetting(kernel, float(_ALPHAS[best_alpha]), feature_weights)
