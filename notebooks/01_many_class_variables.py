@@ -437,6 +437,7 @@ class Scorer(TakesWeights):
     metric: Callable[..., float]
 
     def __call__(self, estimator: Any, X: Features, y: Labels, sample_weight: Any = None) -> float:
+        refuse_other_order(X=X, y=y)
         weights = {} if sample_weight is None else {"sample_weight": sample_weight}
         return self.metric(y, estimator.predict(X), **weights)
 

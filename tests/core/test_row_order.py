@@ -25,6 +25,9 @@ CALLS = {
     "groups": lambda model: SLEMClassifierCV().fit(X.to_numpy(), Y, groups=X["x"][::-1]),
     "score": lambda model: model.score(X, Y[::-1]),
     "scorer": lambda model: SCORERS["exact_match"](model, X[::-1], Y),
+    "scorer, one target": lambda model: SCORERS["exact_match"](
+        SLEMClassifier().fit(X, Y["low"]), X[::-1], Y["low"]
+    ),
     "given": lambda model: model.predict(X, given=Y[["low"]][::-1]),
     "given in a dict": lambda model: model.predict_proba(X, given={"low": Y["low"][::-1]}),
     "likelihood": lambda model: model.log_likelihood(X, Y[::-1]),
