@@ -347,7 +347,7 @@ pd.DataFrame(indicators.T @ indicators, every_class, every_class).iloc[:3]
 def pairwise_information(Y: Codes) -> Matrix:
     """Return the mutual information of each two targets in bits (equation 2.3), as (q, q)."""
     m, q = Y.shape
-    encoder = OneHotEncoder()
+    encoder = OneHotEncoder().set_output(transform="default")  # sparse, whatever the configuration
     indicators = encoder.fit_transform(Y)
     target_of = np.repeat(np.arange(q), [len(classes) for classes in encoder.categories_])
     totals = np.ravel(indicators.sum(axis=0))

@@ -60,7 +60,7 @@ def to_groups(Y: Codes, groups: Groups, tables: list[Codes]) -> Codes:
 def pairwise_information(Y: Codes) -> Matrix:
     """Return the mutual information of each two targets in bits (equation 2.3), as (q, q)."""
     m, q = Y.shape
-    encoder = OneHotEncoder()
+    encoder = OneHotEncoder().set_output(transform="default")  # sparse, whatever the configuration
     indicators = encoder.fit_transform(Y)
     target_of = np.repeat(np.arange(q), [len(classes) for classes in encoder.categories_])
     totals = np.ravel(indicators.sum(axis=0))

@@ -421,3 +421,10 @@ def test_too_many_classes_are_refused_with_their_number(data):
 def test_bad_options_are_refused_by_name(data, model, option):
     with pytest.raises(ValueError, match=f": {option} must be"):
         model.fit(*data[:2])
+
+
+def test_a_configuration_for_pandas_output_changes_no_tree():
+    X, Y = make_mdc(100, random_state=0)
+    with config_context(transform_output="pandas"):
+        parents = BayesianChain().fit(X, Y).parents_
+    assert parents == BayesianChain().fit(X, Y).parents_
