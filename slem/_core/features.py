@@ -1,5 +1,6 @@
 """Check a user's features."""
 
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ WAY_OUT = "Put slem.make_preprocessor() before the model in a Pipeline"
 def check_features(estimator: Any, X: Features, *, reset: bool) -> Features:
     """Return X as a float64 array or CSR matrix; record or compare its width and names."""
     X = as_pandas(X)
-    _refuse_text(X)
+    _refuse_other_values(X)
     checked = validate_data(
         estimator, X, reset=reset, accept_sparse="csr", dtype=np.float64, ensure_all_finite=False
     )
@@ -54,7 +55,7 @@ def _missing(column: object) -> ValueError:
     )
 
 
-def _refuse_text(X: Features) -> None:
+def _refuse_other_values(X: Features) -> None:
     if isinstance(X, list | tuple | np.ndarray):
         array = np.asarray(X)
         if array.dtype.kind not in "OSU" or array.ndim != 2:
@@ -64,13 +65,12 @@ def _refuse_text(X: Features) -> None:
         return
     others = [not pd.api.types.is_numeric_dtype(dtype) for dtype in X.dtypes]
     for name, column in X.loc[:, others].items():
-        if column.dtype.kind in "mM":
-            raise ValueError(f"Column {name!r} of X holds dates or times. {WAY_OUT}.")
         for value in column:
-            if value is pd.NA:
+            if value is pd.NA or value is pd.NaT:
                 raise _missing(name)
-            if isinstance(value, str | bytes):
+            if pd.api.types.is_scalar(value) and not isinstance(value, Number | np.bool_ | None):
+                what = "text" if isinstance(value, str | bytes) else "dates or other objects"
                 raise ValueError(
-                    f"Column {name!r} of X holds text, such as {value!r}, and the model needs "
-                    f"numbers. {WAY_OUT}: it encodes text."
+                    f"Column {name!r} of X holds {what}, such as {value!r}, and the model needs "
+                    f"numbers. {WAY_OUT}: it encodes them."
                 )

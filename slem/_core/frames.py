@@ -53,8 +53,8 @@ def to_polars(columns: Sequence[Any], schema: Any) -> Any:
 
     series = []
     for values, (name, dtype) in zip(columns, schema.items(), strict=True):
-        column = polars.Series(name, values.tolist() if values.dtype == object else values)
-        series.append(column.cast(dtype))
+        cells = values if values.dtype.kind in "biuf" else pd.Series(values).tolist()
+        series.append(polars.Series(name, cells).cast(dtype))
     return polars.DataFrame(series)
 
 

@@ -77,7 +77,7 @@ def centred_gram(X: Features) -> Matrix:
     require_memory(
         3 * d * d,
         f"Linear regression on {d:,} features",
-        "Use another kernel, or reduce the features first, as with sklearn's TruncatedSVD.",
+        "Use another kernel or model, or reduce the features, as with sklearn's TruncatedSVD.",
     )
     mean = column_means(X)
     if sparse.issparse(X):

@@ -178,6 +178,8 @@ def test_only_the_tuned_model_takes_weights_and_groups(model, name):
         (X.assign(v=Y["grade"]), MIXED, "'v' of X holds text"),
         ([[0.5, "red"]] * 45, MIXED, "Column 1 of X holds text"),
         (X.assign(v=pd.Timestamp(0)), MIXED, "'v' of X holds dates"),
+        (X.assign(v=pd.Timestamp(0).date()), MIXED, "'v' of X holds dates"),
+        (X.assign(v=pd.Interval(0, 1)), MIXED, "'v' of X holds .* such as Interval"),
         (np.zeros((3000, 1)), np.arange(3000), "looks like an ID.*GB"),
     ],
 )

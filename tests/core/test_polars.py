@@ -43,6 +43,11 @@ def test_targets_come_back_as_they_went_in_and_features_keep_their_order(kind):
         model.predict(X.select("b", "a", "c"))
 
 
+def test_dates_can_be_classes():
+    days = pl.DataFrame({"day": [date(2020, 1, 1 + row) for row in ROWS]})
+    assert SLEMClassifier(random_state=0).fit(X, days).predict(X).equals(days)
+
+
 def test_metrics_and_the_encoder_match_columns_by_name():
     backwards = Y.select(Y.columns[::-1])
     assert hamming_score(Y, backwards) == hamming_score(pd.DataFrame(Y.to_dict()), backwards) == 1
