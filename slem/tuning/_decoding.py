@@ -14,8 +14,6 @@ from slem.tuning._legal import find_rules
 from slem.tuning._model import JointModel
 from slem.tuning._rows import Rows
 
-# The decodings that may suit each metric. Of two, the validation rows choose.
-_DECODINGS = {"hamming_score": ["marginal"], "sub_exact_match": ["marginal", "joint"]}
 _EXCHANGE_RATE = 5  # the Hamming score that a gain in exact match may cost, as a multiple of it
 _LEAST_COST = 0.005  # in Hamming score; below it the two answers hardly differ
 
@@ -35,15 +33,14 @@ class Decoding:
         self, model: JointModel, rows: Rows, lists: Sequence[VectorList], *, balanced: bool
     ) -> tuple[float, str, JointModel]:
         """Return the held-out score, the decoding, and the model with any rules that it needs."""
-        if balanced or self.scoring in _DECODINGS:
-            ways = ["marginal"] if balanced else _DECODINGS[self.scoring]
-            return *max((self._score(self._answers(model, way)), way) for way in ways), model
+        if balanced or self.scoring == "hamming_score":
+            return self._score(self._answers(model, "marginal")), "marginal", model
         joint = self._answers(model, "joint")
         # The chain's marginals are slow to sum. The blend's are at hand, and nearly the same.
-        if self._gains_next_to_nothing(joint, self._answers_of_blend()):
+        if self.scoring == "sub_exact_match" or self._prefers(self._answers_of_blend(), joint):
             with_rules = replace(model, rules=find_rules(rows, lists))
             marginal = self._answers(with_rules, "marginal")
-            if self._gains_next_to_nothing(joint, marginal):
+            if self._prefers(marginal, joint):
                 return self._score(marginal), "marginal", with_rules
         return self._score(joint), "joint", model
 
@@ -63,8 +60,13 @@ class Decoding:
         truth = np.where(self.validation.Y == GAP, np.nan, self.validation.Y)
         return SCORERS[self.scoring].metric(truth, Y, sample_weight=self.validation.weights)
 
-    def _gains_next_to_nothing(self, joint: Codes, marginal: Codes) -> bool:
-        """Tell whether joint answers cost far more Hamming score than they gain in exact match."""
+    def _prefers(self, marginal: Codes, joint: Codes) -> bool:
+        """Tell whether the marginal answers suit `scoring` better.
+
+        For exact match they do if the joint ones cost far more Hamming score than they gain.
+        """
+        if self.scoring == "sub_exact_match":
+            return self._score(marginal) >= self._score(joint)
         rows = self.validation
         is_joint_right = (joint == rows.Y) | (rows.Y == GAP)
         is_marginal_right = (marginal == rows.Y) | (rows.Y == GAP)

@@ -1,8 +1,9 @@
 """`SLEMClassifierCV`: its options and methods. It only wires the stages of a fit together."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -87,6 +88,9 @@ class SLEMClassifierCV(MultiTargetClassifier):
     """
 
     _rules = tuning_rules(BY_NAME)
+    # So that a Pipeline passes `given` on under metadata routing too.
+    __metadata_request__predict: ClassVar = {"given": True}
+    __metadata_request__predict_proba: ClassVar = {"given": True}
 
     def __init__(
         self,
@@ -135,10 +139,12 @@ class SLEMClassifierCV(MultiTargetClassifier):
         blend = fit_blend(learners, stacked, task.rows)
         chain, trials = fit_chain(rows, folds, stacked.log_p, vectors, rng)
 
-        shares = rows.prior if self.class_weight else np.ones(rows.layout.width)
+        model = JointModel(blend, chain, shares=np.ones(rows.layout.width))
+        if self.class_weight:
+            model = replace(model, shares=self._filled(model, X, rows, rng).prior)
         decoding = Decoding(trials, rows[validation_rows(folds)], self.scoring)
         self.best_score_, self.decoding_, self._model = decoding.choose(
-            JointModel(blend, chain, shares), rows, vectors, balanced=bool(self.class_weight)
+            model, rows, vectors, balanced=bool(self.class_weight)
         )
         self._ranges = Ranges.of(task.columns, len(rows))
         self._describe_chain()
@@ -159,6 +165,12 @@ class SLEMClassifierCV(MultiTargetClassifier):
             return X[[0, 0]], Rows.of(Y[[0, 0]])
         require_tuning_memory(self._targets.class_counts, min(len(Y), MOST_VALIDATION_ROWS))
         return X, Rows.of(Y, weights, subjects)
+
+    def _filled(self, model: JointModel, X: Features, rows: Rows, rng: np.random.Generator) -> Rows:
+        """Fill the gaps by draws, since the known labels need not have the true class shares."""
+        uniforms = rng.random((len(rows), 1, rows.Y.shape[1]))
+        (Y,) = in_row_blocks(model.draw, X, rows.Y, uniforms, n_jobs=self.n_jobs)
+        return replace(rows, Y=Y[:, 0])
 
     def _describe_chain(self) -> None:
         self.groups_ = sorted(tuple(sorted(group.tolist())) for group in self._model.chain.groups)

@@ -2,12 +2,15 @@
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from slem._core.dependence import deal
 from slem._core.exceptions import DependenceWarning
+from slem._core.labels import GAP
 from slem._core.types import Codes
 from slem.tuning._rows import Rows
 
@@ -58,3 +61,18 @@ def _are_enough(validation: Rows, n_folds: int) -> bool:
 def validation_rows(folds: Sequence[Fold]) -> Codes:
     """List the validation rows of all the folds, in the order of their out-of-fold scores."""
     return np.concatenate([fold.validation for fold in folds])
+
+
+def validation_labels(rows: Rows, folds: Sequence[Fold]) -> Rows:
+    """Return the validation rows to fit to. A class that a fold's training rows lack counts once.
+
+    Its other labels become gaps. No learner could have found them, so a fault that occurred in one
+    long episode would make every learner look useless for its target.
+    """
+    parts = []
+    for fold in folds:
+        Y = rows.Y[fold.validation]
+        for y, seen in zip(Y.T, rows.Y[fold.train].T, strict=True):
+            y[~np.isin(y, seen) & pd.Index(y).duplicated()] = GAP
+        parts.append(Y)
+    return replace(rows[validation_rows(folds)], Y=np.vstack(parts))

@@ -40,8 +40,8 @@ class Layout:
         return np.flatnonzero(self.spread(is_chosen))
 
     def split(self, A: Matrix) -> list[Matrix]:
-        """Cut (..., s) into one array a target."""
-        return np.split(A, self.starts[1:], axis=-1)
+        """Cut (..., s) into one array a target. Any further columns are left out."""
+        return np.split(A[..., : self.width], self.starts[1:], axis=-1)
 
     def sums(self, A: NDArray) -> Matrix:
         """Add up each target's block: (..., s) to (..., q)."""

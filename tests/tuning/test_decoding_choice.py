@@ -5,6 +5,7 @@ import pytest
 
 from slem import SLEMClassifierCV, hamming_score
 from slem.datasets import make_mdc
+from slem.tuning._layout import Layout
 from slem.tuning._legal import best_legal, find_rules
 from slem.tuning._rows import Rows
 
@@ -32,6 +33,22 @@ def test_a_hierarchy_among_them_stays_legal(many_targets):
     assert np.mean((fine > 0) != coarse) > 0.3
     fine, coarse = model.predict(X).T[-2:]
     assert ((fine > 0) == coarse).all()
+
+
+def test_a_hierarchy_stays_legal_for_sub_exact_match():
+    rng = np.random.default_rng(0)
+    fine = rng.integers(9, size=600)
+    X = rng.normal(size=(600, 3)) + np.outer(fine, [0.3, 0, 0])
+    Y = np.column_stack([fine, fine % 3, rng.integers(2, size=600)])
+    model = SLEMClassifierCV(scoring="sub_exact_match", random_state=0).fit(X, Y)
+    fine, coarse, _ = model.predict(X).T
+    assert model.decoding_ == "marginal"
+    assert (fine % 3 == coarse).all()
+
+
+def test_the_columns_of_common_vectors_are_no_classes_of_the_last_target():
+    blocks = Layout([2, 3]).split(np.arange(9))
+    assert [block.tolist() for block in blocks] == [[0, 1], [2, 3, 4]]
 
 
 def test_the_best_legal_answer_by_hand():

@@ -180,3 +180,50 @@ def test_on_free_text_it_beats_a_plain_pipeline_and_knows_how_often_it_is_right(
     likeliest = p[:, 0] > np.quantile(p, 0.75)
     is_right = (np.asarray(best) == np.asarray(Y_test)).all(axis=1)
     assert p[likeliest].mean() == pytest.approx(is_right[likeliest].mean(), abs=0.06)
+
+
+def test_a_class_that_occurs_in_one_episode_is_learned():
+    X, _ = make_mdc(600, n_features=4, random_state=0)
+    fault = np.arange(600) // 30 == 14
+    X[fault, 0] += 10
+    Y = np.column_stack([X[:, 1:] > 0, fault])
+    predicted = model().fit(X, Y, groups=np.arange(600) // 60).predict(X + 0.01)
+    assert (predicted[:, -1] == fault).all()
+
+
+@pytest.mark.parametrize("seed", [0, 3])
+def test_a_question_that_one_site_asked_is_learned(seed):
+    X, new = np.random.default_rng(seed).normal(size=(2, 600, 4))
+    Y = (X[:, :2] > 0).astype(float)
+    Y[100:, 1] = np.nan
+    fitted = SLEMClassifierCV(missing_targets="keep", random_state=seed)
+    fitted.fit(X, Y, groups=np.arange(600) // 100)
+    assert np.mean(fitted.predict(new)[:, 1] == (new[:, 1] > 0)) > 0.9
+
+
+def test_balancing_leaves_an_even_target_even_where_one_class_skips_the_question():
+    rng = np.random.default_rng(0)
+    first = rng.random(1400) < 0.5
+    second = first ^ (rng.random(1400) < 0.1)
+    X = rng.normal(size=(1400, 3)) + np.outer(second, [0.8, 0, 0])
+    Y = np.column_stack([first, second]).astype(float)
+    Y[~first & (rng.random(1400) < 0.9), 1] = np.nan
+    balanced = model(learners=["linear"], missing_targets="keep", class_weight="balanced")
+    assert balanced.fit(X, Y).predict(X)[:, 1].mean() == pytest.approx(0.5, abs=0.1)
+
+
+def test_a_pipeline_passes_given_labels_on_under_metadata_routing():
+    X, Y = load_penguins(return_X_y=True)
+    given = {"island": "Dream"}
+    with sklearn.config_context(enable_metadata_routing=True):
+        fitted = pipeline(learners=["linear"]).fit(X, Y)
+        assert (fitted.predict(X, given=given)["island"] == "Dream").all()
+        assert fitted.predict_proba(X, given=given)[1][:, 1] == pytest.approx(1)
+
+
+def test_one_target_takes_no_other_targets_labels_as_given():
+    X, Y = load_penguins(return_X_y=True)
+    Y = Y.iloc[0] == Y
+    for y, given in [(Y["sex"], Y[["island"]]), (Y[["sex"]], Y["island"])]:
+        with pytest.raises(ValueError, match="given has the column 'island'"):
+            model(learners=["linear"]).fit(X, y).predict(X, given=given)
