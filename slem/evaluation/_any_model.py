@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import product
 from typing import Any, Self
 
+import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.metaestimators import available_if
 
@@ -11,6 +12,24 @@ from slem._core.base import MultiTargetClassifier
 from slem._core.labels import Targets, aligned_codes, as_table
 from slem._core.members import group_arguments, options_naming_classes, parts_of
 from slem._core.types import Codes, Features, Labels
+from slem._preprocessing import TablePreprocessor
+
+
+def needs_raw_table(model: Any) -> bool:
+    """Tell whether a model prepares the table itself, or picks its columns by position.
+
+    Preprocessing would hide a column's name from the first, and move the columns under the second.
+    """
+    if isinstance(model, MultiTargetClassifier):
+        return False
+    picks = [pick for columns in _selectors(model) for pick in np.ravel(columns)]
+    by_position = any(not (isinstance(pick, str) or callable(pick)) for pick in picks)
+    return by_position or any(isinstance(part, TablePreprocessor) for part in parts_of(model))
+
+
+def _selectors(model: Any) -> list[Any]:
+    """List the columns that each `ColumnTransformer` in a model asks for."""
+    return [cols for part in parts_of(model) for *_, cols in getattr(part, "transformers", ())]
 
 
 def fit_and_predict(
@@ -54,12 +73,11 @@ def _namings(model: Any, X: Features) -> list[bool]:
     """List whether to rename the features, in the order in which to try."""
     if not hasattr(X, "columns") or isinstance(model, MultiTargetClassifier):
         return [False]
-    parts = parts_of(model)
-    selectors = [columns for part in parts for *_, columns in getattr(part, "transformers", ())]
-    if any(getattr(selector, "pattern", None) for selector in selectors):
+    if any(getattr(selector, "pattern", None) for selector in _selectors(model)):
         return [False]  # under new names, a pattern would silently pick other columns
     # LightGBM prints its refusal as well as raising it. So it is spared the first try, unless a
     # transformer may pick its columns by their names.
+    parts = parts_of(model)
     loud = any(type(part).__module__.startswith("lightgbm") for part in parts)
     if loud and not any(hasattr(part, "transform") for part in parts):
         return [True, False]

@@ -94,11 +94,13 @@ def _contents(value: Any) -> Any:
         case _ if hasattr(type(value), "cache_info"):  # from functools.cache
             return [value.__wrapped__]
         case pd.DataFrame():
-            return [column for _, column in value.items()], value.index.to_numpy()
+            columns = value.reset_index(drop=True).items()  # the index counts once
+            return [column for _, column in columns], value.index.to_numpy()
         case pd.Series():
             categories = list(getattr(value.dtype, "categories", ()))
             ordered = getattr(value.dtype, "ordered", None)
-            return value.name, str(value.dtype), categories, ordered, value.to_numpy()
+            cells = value.index.to_numpy(), value.to_numpy()
+            return value.name, str(value.dtype), categories, ordered, cells
     return None
 
 

@@ -47,7 +47,8 @@ def compare(
         More metrics: from a name to a `metric(Y_true, Y_pred)`, a `scorer(model, X, Y)` or the name
         of one of scikit-learn's scorers. More must be better, so negate a loss.
     preprocess : bool, default=True
-        Fit `make_preprocessor` on each fold's training rows. A sparse X is never preprocessed.
+        Fit `make_preprocessor` on each fold's training rows. That is never done for a sparse X,
+        nor for a model that has its own `make_preprocessor` or picks columns by position.
     random_state : int, default=0
         Seeds the folds. In fold f, each seed that a model leaves unset is `random_state + f`.
     cache : folder or None, default=None

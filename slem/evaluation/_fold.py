@@ -13,10 +13,11 @@ from sklearn.metrics import get_scorer
 
 from slem._core.exceptions import ComparisonWarning
 from slem._core.frames import take_rows
+from slem._core.labels import as_table
 from slem._core.options import unset_seeds
 from slem._core.types import Codes, Features, Labels
 from slem._preprocessing import make_preprocessor
-from slem.evaluation._any_model import fit_and_predict
+from slem.evaluation._any_model import fit_and_predict, needs_raw_table
 from slem.evaluation._results import COLUMNS, METRICS
 from slem.evaluation._watch import watch
 from slem.metrics import SCORERS
@@ -53,13 +54,15 @@ def attempt(job: Job) -> dict[str, Any]:
 def _scores(job: Job) -> dict[str, float]:
     X, Y, groups = (take_rows(table, job.train) for table in (job.X, job.Y, job.groups))
     X_test, Y_test = take_rows(job.X, job.test), take_rows(job.Y, job.test)
-    if job.preprocess and not sparse.issparse(X):
+    if job.preprocess and not (sparse.issparse(X) or needs_raw_table(job.model)):
         preprocessor = make_preprocessor().fit(X)  # the test rows have no say
         X, X_test = preprocessor.transform(X), preprocessor.transform(X_test)
     model = clone(job.model).set_params(**dict.fromkeys(unset_seeds(job.model), job.seed))
     fitted, predicted = fit_and_predict(model, X, Y, groups, X_test, Y_test)
     scores = {name: SCORERS[name].metric(Y_test, predicted) for name in METRICS}
-    return scores | _extra_scores(job.scoring, fitted, X_test, Y_test, predicted)
+    labelled = np.flatnonzero(as_table(Y_test)[0].notna().any(axis=1))
+    judged = (take_rows(table, labelled) for table in (X_test, Y_test, predicted))
+    return scores | _extra_scores(job.scoring, fitted, *judged)
 
 
 def _extra_scores(

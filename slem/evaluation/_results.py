@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from slem._core.exceptions import ComparisonWarning, LeftOutWarning
 from slem._core.options import PROPER_FRACTION
+from slem._core.spelling import repeated
 from slem._core.types import Matrix
 from slem.metrics import SCORERS
 
@@ -31,6 +32,8 @@ def check_table(results: Any, metrics: Any = None, alpha: float = 0.05) -> list[
     keys = LABELS[:3]
     if not isinstance(results, pd.DataFrame) or not set(keys) <= set(results) or results.empty:
         raise ValueError(f"results must be a table as compare returns it, with columns {keys}.")
+    if results[keys].isna().any(axis=None):
+        raise ValueError(f"results has a gap in {keys}. pandas reads a name such as 'None' as one.")
     known = [name for name in results.select_dtypes("number") if name not in LABELS + SIZES]
     metrics = METRICS if metrics is None else _as_list(metrics)
     for metric in metrics:
@@ -103,8 +106,7 @@ def contests(results: pd.DataFrame, models: Sequence[str], metric: str) -> Itera
 def _contest(dataset: Any, rows: list[Any], models: list[str]) -> Contest:
     folds = sorted({row.fold for row in rows})
     sizes = {(r.fold, r.n_train, r.n_test) for r in rows if pd.notna(r.n_train + r.n_test)}
-    searched = {str(row.held_out_together) in _FOUND_BY_SEARCH for row in rows}
-    are_alike = len(sizes) == len({fold for fold, _, _ in sizes}) and len(searched) == 1
+    are_alike = _have_the_same_folds(rows, sizes)
     scores, reasons = np.full((len(folds), len(models)), np.nan), []
     for column, name in zip(scores.T, models, strict=True):
         own = sorted((row for row in rows if row.model == name), key=lambda row: row.fold)
@@ -115,6 +117,18 @@ def _contest(dataset: Any, rows: list[Any], models: list[str]) -> Contest:
         else:
             column[:] = [row.score for row in own]
     return Contest(dataset, pd.DataFrame(scores, folds, models), left_out(reasons), sizes)
+
+
+def _have_the_same_folds(rows: list[Any], sizes: set[tuple[Any, int, int]]) -> bool:
+    """Tell whether each fold was cut in one way, as far as that is on record."""
+    cuts = {
+        (row.fold, row.held_out_together, row.held_out_together == "own folds" or str(row.seed))
+        for row in rows
+        if isinstance(row.held_out_together, str)
+    }
+    searched = {str(row.held_out_together) in _FOUND_BY_SEARCH for row in rows}
+    folds_on_record = ([fold for fold, *_ in records] for records in (sizes, cuts))
+    return len(searched) == 1 and not any(map(repeated, folds_on_record))
 
 
 def _shortfall(rows: list[Any], dataset: Any, n_folds: int) -> str:

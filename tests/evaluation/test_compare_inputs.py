@@ -16,7 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import Bunch
 
-from slem import SCORERS, SLEMClassifierCV
+from slem import SCORERS, SLEMClassifierCV, make_preprocessor
 from slem.baselines import BinaryRelevance
 from slem.datasets import make_mdc
 from slem.evaluation import compare, t_tests
@@ -75,6 +75,17 @@ def test_a_step_before_lightgbm_can_pick_columns_by_a_pattern():
     results = run(make_pipeline(select, library("lightgbm")), (table, Y))
     expected = run(library("lightgbm"), (table[["x"]], Y))
     pd.testing.assert_frame_equal(results[METRICS], expected[METRICS])
+
+
+@pytest.mark.parametrize(
+    "prepare",
+    [make_preprocessor({"refund": "ignore"}), make_column_transformer(("passthrough", [1]))],
+)
+def test_a_model_that_prepares_its_own_columns_gets_the_table_as_it_is(prepare):
+    table = pd.DataFrame({"refund": np.where(Y[:, 1], "paid", None), "x": X[:, 0], "z": X[:, 1]})
+    model = make_pipeline(prepare, LogisticRegression())
+    expected = cross_val_score(model, table, Y[:, 1], cv=FOLDS)
+    np.testing.assert_allclose(run(model, (table, Y[:, 1]))["exact_match"], expected)
 
 
 def test_a_failure_is_not_hidden_by_a_pattern_that_misses_the_new_names():
@@ -227,6 +238,13 @@ def test_a_scorer_sees_the_users_classes_when_the_model_got_numbers():
         return np.mean(likeliest == model.predict(X)["count"])
 
     assert run(library("forest"), (X, MIXED), scoring={"s": scorer})["s"].tolist() == [1] * 3
+
+
+@pytest.mark.parametrize("gap", ["", None])
+def test_an_extra_metric_judges_no_row_without_a_label(gap):
+    model = SLEMClassifierCV(learners=["linear"], missing_targets="keep")
+    results = run(model, (X, MIXED["word"].mask(X[:, 0] > 0.5, gap)), scoring="accuracy")
+    np.testing.assert_allclose(results["accuracy"], results["exact_match"])
 
 
 def test_a_metric_that_fails_spoils_no_other():

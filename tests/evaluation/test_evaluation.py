@@ -215,6 +215,7 @@ def test_the_cache_sees_edits_to_a_users_class_and_to_what_it_calls(tmp_path):
         ("{'a': [1]}", "{'a': [2]}", "G['a'][0]"),
         ("Box(1)", "Box(2)", "G.get()"),
         ("pd.DataFrame({'a': [1]})", "pd.DataFrame({'a': [2]})", "G['a'][0]"),
+        ("pd.Series([1, 2], ['a', 'b'])", "pd.Series([1, 2], ['b', 'a'])", "G['a']"),
         ("module(1)", "module(2)", "G.value"),
         ("functools.partial(max, 1)", "functools.partial(max, 2)", "G(0)"),
         ("functools.cache(lambda: 1)", "functools.cache(lambda: 2)", "G()"),

@@ -208,12 +208,24 @@ def test_one_failed_fold_takes_its_data_set_out_of_every_rank():
         (lambda r: r.drop(index=[3, 4, 5]), "m1 was not run on set 0"),
         (lambda r: r.assign(n_train=9, n_test=r.index // 3 + 1), "different folds"),
         (lambda r: r.assign(held_out_together=r["model"].map({"m1": "runs"})), "different folds"),
+        (lambda r: r.assign(held_out_together=["groups"] + ["nothing"] * 11), "different folds"),
+        (lambda r: r.assign(held_out_together="nothing", seed=r.index), "different folds"),
     ],
 )
 def test_folds_that_cannot_be_paired_get_no_verdict(change, reason):
     test = t_tests(change(study(2, 2)), "m0").query("dataset == 'set 0'").iloc[0]
     assert test["outcome"] == "no verdict"
     assert reason in test["reason"]
+
+
+def test_a_name_that_pandas_read_as_a_gap_is_refused():
+    with pytest.raises(ValueError, match="such as 'None'"):
+        t_tests(study(2, 2).replace("m1", np.nan), "m0")
+
+
+def test_a_data_sets_own_folds_are_paired_whatever_the_seeds():
+    results = study(2, 2).assign(held_out_together="own folds", seed=range(12))
+    assert (t_tests(results, "m0", corrected=False)["reason"] == "").all()
 
 
 @pytest.mark.filterwarnings("ignore:Left out of")
