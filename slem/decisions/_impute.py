@@ -3,7 +3,6 @@
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator
 
 from slem._core.features import check_features
@@ -46,6 +45,9 @@ def impute(X: Features, Y: Labels, n: int = 20, *, random_state: Seed = None) ->
     ----------
     S. van Buuren, *Flexible Imputation of Missing Data*, second edition, CRC Press, 2018.
     """
+    if hasattr(Y, "name") and hasattr(Y, "to_frame"):  # a Series, of pandas or polars
+        tables = impute(X, Y.to_frame("y"), n, random_state=random_state)
+        return [table["y"].rename(Y.name) for table in tables]
     COUNT.check("n", n)
     SEED.check("random_state", random_state)
     refuse_other_order(X=X, Y=Y)
@@ -55,10 +57,7 @@ def impute(X: Features, Y: Labels, n: int = 20, *, random_state: Seed = None) ->
     rng = generator(random_state)
     features = feature_columns(_checked_features(X, m), rng)
     equations = _ChainedEquations(features, targets.encode_partial(Y, m, what="Y"))
-    tables = [targets.decode(equations.complete(rng), like=Y) for _ in range(n)]
-    if isinstance(Y, pd.Series):
-        return [pd.Series(labels, Y.index, Y.dtype, Y.name) for labels in tables]
-    return tables
+    return [targets.decode(equations.complete(rng), like=Y) for _ in range(n)]
 
 
 def _checked_features(X: Features, m: int) -> Features:

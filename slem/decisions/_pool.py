@@ -5,6 +5,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
+from slem._core.frames import as_pandas
+
 _COVERAGE = 0.95
 
 
@@ -52,7 +54,7 @@ def pool(estimates: ArrayLike, variances: ArrayLike) -> pd.DataFrame:
 
 def _checked(estimates: ArrayLike, variances: ArrayLike) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return both as tables with the same columns, matched by name if they have the same names."""
-    Q, U = pd.DataFrame(estimates).astype(float), pd.DataFrame(variances).astype(float)
+    Q, U = (pd.DataFrame(as_pandas(table)).astype(float) for table in (estimates, variances))
     if Q.shape != U.shape or len(Q) < 2:
         raise ValueError(
             "estimates and variances need the same shape, with a row for each of two or more "
