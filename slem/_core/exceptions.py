@@ -30,7 +30,7 @@ class ComparisonWarning(SLEMWarning):
 
 
 class NoPromiseWarning(SLEMWarning):
-    """`Triage` can promise nothing for a target, and so leaves all its answers to a person."""
+    """`Triage` can promise nothing for a target, or for most rows, and leaves them to a person."""
 
 
 class SlowFitWarning(SLEMWarning):

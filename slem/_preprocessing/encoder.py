@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from slem._core.spelling import is_blank
 from slem._core.types import Mask
 
 MISSING = "<missing>"
@@ -22,6 +23,11 @@ class Encoder:
     def endings(self) -> list[str]:
         """Return what follows the column's name in the name of each output."""
         return []
+
+    def cells(self, column: pd.Series) -> Any:
+        """Return an array of the cells as they are understood, with NaN for each gap."""
+        is_gap = [isinstance(cell, str) and is_blank(cell.strip()) for cell in column]
+        return column.mask(is_gap).array
 
     def unknown(self, column: pd.Series) -> Mask:
         """Mark the gaps, and the cells that are like nothing in training."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import tzinfo
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -59,6 +59,9 @@ class Numbers(Encoder):
 
     def endings(self) -> list[str]:
         return ["", *self._extras(np.empty(0))]
+
+    def cells(self, column: pd.Series) -> Any:
+        return column.array if has_numbers(column) else self.read(column)
 
     def unknown(self, column: pd.Series) -> Mask:
         return np.isnan(self.read(column))

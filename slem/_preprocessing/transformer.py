@@ -124,11 +124,17 @@ class TablePreprocessor(Stamped, TransformerMixin, BaseEstimator):
         """Return the scaled numbers, the one-hot columns, the cycles and gaps, then the words."""
         return self._transform(X, ready={})
 
+    def read_cells(self, X: Features) -> pd.DataFrame:
+        """Return the columns in use by their names in `fit`, with gaps as NaN and numbers read."""
+        return self._by_column(X, lambda j, column: self._encoders[j].cells(column))
+
     def unknown_cells(self, X: Features) -> pd.DataFrame:
         """Mark each gap, unseen category and text with no known word, in the columns in use."""
-        columns = self._match(table := _as_table(X))
-        marks = _for_each(columns, lambda j, column: self._encoders[j].unknown(column))
-        return pd.DataFrame({self._names[j]: mark for j, mark in marks.items()}, table.index)
+        return self._by_column(X, lambda j, column: self._encoders[j].unknown(column))
+
+    def _by_column(self, X: Features, job: Callable[[int, pd.Series], Any]) -> pd.DataFrame:
+        found = _for_each(self._match(table := _as_table(X)), job)
+        return pd.DataFrame({self._names[j]: cells for j, cells in found.items()}, table.index)
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
         """Name the output's columns: `column=category`, `column=<missing>`, `column:word`."""

@@ -1,5 +1,6 @@
 """Ask any fitted classifier for probabilities, and give labels back in the form of its own."""
 
+import inspect
 from typing import Any
 
 import numpy as np
@@ -62,8 +63,9 @@ class FittedModel:
     """A fitted classifier or pipeline, slem's or not, with each target's classes numbered."""
 
     def __init__(self, model: BaseEstimator) -> None:
-        self.model = getattr(model, "best_estimator_", model)  # a search passes on no `given`
-        *self._transformers, classifier = _steps(model)
+        *steps, classifier = _steps(model)
+        self.model, self.classifier = model, classifier
+        self._transformers = [step for step in steps if hasattr(step, "transform")]  # no sampler
         self.name = type(classifier).__name__
         if not hasattr(model, "predict_proba"):
             raise TypeError(
@@ -78,13 +80,16 @@ class FittedModel:
         # Only slem's classifiers remember their rows, and their targets' names, types and order.
         own: Targets | None = getattr(classifier, "_targets", None)
         self.training_rows: TrainingRows | None = getattr(classifier, "_training_rows", None)
-        self.takes_given = own is not None
         self.targets = own or _targets_with(classes, flat=flat)
+
+    def _transformed(self, X: Features) -> Features:
+        for transformer in self._transformers:
+            X = transformer.transform(X)
+        return X
 
     def features(self, X: Features) -> Features:
         """Return what the classifier gets for X, as finite numbers: an array or a CSR matrix."""
-        for transformer in self._transformers:
-            X = transformer.transform(X)
+        X = self._transformed(X)
         if sparse.issparse(X):
             return sparse.csr_matrix(X, dtype=float)
         table = pd.DataFrame(as_pandas(X)).infer_objects()
@@ -98,10 +103,14 @@ class FittedModel:
 
     def probabilities(self, X: Features, given: Labels = None) -> list[Matrix]:
         """Return an array (n, K) for each target, whose columns are its classes in sorted order."""
-        if given is not None and not self.takes_given:
-            raise TypeError(f"{self.name} cannot use given labels. SLEMClassifierCV can.")
         refuse_other_order(X=X, given=given)
-        answer = self.model.predict_proba(X, **({} if given is None else {"given": given}))
+        if given is None:
+            answer = self.model.predict_proba(X)
+        elif "given" in inspect.signature(self.classifier.predict_proba).parameters:
+            # A search would not pass it on.
+            answer = self.classifier.predict_proba(self._transformed(X), given=given)
+        else:
+            raise TypeError(f"{self.name} cannot use given labels. SLEMClassifierCV can.")
         parts = answer if isinstance(answer, list | tuple) else [answer]
         arrays = [np.asarray(part, dtype=float) for part in parts]
         widths = [p.shape[1:] for p in arrays]

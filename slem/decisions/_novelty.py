@@ -1,5 +1,6 @@
 """Tell the rows that are unlike all the checked rows, of which the promise says nothing."""
 
+import warnings
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Self
@@ -8,7 +9,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from slem._core.cells import MANY
+from slem._core.exceptions import NoPromiseWarning
 from slem._core.frames import as_pandas
+from slem._core.spelling import listing
 from slem._core.types import Features, Mask
 from slem._preprocessing import TablePreprocessor
 
@@ -20,8 +24,8 @@ _MARGIN = 0.25  # of a feature's range; rows from the same source seldom pass it
 class CheckedRows:
     """What the checked rows had in each column, before any preprocessing.
 
-    slem's preprocessor says which columns it reads, and which categories and words it knows. For
-    any other model, the checked rows' own values stand in.
+    slem's preprocessor says which columns it uses, what their cells mean, and which categories and
+    words it knows. For any other model, the checked rows' own values stand in.
     """
 
     names: list[Hashable]
@@ -32,52 +36,53 @@ class CheckedRows:
     @classmethod
     def of(cls, X: Features, labelled: Mask, preprocessor: TablePreprocessor | None) -> Self:
         """Describe the labelled rows of X."""
-        table = _as_table(X, list(preprocessor.kinds_) if preprocessor else None)
+        table = preprocessor.read_cells(X) if preprocessor else _as_table(X)
+        kinds = preprocessor.kinds_ if preprocessor else {}
         filled, ranges, categories = [], {}, {}
         for name, column in table[labelled].items():
-            kind = preprocessor.kinds_[name] if preprocessor else _plain_kind(column)
-            if kind != "ignore" and _is_empty(column).mean() < _OFTEN:
+            kind = kinds[name] if isinstance(kinds.get(name), str) else _plain_kind(column)
+            if _is_empty(column).mean() < _OFTEN:
                 filled.append(name)
             if kind == "number":
                 low, high = _numbers(column).min(), _numbers(column).max()
-                if low < high:
-                    ranges[name] = low - _MARGIN * (high - low), high + _MARGIN * (high - low)
+                ranges[name] = low - _MARGIN * (high - low), high + _MARGIN * (high - low)
             elif kind == "category" and not preprocessor:
                 categories[name] = pd.Index(column.astype(str).unique())
         return cls(list(table.columns), filled, ranges, categories)
 
-    def are_unlike(self, X: Features, preprocessor: TablePreprocessor | None) -> Mask:
-        """Mark the rows that lack a feature, or hold an unknown value or a far one."""
-        table = _as_table(X, self.names)
-        marks = [np.zeros(len(table), dtype=bool)]
-        marks += [_is_empty(table[name]) for name in self.filled]
+    def unlike(self, X: Features, preprocessor: TablePreprocessor | None) -> dict[Hashable, Mask]:
+        """Mark, in each column, the cells that are missing, unknown or far."""
+        table = preprocessor.read_cells(X) if preprocessor else self._matched(_as_table(X))
+        marks = {name: np.zeros(len(table), dtype=bool) for name in table}
+        for name in self.filled:
+            marks[name] |= _is_empty(table[name])
         if preprocessor:
             for name, is_unknown in preprocessor.unknown_cells(X).items():
-                marks.append(is_unknown.to_numpy() & ~_is_empty(table[name]))
+                marks[name] |= is_unknown.to_numpy() & ~_is_empty(table[name])
         for name, known in self.categories.items():
-            marks.append(~table[name].astype(str).isin(known).to_numpy())
+            marks[name] |= ~table[name].astype(str).isin(known).to_numpy()
         for name, (low, high) in self.ranges.items():
             numbers = _numbers(table[name]).to_numpy()
-            marks.append((numbers < low) | (numbers > high))
-        return np.asarray(np.any(marks, axis=0))
+            marks[name] |= (numbers < low) | (numbers > high)
+        return marks
+
+    def _matched(self, table: pd.DataFrame) -> pd.DataFrame:
+        by_name = isinstance(self.names[0], str) and isinstance(table.columns[0], str)
+        return table.reindex(columns=self.names) if by_name else table.set_axis(self.names, axis=1)
 
 
-def _as_table(X: Features, names: list[Hashable] | None) -> pd.DataFrame:
-    """Return X with these columns. A sparse row is only its largest size, or a gap if empty."""
+def _as_table(X: Features) -> pd.DataFrame:
+    """A sparse row is only its largest size, or a gap if it is empty."""
     if sparse.issparse(X):
         sizes = abs(sparse.csr_matrix(X)).max(axis=1).toarray()
         return pd.DataFrame(np.where(sizes > 0, sizes, np.nan))
-    table = pd.DataFrame(as_pandas(X)).infer_objects()
-    if names is None:
-        return table
-    by_name = isinstance(names[0], str) and isinstance(table.columns[0], str)
-    return table.reindex(columns=names) if by_name else table.set_axis(names, axis=1)
+    return pd.DataFrame(as_pandas(X)).infer_objects()
 
 
 def _plain_kind(column: pd.Series) -> str:
-    """Tell numbers, categories and the rest, in which a new value is common."""
-    if column.dtype.kind in "fiu":
-        return "number"
+    """Tell numbers, dates, categories and the rest, in which a new value is common."""
+    if column.dtype.kind in "fiuM":
+        return "date" if column.dtype.kind == "M" else "number"
     # The share of rows whose value occurs once is the chance of a new one (Good and Turing).
     n_once = np.sum(column.astype(str).value_counts() == 1)
     return "category" if n_once < _OFTEN * len(column) else "text"
@@ -92,3 +97,15 @@ def _is_empty(column: pd.Series) -> Mask:
 
 def _numbers(column: pd.Series) -> pd.Series:
     return pd.to_numeric(column, errors="coerce").astype(float)
+
+
+def warn_if_most_are_deferred(marks: dict[Hashable, Mask]) -> None:
+    """Name the columns that send most rows to a person, such as a date that is read as a number."""
+    names = [name for name, rows in marks.items() if rows.sum() > max(MANY, len(rows) / 2)]
+    if names:
+        warnings.warn(
+            f"Most rows go to a person, since their {listing(names)} is missing, new to the model "
+            "or beyond the checked rows' range. If it will always be so, leave that column out.",
+            NoPromiseWarning,
+            stacklevel=4,
+        )

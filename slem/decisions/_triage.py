@@ -20,7 +20,7 @@ from slem._core.rows import check_groups, refuse_other_order
 from slem._core.stamp import Stamped
 from slem._core.types import Codes, Features, Labels, Mask, Matrix
 from slem.decisions._models import FittedModel, fitted_clone
-from slem.decisions._novelty import CheckedRows
+from slem.decisions._novelty import CheckedRows, warn_if_most_are_deferred
 from slem.decisions._thresholds import Candidates, fallback_procedure, shortfall
 
 _Folds = list[tuple[Codes, Codes]]
@@ -155,7 +155,9 @@ class Triage(Stamped, BaseEstimator):
         if self.per == "row":
             scores = scores.prod(axis=1, keepdims=True)
         if self._checked is not None:
-            scores[self._checked.are_unlike(X, model.preprocessor)] = -np.inf
+            unlike = self._checked.unlike(X, model.preprocessor)
+            warn_if_most_are_deferred(unlike)
+            scores[np.any(list(unlike.values()), axis=0)] = -np.inf
         return Y, scores
 
     def _marks(self, model: FittedModel, X: Features, y: Labels) -> _Marks:

@@ -18,6 +18,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from slem import SLEMClassifier, SLEMClassifierCV, make_preprocessor
+from slem.baselines import BinaryRelevance
 from slem.decisions import Triage, least_cost
 
 # Two targets that are plain from x, but for a toss-up at x = 0.
@@ -87,6 +88,19 @@ def test_a_data_frame_keeps_its_index_names_and_kinds(typed, per, frozen):
 def test_given_reaches_the_classifier_inside_a_search(typed):
     answer = least_cost(typed[0], pd.DataFrame({"x": [0.0, 0.0]}), {}, given={"count": [0, 1]})
     assert answer["level"].tolist() == ["low", "high"]
+
+
+def test_given_reaches_a_search_inside_a_pipeline(typed):
+    model = make_pipeline(make_preprocessor(), GridSearchCV(tuned(), {}, cv=KFold(2)))
+    model.fit(X, typed[1])
+    answer = least_cost(model, pd.DataFrame({"x": [0.0, 0.0]}), {}, given={"count": [0, 1]})
+    assert answer["level"].tolist() == ["low", "high"]
+
+
+def test_a_baseline_says_that_it_takes_no_given():
+    model = BinaryRelevance(GaussianNB()).fit(X, CODES)
+    with pytest.raises(TypeError, match="BinaryRelevance cannot use given labels"):
+        least_cost(model, X, {}, given={0: 1})
 
 
 def test_polars_labels_and_sparse_features():

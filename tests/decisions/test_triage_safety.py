@@ -18,7 +18,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
-from slem import SLEMClassifierCV, make_preprocessor
+from slem import NoPromiseWarning, SLEMClassifierCV, make_preprocessor
 from slem.baselines import BinaryRelevance
 from slem.datasets import make_mdc
 from slem.decisions import Triage, least_cost
@@ -201,12 +201,43 @@ def test_a_row_unlike_the_checked_rows_goes_to_a_person(forms, change, is_deferr
     assert deferred[50:].mean() < 0.1
 
 
+@pytest.mark.parametrize("form", ["{:.1f} mm", "${:,.2f}", "{:.1f}%"])
+def test_rows_are_judged_as_the_preprocessor_reads_them(forms, form):
+    _, X, y = forms
+
+    def written(table):
+        bonus = table["bonus"].astype(object).fillna("?")
+        return table.assign(age=table["age"].map(form.format), bonus=bonus)
+
+    model = make_pipeline(make_preprocessor({"id": "ignore"}), logistic(0.01))
+    model.fit(written(X[:200]), y[:200])
+    triage = Triage(model).fit(written(X[200:]).rename(columns=str.upper), y[200:])
+    new = pd.concat([X[:50].assign(age=5000), X[50:100]])
+    deferred = pd.isna(triage.predict(written(new).rename(columns=str.title)))
+    assert deferred[:50].all()
+    assert deferred[50:].mean() < 0.1
+
+
+def test_a_column_that_never_varied_has_a_range_too(forms):
+    _, X, y = forms
+    triage = Triage(LogisticRegression(), cv=3).fit(X[["size"]].assign(dose=1), y)
+    assert pd.notna(triage.predict(X[["size"]].assign(dose=1))).mean() > 0.9
+    assert pd.isna(triage.predict(X[["size"]].assign(dose=9999))).all()
+
+
+def test_a_column_that_defers_most_rows_is_named(forms):
+    triage, X, _ = forms
+    with pytest.warns(NoPromiseWarning, match="Most rows .* 'ward' is"):
+        triage.predict(X.assign(ward=["north"] * 300 + ["east"] * 100))
+
+
 def test_without_slems_preprocessor_too(forms):
     _, X, y = forms
     one_hot = OneHotEncoder(handle_unknown="ignore")
     prepare = make_column_transformer((one_hot, ["ward"]), ("passthrough", ["size"]))
+    X = X.assign(day=pd.Timestamp("2024-01-31"))
     triage = Triage(make_pipeline(prepare, LogisticRegression()), cv=3).fit(X, y)
-    assert pd.notna(triage.predict(X)).mean() > 0.9
+    assert pd.notna(triage.predict(X.assign(day=pd.Timestamp("2024-02-01")))).mean() > 0.9
     for change in ({"ward": "north"}, {"size": 9}):
         assert pd.isna(triage.predict(X.assign(**change))).all()
 
