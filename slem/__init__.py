@@ -24,7 +24,7 @@ from slem.metrics import SCORERS, exact_match, hamming_score, sub_exact_match
 from slem.pursuit import lomp
 from slem.tuning import SLEMClassifierCV
 
-__version__ = "0.3.1"
+__version__ = "0.3.2"
 
 __all__ = [
     "SCORERS",

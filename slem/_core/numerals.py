@@ -67,11 +67,13 @@ class Notation(NamedTuple):
     unclear: bool = False  # a cell such as 1.200 has two readings, and the caller chose neither
     assumed: bool = False  # nor does another cell of the column settle it
     gaps: Sequence[str] = ()  # the words that became NaN, with "" if blanks stand beside them
+    is_stored: bool = False  # as numbers in a workbook, which may show 0.06 as 6%
 
     def conflict(self, later: "Notation") -> str | None:
         """Say why the numbers of a later table cannot be set beside these, if they cannot."""
         units = self.unit + later.unit  # a sum of money may go without its sign
-        if self.unit != later.unit and not _CURRENCY.fullmatch(units):
+        is_shown = units == "%" and (self.is_stored or later.is_stored)
+        if self.unit != later.unit and not (is_shown or _CURRENCY.fullmatch(units)):
             return (
                 f"had the unit {self.unit!r} in fit, and now {later.unit!r}. Write both files "
                 "alike, or convert the numbers and clear the table's attrs."
@@ -108,7 +110,13 @@ class Quantity(NamedTuple):
     """A cell taken apart: ``($1,200.00)`` has the number ``-1,200.00`` and the unit ``$``."""
 
     number: str
-    unit: str
+    written_unit: str
+
+    @property
+    def unit(self) -> str:
+        """One spelling for 1 day and 2 days, though not for m and ms."""
+        unit = self.written_unit
+        return unit.removesuffix("s") if len(_CURRENCY.sub("", unit)) > 2 else unit
 
 
 def is_number(cell: str) -> bool:
@@ -129,8 +137,7 @@ def as_quantity(cell: str) -> Quantity | None:
     after, attached = match["after"], not (match["space"] or match["before"])
     if after and (number.endswith(".") or not _is_unit(after, attached)):  # 1. White is a label
         return None
-    singular = after.removesuffix("s") if len(after) > 2 else after  # 1 day, 2 days; not m, ms
-    return Quantity(number, (match["before"] or "") + singular)
+    return Quantity(number, (match["before"] or "") + after)
 
 
 def _in_ascii(cell: str) -> str:
@@ -178,12 +185,14 @@ class Numerals:
         self._numbers: dict[str, str] = {}  # by cell, without the unit
         self._units: dict[str, str] = {}  # of the cells that have one
         self._words: list[str] = []
+        self.written_unit = ""
         for cell in self.cells.texts:
             if _PLAIN.fullmatch(cell):
                 self._numbers[cell] = cell
             elif quantity := as_quantity(cell):
                 self._numbers[cell] = quantity.number
                 self._units |= {cell: quantity.unit} if quantity.unit else {}
+                self.written_unit = self.written_unit or quantity.written_unit
             else:
                 self._words.append(cell)
 

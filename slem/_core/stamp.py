@@ -8,7 +8,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-FORMAT = 4
+FORMAT = 5
 _STAMP = "_slem_format"
 _MIGRATIONS = "slem._released"
 

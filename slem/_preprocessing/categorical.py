@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from slem._core.numerals import Notation, notation_of, readings
+from slem._core.numerals import Notation, as_quantity, notation_of, readings
 from slem._core.spelling import fold, is_blank, is_code, listing, look_alikes, means_no_number, trim
 from slem._preprocessing.encoder import MISSING, Encoder
 
@@ -26,6 +26,12 @@ def _spell(value: object) -> str:
         value = int(value)  # a gap in its column turns 2 into 2.0
     text = str(value).strip()
     return MISSING if is_blank(text) else text
+
+
+def _may_have(name: str, unit: str) -> bool:
+    """Tell whether a number that was written with this unit, if any, could be that category."""
+    quantity = as_quantity(name)
+    return not unit or not quantity or quantity.unit in ("", unit)
 
 
 @dataclass
@@ -84,17 +90,19 @@ class Categories(Encoder):
     def _places(self, column: pd.Series) -> NDArray[np.intp]:
         """Return the position of each row's category."""
         codes, values = pd.factorize(column)
-        names = [self._name(value) for value in values]
+        notation = notation_of(column)
+        names = [self._name(value, notation.unit if notation else "") for value in values]
         is_numeric = column.dtype.kind in "fiu" and column.hasnans
-        names.append(self._name_of_nan(notation_of(column)) if is_numeric else MISSING)
+        names.append(self._name_of_nan(notation) if is_numeric else MISSING)
         return np.array([self._exact.get(name, _UNSEEN) for name in names])[codes]
 
-    def _name(self, value: Any) -> str:
+    def _name(self, value: Any, unit: str) -> str:
         """Spell a value as training did. Another file may have read "1.10" as the number 1.1."""
         if isinstance(value, str) and value in self._exact:
             return value
         if isinstance(value, Real | np.bool_) and value in self._by_number:
-            return self._only(self._by_number[value], f"number {value}")
+            names = [name for name in self._by_number[value] if _may_have(name, unit)]
+            return self._only(names or [f"{value} {unit}"], f"number {value}")
         name = _spell(value)
         return name if name in self._exact else self._by_case.get(fold(trim(name)), name)
 

@@ -9,8 +9,9 @@ from scipy import sparse
 from sklearn import config_context
 from sklearn.base import clone
 
+from slem._core.numerals import notation_of
 from slem._preprocessing.encoder import Encoder
-from slem._preprocessing.numeric import has_dates, has_numbers
+from slem._preprocessing.numeric import Numbers, has_dates, has_numbers
 
 
 @dataclass
@@ -20,9 +21,13 @@ class Custom(Encoder):
     transformer: Any
     takes_series: bool = True
     width: int = 0
+    numbers: Numbers | None = None  # reads a later column, if the training column held numbers
+    is_text: bool = False
 
     def fit_transform(self, column: pd.Series, y: object) -> Any:
         """Fit a clone. Return its answer for the training rows, which may be cross-fitted."""
+        self.numbers = Numbers(notation=notation_of(column)) if has_numbers(column) else None
+        self.is_text = pd.api.types.infer_dtype(column.astype(object)) == "string"
         # A vectoriser takes a series of texts, and most others a table. Nothing in a pipeline or a
         # function says which, but one that needs a table fails on a series, and not the reverse.
         try:
@@ -32,6 +37,18 @@ class Custom(Encoder):
             return self._fit(column, y)
 
     def transform(self, column: pd.Series) -> Any:
+        """Give the transformer the kind of cells that it was fitted on."""
+        if self.numbers:
+            numbers = self.numbers.read(column)  # which refuses another unit
+            if not has_numbers(column):
+                column = pd.Series(numbers, column.index, name=column.name)
+        elif self.is_text and has_numbers(column):
+            if column.count():
+                raise ValueError(
+                    "held text in fit, and now holds numbers. Read it as text, by naming it in "
+                    "load's categorical=[...]."
+                )
+            column = column.astype(object)
         return self._call(self.transformer.transform, column)
 
     def endings(self) -> list[str]:
@@ -48,8 +65,8 @@ class Custom(Encoder):
 
     def _call(self, method: Any, column: pd.Series, *arguments: object) -> Any:
         given: Any = column if self.takes_series else column.to_frame()
-        is_text = column.isna().all() or not (has_numbers(column) or has_dates(column))
-        if self.takes_series and is_text:
+        may_be_text = column.isna().all() or not (has_numbers(column) or has_dates(column))
+        if self.takes_series and may_be_text and not self.numbers:
             given = column.astype(object).where(column.notna(), "")
         with config_context(transform_output="default"):
             output = method(given, *arguments)

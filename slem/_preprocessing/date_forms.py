@@ -49,8 +49,8 @@ _WEEKDAY = re.compile(r"^(?:mon|tues?|wed(?:nes)?|thur?s?|fri|sat(?:ur)?|sun)(?:
 _TIME = re.compile(
     r"(?:^|T|,? (?:at |um |à |@ )?)(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)"
     r"(?::(?P<second>[0-5]\d(?:\.\d+)?))?(?: ?(?P<half>[aApP])\.? ?[mM]\b\.?| Uhr)?"
-    r"(?: ?(?:GMT|UTC)? ?(?P<sign>[+-])(?P<hours>[01]?\d)(?::?(?P<minutes>\d\d))?(?: \([\w ]+\))?"
-    r"| ?(?P<zone>[A-Z]\w+/[\w/]+|UTC|MSK|[A-Z]{0,4}[TZ])\b)?"
+    r"(?: ?(?P<utc>GMT|UTC)? ?(?P<sign>[+-])(?P<hours>[01]?\d)(?::?(?P<minutes>\d\d))?"
+    r"(?: \([\w ]+\))?| ?(?P<zone>[A-Z]\w+/[\w/]+|UTC|MSK|[A-Z]{0,4}[TZ])\b)?"
 )
 _SHORT_YEARS = {year % 100: year for year in range(1970, 2040)}  # those that leave no doubt
 _DOTTED = re.compile(r"\d\d\.\d\d\.\d\d|\d\d?\. ?\d\d?\. ?\d{4}")  # by custom, the day is first
@@ -181,11 +181,11 @@ def _take_apart(cell: str) -> _Written | None:
             time = datetime.fromisoformat(cell)
             instant = time.replace(tzinfo=time.tzinfo or UTC).timestamp()
             return _Written(cell, {"day": instant, "month": instant}, "UTC" if time.tzinfo else "")
-    text, elapsed, zone = unicodedata.normalize("NFKC", cell), 0.0, ""
+    text, elapsed, zone = " ".join(unicodedata.normalize("NFKC", cell).split()), 0.0, ""
     if clock := _TIME.search(text):
         text = text[: clock.start()] + text[clock.end() :]
         elapsed, zone = _time_of_day(clock)
-        is_span = clock["sign"] == "-" and not clock["second"]  # 9:00-12:00
+        is_span = clock["sign"] == "-" and not (clock["second"] or clock["utc"])  # 9:00-12:00
         if not text and not is_span:
             return _Written(cell, {"day": elapsed, "month": elapsed}, zone, only_time=True)
     text = _WEEKDAY.sub("", text).strip(" ,")

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
+from slem._core.numerals import Notation, notation_of
 from slem._core.spelling import fold
 from slem._preprocessing.encoder import MISSING, Encoder
 
@@ -41,6 +42,9 @@ def count_words(cell: str) -> int:
 
 def _split(column: pd.Series) -> list[list[str]]:
     """List the words of each cell. A gap has none."""
+    if column.dtype.kind == "f":  # a reader took a few texts, such as "911 operator", for numbers
+        unit = (notation_of(column) or Notation()).unit
+        column = column.map(lambda number: f"{number:.15g} {unit}", na_action="ignore")
     cells = zip(column, column.isna(), strict=True)
     return [[] if gap else _word_pattern().findall(fold(str(cell))) for cell, gap in cells]
 

@@ -57,7 +57,7 @@ def from_format_2(estimator: Any) -> None:
 
 @singledispatch
 def from_format_3(estimator: Any) -> None:
-    """Give an estimator of format 3 today's fields."""
+    """Give an estimator of format 3 the fields of format 4. Those that 5 adds have defaults."""
 
 
 def migrate(estimator: Any, stamp: int) -> None:

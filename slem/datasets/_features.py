@@ -32,9 +32,12 @@ def type_features(
     untyped = [] if table.is_typed else [name for name in names if name not in categorical]
     found = ((name, Numerals(cells[name])) for name in untyped)
     numeric = {name: n for name, n in found if n.are_numbers() or not cells[name].count()}
-    # Neither a workbook's stored numbers nor what may be ticked options prove a decimal mark.
-    written = [n for name, n in numeric.items() if name not in table.computed and not n.ticks()]
-    marks = {mark for numerals in written for mark in numerals.marks}
+    # A workbook's stored fractions have no decimal mark, whatever the text beside them has.
+    stored = {name for name in numeric if any(map(table.stored.get, numeric[name].cells.texts))}
+    spelt = {name: cells[name].map(lambda cell: table.stored.get(cell, cell)) for name in stored}
+    numeric |= {name: Numerals(column) for name, column in spelt.items()}
+    # What may be ticked options proves no decimal mark.
+    marks = {mark for n in numeric.values() if not n.ticks() for mark in n.marks}
     # A spreadsheet separates by semicolons where the comma is the decimal mark.
     comma_is_decimal = "," in marks or (table.separator == ";" and not marks)
     usual = next(iter(marks)) if len(marks) == 1 else ""
@@ -43,32 +46,33 @@ def type_features(
 
     # A column that stays text gets an empty notation, which tells the preprocessor so.
     notations = {name: Notation() for name in untyped if name not in numeric}
+    units: dict[str, str] = {}
     faults = []
     for name, numerals in numeric.items():
-        mark = "." if name in table.computed else decimal
-        if doubt := numerals.doubt(mark, comma_is_decimal):
+        as_read = spelt.get(name, cells[name])
+        if doubt := numerals.doubt(decimal, comma_is_decimal):
             if not new_rows:
-                faults.append(_describe(doubt, cells[name]))
+                faults.append(_describe(doubt, cells[name], as_read))
             continue
         try:
-            numbers, notation = numerals.read(mark, usual, bare_point)
+            numbers, notation = numerals.read(decimal, usual, bare_point)
         except Unreadable as error:
-            faults.append(_describe(error, cells[name]))
+            faults.append(_describe(error, cells[name], as_read))
             continue
         columns[name] = gaps.mask(numbers, notation.unit)
-        if notation.unit or name not in table.computed:  # a stored 0.06 may be shown as 6%
-            notations[name] = notation
+        notations[name] = notation._replace(is_stored=name in stored)
+        units |= {name: numerals.written_unit} if notation.unit else {}
 
     X = pd.DataFrame(columns, index=cells.index)
-    if units := {name: notation.unit for name, notation in notations.items() if notation.unit}:
+    if units:
         X.attrs["units"] = units
     record(X, notations)
     return X, faults
 
 
-def _describe(error: Unreadable, column: pd.Series) -> str:
-    place = first_place(column == error.cell)
+def _describe(error: Unreadable, column: pd.Series, as_read: pd.Series) -> str:
+    at = as_read == error.cell
     return (
-        f"column {column.name!r} has {listing([error.cell])} on {place}, {error.reason}. If the "
-        f"column holds categories, pass categorical=[{column.name!r}]."
+        f"column {column.name!r} has {listing(column[at][:1])} on {first_place(at)}, "
+        f"{error.reason}. If the column holds categories, pass categorical=[{column.name!r}]."
     )

@@ -101,8 +101,7 @@ def load(
     """
     one_of("error", "drop", "keep").check("missing_targets", missing_targets)
     (NONE | whole_number(0)).check("skip_rows", skip_rows)
-    if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.', ',' or None, not {decimal!r}.")
+    (one_of(".", ",") | NONE).check("decimal", decimal)
     # Path.expanduser would raise on a file called ~draft.csv.
     path = Path(os.path.expanduser(path))  # noqa: PTH111
     names = None if targets is None else _as_names(targets, "targets")

@@ -23,6 +23,7 @@ TOTAL = re.compile(
     r"((grand )?tota(ls?|le|al)|sum(me|ma)?|mean|average|(ins)?gesamt|итого|合計|合计):?",
     re.IGNORECASE,
 )
+RATINGS = {"average", "mean"}  # which are answers too
 SUBTOTALS = {"Subtotal", "subtotal", "SUBTOTAL", "Sub-total", "Sub Total"}
 LAST_ROWS = 3  # in which a summary may stand, besides the first
 FEWEST_SUMMED = 5  # rows, below which one may be the sum of the others by chance
@@ -83,11 +84,19 @@ def refuse_named_total(cells: pd.DataFrame, categorical: list[str]) -> None:
     suspects = [cells.head(1), cells.tail(LAST_ROWS), cells[cells.isin(SUBTOTALS).any(axis=1)]]
     for line, row in pd.concat(suspects).iterrows():
         for name, cell in row.drop(categorical).dropna().items():
+            if cell.lower() in RATINGS and _may_be_data(row, cells.drop(line)):
+                continue
             if cell in SUBTOTALS or (TOTAL.fullmatch(cell) and (cells[name] == cell).sum() == 1):
                 raise ValueError(
                     f"{cells.index.name} {line} has {cell!r} in column {name!r}, so it looks like "
                     f"a row of totals. Remove it, or pass categorical=[{name!r}] if it is data."
                 )
+
+
+def _may_be_data(row: pd.Series, others: pd.DataFrame) -> bool:
+    """Tell whether a row has too few others to sum up, or shares a word with some of them."""
+    words = [name for name, cell in row.dropna().items() if not as_quantity(cell)]
+    return len(others) < FEWEST_SUMMED or bool((others[words] == row[words]).any(axis=None))
 
 
 def refuse_summaries(X: pd.DataFrame) -> None:

@@ -25,7 +25,8 @@ class Table:
     folds: Folds | None = None
     is_typed: bool = True  # False if the file declares no types, so that every cell is text
     separator: str = ""
-    computed: set[str] = field(default_factory=set)  # a workbook's columns with stored fractions
+    # Each fraction that a workbook stores as a number, from its text to a form without a mark.
+    stored: dict[str, str] = field(default_factory=dict)
 
 
 def first_place(marks: pd.Series) -> str:

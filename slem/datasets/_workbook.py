@@ -5,6 +5,7 @@ import unicodedata
 import zipfile
 from collections.abc import Sequence
 from datetime import timedelta
+from decimal import Decimal
 from itertools import islice
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
@@ -40,22 +41,16 @@ def read_workbook(
     last_row, last_column = found.end or (0, 0)
     require_table(last_row + 1, last_column + 1, TEXT_CELL)
     grid = found.to_python(skip_empty_area=False)
+    filled = [number for number, row in enumerate(grid, 1) if any(map(_as_text, row))]
     # A merged cell is stored at its top, and stands for each of its rows.
     for (top, left), (bottom, _) in found.merged_cell_ranges or ():
         for row in grid[top + 1 : bottom + 1]:
             row[left : left + 1] = grid[top][left : left + 1]
-    texts = ((number, list(map(_as_text, row))) for number, row in enumerate(grid, 1))
-    rows = {number: row for number, row in texts if any(row)}
+    rows = {number: list(map(_as_text, grid[number - 1])) for number in filled}
     _, header = find_header({"": dict(islice(rows.items(), HEADER_WITHIN))}, targets, "row")
     cells = tabulate(rows, header, targets, skip_rows, "row")
-    fractions = {
-        _as_text(value)
-        for row in grid[header:]
-        for value in row
-        if isinstance(value, float) and not value.is_integer()
-    }
-    computed = set(cells.columns[cells.isin(fractions).any()])
-    return Table(cells, is_typed=False, computed=computed)
+    fractions = {v for row in grid for v in row if isinstance(v, float) and not v.is_integer()}
+    return Table(cells, is_typed=False, stored={_as_text(v): _without_mark(v) for v in fractions})
 
 
 def _choose(
@@ -94,3 +89,9 @@ def _as_text(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.0f}" if value.is_integer() else f"{value:.{_DIGITS}g}"
     return unicodedata.normalize("NFC", str(value).strip())
+
+
+def _without_mark(fraction: float) -> str:
+    """Write 1.234 as 1234e-3, which is the same number under either decimal mark."""
+    sign, digits, exponent = Decimal(_as_text(fraction)).as_tuple()
+    return f"{'-' * sign}{''.join(map(str, digits))}e{exponent:+}"

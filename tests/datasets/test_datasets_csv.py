@@ -138,6 +138,7 @@ REFUSED = {
     "workbook": (zipped(), "damaged.*workbook"),
     "cut in the last cell": (CLEAN[:-3], "'fema', which looks truncated"),
     "summary row": (CLEAN + "1,2,Total,all,all\n", "line 5 has 'Total' in column 'site'"),
+    "named average": (CLEAN + BODY + "28,3093,Average,all,all\n", "line 8 has 'Average'"),
     "subtotal": (CLEAN + "1,2,Subtotal,a,b\n" + BODY * 2, "line 5 has 'Subtotal'"),
     "sums": (CLEAN + BODY + "170.2,18560,all,all,all\n", "line 8 holds the totals"),
     "averages": (CLEAN + BODY + "28.37,3093.3,all,all,all\n", "line 8 holds the .*averages"),
@@ -193,6 +194,10 @@ def test_prose_with_commas_and_line_breaks_swallows_no_rows(read):
 )
 def test_a_row_of_data_may_lie_at_the_mean(read, rows):
     assert len(read("a,b,y\n" + "".join(f"{row},k\n" for row in rows), "y").data) == len(rows)
+
+
+def test_a_row_that_shares_its_other_words_may_be_rated_average(read):
+    assert len(read(CLEAN + BODY + "28,3093,Average,Gentoo,male\n", "sex").data) == 7
 
 
 def test_a_class_may_be_called_total(read):

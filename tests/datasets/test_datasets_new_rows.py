@@ -3,10 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import KFold
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 
 from slem import SLEMClassifier, make_preprocessor
+from slem._core.matrices import as_array
 from slem.datasets import load
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -37,6 +40,8 @@ LATER = {
     "codes like exponents": (["1e3", "2E1", "a7f", "b2c", "c3d"], ["1e3", "2E1"]),
     "money": (["$10", "$1,200", *WORDS], ["$1,200", "$10"]),
     "percentages": (["7%", "1.1%", *WORDS], ["7%", "1.1%"]),
+    "one number in two units": (["1 month", "1 year", "2 years", *WORDS], ["1 year"]),
+    "a rating called Average": (["Good", "Average", "Poor"], ["Good", "Poor", "Average"]),
     "None as a category": (["1.10", "None", *WORDS], ["None", "1.10"]),
     "None beside blanks": (["None", "1", *WORDS, ""], ["None", "1"]),
     "blanks beside None": (["None", "1", *WORDS, ""], ["", "1"]),
@@ -180,3 +185,50 @@ def test_an_editors_quotes_and_dashes_make_no_new_category(read):
     prepare = make_preprocessor().fit(read(["Don't know", "18-24"] * 8).data)
     found = prepare.transform(read(["18–24", "Don’t know"]).data)
     assert found.filter(like="plan=").to_numpy().tolist() == [[1, 0], [0, 1]]
+
+
+TITLES = ["911 dispatcher", "police dispatcher", "police officer", "nurse"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind", "cell"),
+    [
+        (["6 months", "1 year", "2 years"], "category", "1 month"),
+        (TITLES, "text", "911 dispatcher"),
+        (TITLES, CountVectorizer(), ""),
+        (["1.5", "2.5"], StandardScaler(), "NA"),
+        (["1.5", "2.5"], FunctionTransformer(np.log1p), ""),
+    ],
+)
+def test_a_row_alone_is_prepared_as_it_is_beside_others(read, cells, kind, cell):
+    prepare = make_preprocessor({"plan": kind}).fit(read(cells * 8, ["y"]).data)
+    alone, among = (as_array(prepare.transform(read(c).data)) for c in ([cell], [cell, *cells]))
+    np.testing.assert_array_equal(alone, among[:1])
+
+
+def test_a_transformer_of_text_is_not_given_numbers(read):
+    training = read(["1", "2", "3+"] * 8, ["y"]).data
+    prepare = make_preprocessor({"plan": OneHotEncoder(sparse_output=False)}).fit(training)
+    with pytest.raises(ValueError, match=r"held text in fit.*categorical="):
+        prepare.transform(read(["2"]).data)
+    assert prepare.transform(read(["2"], categorical="plan").data).iloc[0, 1:].tolist() == [0, 1, 0]
+
+
+def test_a_transformer_is_not_given_another_unit(read):
+    prepare = make_preprocessor({"plan": StandardScaler()}).fit(read(["39 mm", "45 mm"]).data)
+    with pytest.raises(ValueError, match="had the unit 'mm'"):
+        prepare.transform(read(["3.9 cm"]).data)
+
+
+def test_a_column_of_na_is_as_empty_as_one_of_blanks(read):
+    prepare = make_preprocessor().fit(read(["NA"] * 30).data)
+    assert prepare.transform(read(["3.2", "4.5"]).data)["plan"].tolist() == [0, 0]
+
+
+def test_one_column_of_text_may_hold_a_semicolon(tmp_path):
+    (tmp_path / "new.csv").write_text("title\nnurse; staff\n")
+    assert load(tmp_path / "new.csv", []).data["title"].tolist() == ["nurse; staff"]
+
+
+def test_a_unit_is_shown_as_it_is_written(read):
+    assert read(["3 m/s", "4.5 m/s"]).data.attrs["units"] == {"plan": "m/s"}

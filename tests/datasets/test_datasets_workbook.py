@@ -76,6 +76,27 @@ def test_a_percentage_is_the_same_stored_or_written(save, tmp_path):
     assert prepare.transform(later)["rate"].tolist() == [0.5]
 
 
+def test_text_beside_stored_fractions_has_its_own_decimal_mark(save):
+    path = save(birds=[*BIRDS, ["1.200", "a"], ["1,234", "b"], [-1.5e-7, "a"]])
+    for mark, written in {",": [1200, 1.234], ".": [1.2, 1234]}.items():
+        found = load(path, "kind", decimal=mark).data["mass"]
+        assert found.tolist() == [3.125, 4.25, *written, -1.5e-7]
+    with pytest.raises(ValueError, match=r"'1\.200' on row 4.*decimal="):
+        load(path, "kind")
+
+
+def test_stored_fractions_lack_the_unit_that_training_had(save, tmp_path):
+    (tmp_path / "bills.csv").write_text("bill,kind\n39 mm,a\n45 mm,b\n")
+    prepare = make_preprocessor().fit(load(tmp_path / "bills.csv", "kind").data)
+    with pytest.raises(ValueError, match="had the unit 'mm'"):
+        prepare.transform(load(save(new=[["bill"], [3.9]]), []).data)
+
+
+def test_a_header_may_be_merged_over_two_rows(save):
+    path = save(birds=[BIRDS[0], [None, None], *BIRDS[1:]], merge="B1:B2")
+    assert load(path, "kind").target["kind"].tolist() == ["a", "b"]
+
+
 def test_the_sheet_is_the_only_one_that_fits_or_the_one_named(save):
     assert len(load(save(notes=[["Read me"]], birds=BIRDS), "kind").data) == 2
     assert len(load(save(old=BIRDS[:2], birds=BIRDS, hidden=["old"]), "kind").data) == 2
@@ -92,6 +113,7 @@ def test_the_sheet_is_the_only_one_that_fits_or_the_one_named(save):
     [
         ([], "is empty"),
         ([*BIRDS, ["heavy", "a"]], "'heavy' on row 4"),
+        ([*BIRDS, ["4 kg", "a"]], "'3.125' on row 2, beside '4 kg'"),
         ([*BIRDS, [7.375, "Total"]], "row 4 has 'Total'"),
         ([BIRDS[0], ["How heavy?", "Which kind?"], *BIRDS[1:]], "row 2 .*skip_rows=1"),
         ([BIRDS[0], ["3.750", "a"], ["4.200", "b"]], "'3.750' on row 2.*decimal="),

@@ -58,6 +58,7 @@ def test_a_line_can_read_the_calendar(column, y):
         "%Y年%m月%d日 %H:%M",
         "%b %d, %Y at %I:%M\u202f%p",
         "%a %b %d %H:%M:%S PST %Y",
+        "%a %b %e %H:%M:%S %Y",
         "%B %d, %Y",
         "%A, %B %d, %Y",
         "%a %d %b %Y",
@@ -219,3 +220,8 @@ def test_codes_that_resemble_dates_stay_categories(values):
 def test_dates_in_an_unknown_form_are_refused(form):
     with pytest.raises(ValueError, match=r"no date in a known form.*to_datetime"):
         prepared(HOURS[:12].dt.strftime(form))
+
+
+def test_times_west_of_greenwich_are_times():
+    found = prepared(pd.Series(["09:00 GMT-5", "15:00 GMT", "18:00 GMT+0"]))
+    assert found.iloc[:, 0].tolist() == pytest.approx([0, 0.25, 1])
