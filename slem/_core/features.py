@@ -1,4 +1,4 @@
-"""Check a user's features."""
+"""Check a user's features, and make numbers of them."""
 
 from numbers import Number
 from typing import Any
@@ -23,6 +23,21 @@ def check_features(estimator: Any, X: Features, *, reset: bool) -> Features:
     )
     _refuse_non_finite(checked, X.columns if isinstance(X, pd.DataFrame) else None)
     return _tidy(checked) if sparse.issparse(checked) else checked
+
+
+def as_numbers(X: Features) -> Features:
+    """Turn any table into finite numbers, roughly: enough to tell which rows are alike."""
+    if sparse.issparse(X):
+        X = sparse.csr_matrix(X, dtype=float, copy=True)
+        X.data = np.nan_to_num(X.data)
+        return X
+    columns = [
+        column.to_numpy(float, na_value=np.nan)
+        if pd.api.types.is_numeric_dtype(column)
+        else column.astype(str).factorize(sort=True)[0]
+        for _, column in pd.DataFrame(as_pandas(X)).infer_objects().items()
+    ]
+    return np.nan_to_num(np.array(columns, dtype=float).T)
 
 
 def _tidy(X: Sparse) -> Sparse:

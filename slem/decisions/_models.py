@@ -6,15 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from pandas.api.types import is_numeric_dtype
-from scipy import sparse
 from sklearn.base import BaseEstimator, clone
 from sklearn.exceptions import NotFittedError
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 
 from slem._core.dependence.overlap import TrainingRows
-from slem._core.frames import as_pandas, is_polars
+from slem._core.frames import is_polars
 from slem._core.labels import GAP, Targets
 from slem._core.members import group_arguments
 from slem._core.rows import refuse_other_order
@@ -82,18 +80,11 @@ class FittedModel:
         self.training_rows: TrainingRows | None = getattr(classifier, "_training_rows", None)
         self.targets = own or _targets_with(classes, flat=flat)
 
-    def _transformed(self, X: Features) -> Features:
+    def features(self, X: Features) -> Features:
+        """Return what the classifier gets for X."""
         for transformer in self._transformers:
             X = transformer.transform(X)
         return X
-
-    def features(self, X: Features) -> Features:
-        """Return what the classifier gets for X, as finite numbers: an array or a CSR matrix."""
-        X = self._transformed(X)
-        if sparse.issparse(X):
-            return sparse.csr_matrix(X, dtype=float)
-        table = pd.DataFrame(as_pandas(X)).infer_objects()
-        return np.nan_to_num(np.column_stack([_as_numbers(column) for _, column in table.items()]))
 
     @property
     def preprocessor(self) -> TablePreprocessor | None:
@@ -108,7 +99,7 @@ class FittedModel:
             answer = self.model.predict_proba(X)
         elif "given" in inspect.signature(self.classifier.predict_proba).parameters:
             # A search would not pass it on.
-            answer = self.classifier.predict_proba(self._transformed(X), given=given)
+            answer = self.classifier.predict_proba(self.features(X), given=given)
         else:
             raise TypeError(f"{self.name} cannot use given labels. SLEMClassifierCV can.")
         parts = answer if isinstance(answer, list | tuple) else [answer]
@@ -148,9 +139,3 @@ class FittedModel:
 def _rows_sum_to_one(p: Matrix) -> bool:
     totals = p @ np.ones(p.shape[1])
     return bool((np.abs(totals - 1) <= _SUM_TOLERANCE).all())
-
-
-def _as_numbers(column: pd.Series) -> Matrix:
-    if is_numeric_dtype(column):
-        return np.asarray(column.to_numpy(float, na_value=np.nan))
-    return np.asarray(column.astype(str).factorize()[0], dtype=float)

@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from slem._core.dependence import deal, find_dependence
 from slem._core.exceptions import ExtrapolationWarning, NoPromiseWarning
+from slem._core.features import as_numbers
 from slem._core.frames import take_rows
 from slem._core.labels import GAP, Targets, as_table
 from slem._core.options import NONE, PROPER_FRACTION, check_options, one_of, whole_number
@@ -115,7 +116,7 @@ class Triage(Stamped, BaseEstimator):
         subjects = None if groups is None else check_groups(groups, len(as_table(y)[0]))
         self.model_ = fitted_clone(self.model, X, y, subjects) if self.cv else deepcopy(self.model)
         model = FittedModel(self.model_)
-        features = model.features(X)
+        features = as_numbers(model.features(X))
         Y = model.targets.encode_partial(y, features.shape[0], what="y", allow_unseen=True)
         if not self.cv:
             _refuse_seen_rows(model, features, Y, subjects)

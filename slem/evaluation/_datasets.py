@@ -2,16 +2,16 @@
 
 import warnings
 from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
-from pandas.api.types import is_numeric_dtype
 from scipy import sparse
 from sklearn.model_selection import GroupKFold, KFold, PredefinedSplit
 
 from slem._core.dependence import deal, find_dependence
 from slem._core.exceptions import SLEMWarning
+from slem._core.features import as_numbers
 from slem._core.frames import as_pandas
 from slem._core.labels import Targets, _as_array
 from slem._core.options import whole_number
@@ -96,23 +96,18 @@ def _as_problem(dataset: Any, n_folds: int, seed: int) -> Problem:
 
 def _default_folds(X: Features, Y: Codes, n_folds: int, seed: int) -> tuple[Folds, str]:
     """Shuffle the rows into folds, but keep together those that depend on each other."""
-    groups, kind = find_dependence(_as_numbers(X), Y)
+    # All the rows are prepared here, but only to steer the folds, which repeat any warning. A model
+    # may bring its own way to read a table that the preprocessor refuses.
+    with (
+        suppress(TypeError, ValueError),
+        warnings.catch_warnings(action="ignore", category=SLEMWarning),
+    ):
+        X = make_preprocessor().fit_transform(X)
+    groups, kind = find_dependence(as_numbers(X), Y)
     if kind == "nothing":
         return list(KFold(n_folds, shuffle=True, random_state=seed).split(X)), kind
     fold_of_row = deal(groups, Y, n_folds, np.random.default_rng(seed))
     return list(PredefinedSplit(fold_of_row).split()), kind
-
-
-def _as_numbers(X: Features) -> Features:
-    """Turn all the rows into numbers. They only steer the folds, and no model sees them."""
-    if sparse.issparse(X):
-        return sparse.csr_matrix((np.nan_to_num(X.data), X.indices, X.indptr), X.shape, copy=True)
-    try:
-        with warnings.catch_warnings(action="ignore", category=SLEMWarning):  # each fold has them
-            return make_preprocessor().fit_transform(X)
-    except (TypeError, ValueError):  # a model may bring its own way to read such a table
-        columns = (c if is_numeric_dtype(c) else c.astype(str) for _, c in pd.DataFrame(X).items())
-        return np.column_stack([pd.factorize(column, sort=True)[0] for column in columns])
 
 
 def _check_folds(folds: Folds, n_rows: int, groups: Codes | None) -> None:
