@@ -14,7 +14,7 @@ class LeftOutWarning(SLEMWarning):
 
 
 class DependenceWarning(SLEMWarning):
-    """One of the user's groups holds most of the rows, so held-out scores rest on few others."""
+    """Rows that are held out together leave too few others to judge a model or a target by."""
 
 
 class LostLabelsWarning(SLEMWarning):

@@ -294,10 +294,10 @@ class Targets:
         """
         y = as_pandas(y)
         names = list(self.columns)
-        by_name = self.named or isinstance(names[0], str) or isinstance(y, Mapping)
+        by_name = self.named or isinstance(y, Mapping)
         if isinstance(y, Mapping):
             y = _from_dict(y, n_rows, what)
-        if isinstance(y, pd.Series) and (y.name in names or (by_name and isinstance(y.name, str))):
+        if isinstance(y, pd.Series) and y.name in names:
             y = y.to_frame()
         is_frame = isinstance(y, pd.DataFrame)
         table = y if is_frame and y.shape[1] == 0 else as_table(y, what)[0]

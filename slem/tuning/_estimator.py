@@ -21,7 +21,12 @@ from slem.tuning._blend import fit_blend
 from slem.tuning._chain.common_vectors import list_vectors, with_vector_targets
 from slem.tuning._chain.fitting import fit_chain
 from slem.tuning._decoding import Decoding
-from slem.tuning._folds import MOST_VALIDATION_ROWS, deal_folds, validation_rows
+from slem.tuning._folds import (
+    MOST_VALIDATION_ROWS,
+    deal_folds,
+    validation_rows,
+    warn_of_single_episodes,
+)
 from slem.tuning._learners import BY_NAME, make_learners
 from slem.tuning._learners.base import Learner, Task
 from slem.tuning._learners.each_target import SEEDS
@@ -129,6 +134,7 @@ class SLEMClassifierCV(MultiTargetClassifier):
         X, rows = self._check(X, y, sample_weight, groups)
         rng = generator(self.random_state)
         folds = deal_folds(rows, rng)
+        warn_of_single_episodes(rows, folds, self._targets.columns)
         vectors = list_vectors(rows)
         classes = self._targets.classes
         seed = int(rng.integers(SEEDS))

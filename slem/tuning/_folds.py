@@ -1,16 +1,15 @@
 """Deal the rows into folds, each with training rows and validation rows."""
 
 import warnings
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from slem._core.dependence import deal
 from slem._core.exceptions import DependenceWarning
 from slem._core.labels import GAP
+from slem._core.spelling import listing
 from slem._core.types import Codes
 from slem.tuning._rows import Rows
 
@@ -20,6 +19,7 @@ _ENOUGH_VALIDATION_ROWS = 1500  # for the few numbers that the blend and the cha
 _ENOUGH_KNOWN_LABELS = 1000  # of each target, among those rows
 _ENOUGH_SUBJECTS = 10  # among those rows; one or two long runs would not speak for the table
 _OVERSIZED_GROUP = 0.7  # as a share of the rows
+_EPISODE = 10  # rows; fewer of a rare class may share a fold by chance
 
 
 class Fold(NamedTuple):
@@ -58,21 +58,24 @@ def _are_enough(validation: Rows, n_folds: int) -> bool:
     return len(validation) >= _ENOUGH_VALIDATION_ROWS and (is_varied or n_folds >= _USUAL_FOLDS)
 
 
+def warn_of_single_episodes(rows: Rows, folds: Sequence[Fold], names: Iterable[Hashable]) -> None:
+    """Name the targets that vary only within one fold, where no learner can earn a weight."""
+
+    def varies_only_in(y: Codes, fold: Fold) -> bool:
+        seen = np.setdiff1d(y[fold.train], GAP)
+        return len(seen) == 1 and np.sum((y != GAP) & (y != seen[0])) >= _EPISODE
+
+    targets = zip(names, rows.Y.T, strict=True)
+    if found := [name for name, y in targets if any(varies_only_in(y, fold) for fold in folds)]:
+        warnings.warn(
+            f"Target {listing(found)} varies only within rows that are held out together, as in "
+            "one episode or at one site. That cannot show what predicts it, so expect its "
+            "commonest class. If the rows are independent cases, pass groups=range(len(y)).",
+            DependenceWarning,
+            stacklevel=4,
+        )
+
+
 def validation_rows(folds: Sequence[Fold]) -> Codes:
     """List the validation rows of all the folds, in the order of their out-of-fold scores."""
     return np.concatenate([fold.validation for fold in folds])
-
-
-def validation_labels(rows: Rows, folds: Sequence[Fold]) -> Rows:
-    """Return the validation rows to fit to. A class that a fold's training rows lack counts once.
-
-    Its other labels become gaps. No learner could have found them, so a fault that occurred in one
-    long episode would make every learner look useless for its target.
-    """
-    parts = []
-    for fold in folds:
-        Y = rows.Y[fold.validation]
-        for y, seen in zip(Y.T, rows.Y[fold.train].T, strict=True):
-            y[~np.isin(y, seen) & pd.Index(y).duplicated()] = GAP
-        parts.append(Y)
-    return replace(rows[validation_rows(folds)], Y=np.vstack(parts))

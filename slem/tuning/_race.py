@@ -7,7 +7,7 @@ import numpy as np
 from slem._core.types import Matrix
 from slem.tuning._blend import Stack, stack, weigh_without_idle
 from slem.tuning._calibration import evidence
-from slem.tuning._folds import Fold, validation_labels
+from slem.tuning._folds import Fold, validation_rows
 from slem.tuning._learners.base import Learner, Task
 from slem.tuning._rows import Rows
 
@@ -35,7 +35,7 @@ def race(
         for learner, own in logits.items():
             scores = _with_shares_of_all_rows(learner.out_of_fold_scores(fold), task.rows, fold)
             own.append(evidence(scores, prior, learner.softness, task.rows.layout))
-    return list(logits), stack(_joined(logits), prior, validation_labels(task.rows, task.folds))
+    return list(logits), stack(_joined(logits), prior, task.rows[validation_rows(task.folds)])
 
 
 def _with_shares_of_all_rows(scores: Matrix, rows: Rows, fold: Fold) -> Matrix:
@@ -65,7 +65,7 @@ def _drop_losers(logits: dict[Learner, list[Matrix]], task: Task, done: Sequence
         return
     prior = task.rows.prior
     joined = _joined(logits)
-    weights, _ = weigh_without_idle(joined, prior, validation_labels(task.rows, done), _N_ERRORS)
+    weights, _ = weigh_without_idle(joined, prior, task.rows[validation_rows(done)], _N_ERRORS)
     influence = weights * np.sqrt(task.rows.layout.sums(prior * joined.var(axis=1)))
     has_lost = influence + _ROUNDING < _LEAST_INFLUENCE * influence.max(axis=0)
     for learner, lost in zip(logits, has_lost, strict=True):

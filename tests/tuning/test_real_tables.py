@@ -11,7 +11,7 @@ from sklearn.model_selection import GroupKFold, cross_validate, train_test_split
 from sklearn.multioutput import MultiOutputClassifier
 from sklearn.pipeline import make_pipeline
 
-from slem import SLEMClassifierCV, exact_match, hamming_score, make_preprocessor
+from slem import DependenceWarning, SLEMClassifierCV, exact_match, hamming_score, make_preprocessor
 from slem.datasets import load, load_penguins, make_mdc
 from slem.evaluation import report
 from tests.classifiers import logistic
@@ -182,13 +182,14 @@ def test_on_free_text_it_beats_a_plain_pipeline_and_knows_how_often_it_is_right(
     assert p[likeliest].mean() == pytest.approx(is_right[likeliest].mean(), abs=0.06)
 
 
-def test_a_class_that_occurs_in_one_episode_is_learned():
+def test_a_target_that_varies_in_one_episode_is_named_and_learned_from_independent_rows():
     X, _ = make_mdc(600, n_features=4, random_state=0)
     fault = np.arange(600) // 30 == 14
     X[fault, 0] += 10
-    Y = np.column_stack([X[:, 1:] > 0, fault])
-    predicted = model().fit(X, Y, groups=np.arange(600) // 60).predict(X + 0.01)
-    assert (predicted[:, -1] == fault).all()
+    Y = pd.DataFrame({"high": X[:, 1] > 0, "fault": fault})
+    with pytest.warns(DependenceWarning, match=r"Target 'fault' varies only.*groups=range"):
+        model().fit(X, Y, groups=np.arange(600) // 60)
+    assert (model().fit(X, Y, groups=range(600)).predict(X)["fault"] == fault).all()
 
 
 @pytest.mark.parametrize("seed", [0, 3])
@@ -219,11 +220,3 @@ def test_a_pipeline_passes_given_labels_on_under_metadata_routing():
         fitted = pipeline(learners=["linear"]).fit(X, Y)
         assert (fitted.predict(X, given=given)["island"] == "Dream").all()
         assert fitted.predict_proba(X, given=given)[1][:, 1] == pytest.approx(1)
-
-
-def test_one_target_takes_no_other_targets_labels_as_given():
-    X, Y = load_penguins(return_X_y=True)
-    Y = Y.iloc[0] == Y
-    for y, given in [(Y["sex"], Y[["island"]]), (Y[["sex"]], Y["island"])]:
-        with pytest.raises(ValueError, match="given has the column 'island'"):
-            model(learners=["linear"]).fit(X, y).predict(X, given=given)

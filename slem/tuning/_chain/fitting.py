@@ -17,7 +17,7 @@ from slem.tuning._chain.lookups import Lookup, candidate_parents, fit_lookups, w
 from slem.tuning._chain.parents import choose_parents, class_positions
 from slem.tuning._chain.regressions import Inputs, Regression, Regressions, cross_validate
 from slem.tuning._chain.votes import VectorVote, make_votes
-from slem.tuning._folds import Fold, validation_labels, validation_rows
+from slem.tuning._folds import Fold, validation_rows
 from slem.tuning._rows import Rows
 
 _PARTS = 3  # of the validation rows, each of which is set aside once
@@ -44,7 +44,8 @@ def fit_chain(
 ) -> tuple[Chain, list[Trial]]:
     """Fit a chain to the out-of-fold log_p, which also has columns for the listed vectors."""
     log_p = without_unlisted_vectors(rows, folds, log_p, lists)
-    validation = validation_labels(rows, folds)
+    held_out = validation_rows(folds)
+    validation = rows[held_out]
     asides = _set_aside(validation)
     order = _order(rows)
     votes = make_votes(lists, order, rows.layout)
@@ -57,9 +58,8 @@ def fit_chain(
     final.fit(ridges)
     final.keep(np.ones(len(ridges), dtype=bool))
     choice.offer_regressions(problems, losses, votes)
-    seen = [rows[np.delete(np.arange(len(rows)), validation_rows(folds)[at])] for at in asides]
     for target, parents in candidate_parents(rows, order, rng):
-        choice.offer_lookups(target, parents, seen)
+        choice.offer_lookups(target, *fit_lookups(target, parents, rows, held_out, asides, log_p))
 
     *trials, (_, chain, _) = (choice.trial(number) for number in range(len(asides)))
     if (validation.Y < 0).any():
@@ -114,11 +114,7 @@ class _Choice:
         for links, problem in zip(self.links, problems, strict=True):
             links.update(problem.links(is_better, votes))
 
-    def offer_lookups(self, target: int, parents: list[int], seen: Sequence[Rows]) -> None:
-        """`seen` has, for each split, all the rows of the table that it does not set aside."""
-        lookups, losses = fit_lookups(
-            target, parents, seen, self.asides, self.log_p, self.validation
-        )
+    def offer_lookups(self, target: int, lookups: Sequence[Lookup], losses: Matrix) -> None:
         if self._is_clearly_better(self.losses[:, target] - losses, _LOOKUP_Z):
             self.losses[:, target] = losses
             for links, lookup in zip(self.links, lookups, strict=True):

@@ -1,6 +1,6 @@
 """The link for a rule, such as a hierarchy: a table of how often the classes met."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -101,23 +101,22 @@ def _agreements(Y: Codes, n_pairs: int, rng: np.random.Generator) -> Matrix:
 
 
 def fit_lookups(
-    target: int,
-    parents: list[int],
-    seen: Sequence[Rows],
-    asides: Mask,
-    log_p: Matrix,
-    validation: Rows,
+    target: int, parents: list[int], rows: Rows, validation: Codes, asides: Mask, log_p: Matrix
 ) -> tuple[list[Lookup], Matrix]:
-    """Return a lookup for each split, and each validation row's loss (n,) while it was aside."""
-    columns = validation.layout.block(target)
-    parent_columns = {parent: validation.layout.block(parent) for parent in parents}
-    tables = [_count(rows.only([*parents, target])) for rows in seen]
+    """Count a table without each set of validation rows that `asides` (splits, n) marks.
+
+    Return the lookups, and each validation row's loss (n,) while it was aside.
+    """
+    columns = rows.layout.block(target)
+    parent_columns = {parent: rows.layout.block(parent) for parent in parents}
+    own = rows.only([*parents, target])
+    tables = [_count(own[np.delete(np.arange(len(own)), validation[aside])]) for aside in asides]
     tries = []
     for pseudo_count in _PSEUDO_COUNTS:
         lookups = [Lookup(columns, parent_columns, table, pseudo_count) for table in tables]
         losses = np.zeros(len(validation))
         for lookup, aside in zip(lookups, asides, strict=True):
-            losses[aside] = _losses(lookup, target, log_p[aside], validation[aside])
+            losses[aside] = _losses(lookup, target, log_p[aside], rows[validation[aside]])
         tries.append((lookups, losses))
     return min(tries, key=lambda tried: tried[1].sum())
 

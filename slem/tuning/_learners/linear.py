@@ -8,7 +8,7 @@ from scipy import sparse
 
 from slem._core.types import Codes, Features, Matrix
 from slem.tuning._descent import minimise
-from slem.tuning._folds import Fold, validation_labels
+from slem.tuning._folds import Fold, validation_rows
 from slem.tuning._layout import Layout
 from slem.tuning._learners.base import Learner, Model, Task
 from slem.tuning._rows import Rows
@@ -101,7 +101,6 @@ class Linear(Learner):
         super().__init__(task)
         self.layout = task.rows.layout
         self.search_folds = task.folds[: math.ceil(_SEARCH_ROWS / len(task.folds[0].validation))]
-        self.validation = validation_labels(task.rows, self.search_folds)
         self.alphas = np.full(len(self.layout.sizes), _ALPHAS[0])
         self.fold_W = [self._prior_only(fold) for fold in self.search_folds]
         self._search()
@@ -160,4 +159,5 @@ class Linear(Learner):
             start = self.fold_W[fold.number][:, self.layout.columns(targets)]
             fits.append(fit_softmax(self.X[fold.train], rows[fold.train], alphas, start))
             log_p.append(Softmax(fits[-1], rows.layout).log_p(self.X[fold.validation]))
-        return fits, self.validation.only(targets).losses(np.vstack(log_p)).sum(axis=0)
+        validation = rows[validation_rows(self.search_folds)]
+        return fits, validation.losses(np.vstack(log_p)).sum(axis=0)
