@@ -26,8 +26,8 @@ class Encoder:
 
     def cells(self, column: pd.Series) -> Any:
         """Return an array of the cells as they are understood, with NaN for each gap."""
-        is_gap = [isinstance(cell, str) and is_blank(cell.strip()) for cell in column]
-        return column.mask(is_gap).array
+        blanks = [cell for cell in column.unique() if is_blank(str(cell).strip())]
+        return column.mask(column.isin(blanks)).array
 
     def unknown(self, column: pd.Series) -> Mask:
         """Mark the gaps, and the cells that are like nothing in training."""

@@ -57,12 +57,17 @@ def from_format_2(estimator: Any) -> None:
 
 @singledispatch
 def from_format_3(estimator: Any) -> None:
-    """Give an estimator of format 3 the fields of format 4. Those that 5 adds have defaults."""
+    """Give an estimator of format 3 the fields of format 4."""
+
+
+@singledispatch
+def from_format_4(estimator: Any) -> None:
+    """Give an estimator of format 4 today's fields. The encoders' new ones have defaults."""
 
 
 def migrate(estimator: Any, stamp: int) -> None:
     """Bring an estimator that was just unpickled up to date, one format at a time."""
-    for step in (from_format_1, from_format_2, from_format_3)[stamp - 1 :]:
+    for step in (from_format_1, from_format_2, from_format_3, from_format_4)[stamp - 1 :]:
         step(estimator)
 
 

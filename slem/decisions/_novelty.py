@@ -45,14 +45,15 @@ class CheckedRows:
                 filled.append(name)
             if kind == "number":
                 low, high = _numbers(column).min(), _numbers(column).max()
-                ranges[name] = low - _MARGIN * (high - low), high + _MARGIN * (high - low)
+                if low < high:  # or a rare flag that these rows lack would be far
+                    ranges[name] = low - _MARGIN * (high - low), high + _MARGIN * (high - low)
             elif kind == "category" and not preprocessor:
                 categories[name] = pd.Index(column.astype(str).unique())
         return cls(list(table.columns), filled, ranges, categories)
 
     def unlike(self, X: Features, preprocessor: TablePreprocessor | None) -> dict[Hashable, Mask]:
         """Mark, in each column, the cells that are missing, unknown or far."""
-        table = preprocessor.read_cells(X) if preprocessor else self._matched(_as_table(X))
+        table = self._read(X, preprocessor)
         marks = {name: np.zeros(len(table), dtype=bool) for name in table}
         for name in self.filled:
             marks[name] |= _is_empty(table[name])
@@ -66,7 +67,10 @@ class CheckedRows:
             marks[name] |= (numbers < low) | (numbers > high)
         return marks
 
-    def _matched(self, table: pd.DataFrame) -> pd.DataFrame:
+    def _read(self, X: Features, preprocessor: TablePreprocessor | None) -> pd.DataFrame:
+        if preprocessor:
+            return preprocessor.read_cells(X)
+        table = _as_table(X)
         by_name = isinstance(self.names[0], str) and isinstance(table.columns[0], str)
         return table.reindex(columns=self.names) if by_name else table.set_axis(self.names, axis=1)
 

@@ -218,11 +218,10 @@ def test_rows_are_judged_as_the_preprocessor_reads_them(forms, form):
     assert deferred[50:].mean() < 0.1
 
 
-def test_a_column_that_never_varied_has_a_range_too(forms):
+def test_a_flag_that_no_checked_row_has_defers_no_row(forms):
     _, X, y = forms
-    triage = Triage(LogisticRegression(), cv=3).fit(X[["size"]].assign(dose=1), y)
-    assert pd.notna(triage.predict(X[["size"]].assign(dose=1))).mean() > 0.9
-    assert pd.isna(triage.predict(X[["size"]].assign(dose=9999))).all()
+    triage = Triage(LogisticRegression(), cv=3).fit(X[["size"]].assign(rare=0), y)
+    assert pd.notna(triage.predict(X[["size"]].assign(rare=1))).mean() > 0.9
 
 
 def test_a_column_that_defers_most_rows_is_named(forms):

@@ -204,6 +204,11 @@ def stored_triages():
         model = make_pipeline(numbers, RandomForestClassifier(20))
         triage = slem.decisions.Triage(model, error=0.4, cv=2).fit(X[1::3], Y[1::3])
         yield {"pickle": pickle.dumps(triage), "X": new, "answers": triage.predict(new)}
+        # Its range of these amounts came from those without a thousands mark.
+        amounts = X.assign(fee=[f"{900 + 15 * (row % 50):,}.50" for row in range(len(X))])
+        triage = slem.decisions.Triage(ours, error=0.4, cv=2).fit(amounts[1::3], Y[1::3])
+        new = amounts[2::3]
+        yield {"pickle": pickle.dumps(triage), "X": new, "answers": triage.predict(new)}
 
 
 def stored_results():
