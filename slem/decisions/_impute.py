@@ -46,8 +46,8 @@ def impute(X: Features, Y: Labels, n: int = 20, *, random_state: Seed = None) ->
     S. van Buuren, *Flexible Imputation of Missing Data*, second edition, CRC Press, 2018.
     """
     if hasattr(Y, "name") and hasattr(Y, "to_frame"):  # a Series, of pandas or polars
-        tables = impute(X, Y.to_frame("y"), n, random_state=random_state)
-        return [table["y"].rename(Y.name) for table in tables]
+        tables = impute(X, Y.to_frame(), n, random_state=random_state)
+        return [table[table.columns[0]].rename(Y.name) for table in tables]
     COUNT.check("n", n)
     SEED.check("random_state", random_state)
     refuse_other_order(X=X, Y=Y)

@@ -10,7 +10,6 @@ from numpy.polynomial.legendre import legvander
 from scipy import optimize, stats
 from sklearn.decomposition import TruncatedSVD
 from sklearn.kernel_approximation import Nystroem
-from sklearn.preprocessing import maxabs_scale
 
 from slem._core.matrices import as_array
 from slem._core.types import Codes, Features, Matrix
@@ -35,7 +34,7 @@ def feature_columns(X: Features, rng: np.random.Generator) -> Matrix:
     intercept = np.full((X.shape[0], 1), _INTERCEPT_SD)
     seed = int(rng.integers(2**31))
     if X.shape[1] > _MOST_FEATURES:
-        X = TruncatedSVD(_MOST_COLUMNS, random_state=seed).fit_transform(maxabs_scale(X))
+        X = TruncatedSVD(_MOST_COLUMNS, random_state=seed).fit_transform(X)
     X = as_array(X)
     X = X[:, np.ptp(X, axis=0) > 0]
     m, d = X.shape

@@ -202,10 +202,3 @@ def test_polars_columns_keep_their_names_and_types():
     estimates = pl.DataFrame({"a": [0, 0], "b": [0, 0]})
     variances = pl.DataFrame({"b": [100, 100], "a": [1, 1]})
     assert pool(estimates, variances)["std_error"].to_dict() == {"a": 1, "b": 10}
-
-
-def test_a_features_unit_changes_no_draw_in_a_wide_table():
-    X = np.random.default_rng(0).normal(size=(80, 302))
-    y = np.where(np.arange(80) % 4, X[:, 0] > 0, np.nan)
-    other_unit = X * np.append(1024, np.ones(301))
-    np.testing.assert_array_equal(*(impute(x, y, 2, random_state=0) for x in (X, other_unit)))
