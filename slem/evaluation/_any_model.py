@@ -6,6 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.compose import ColumnTransformer
+from sklearn.multioutput import ClassifierChain
+from sklearn.pipeline import Pipeline
 from sklearn.utils.metaestimators import available_if
 
 from slem._core.base import MultiTargetClassifier
@@ -16,20 +19,22 @@ from slem._preprocessing import TablePreprocessor
 
 
 def needs_raw_table(model: Any) -> bool:
-    """Tell whether a model prepares the table itself, or picks its columns by position.
+    """Tell whether a model would take a prepared table for the user's own, and so read it wrongly.
 
-    Preprocessing would hide a column's name from the first, and move the columns under the second.
+    Preparing moves columns and adds some, such as `refund=<missing>` for one that the model drops.
+    That is harmless only to a `ColumnTransformer` that names all the columns that it takes.
     """
-    if isinstance(model, MultiTargetClassifier):
+    if isinstance(model, MultiTargetClassifier | ClassifierChain):  # they take only numbers
         return False
-    picks = [pick for columns in _selectors(model) for pick in np.ravel(columns)]
-    by_position = any(not (isinstance(pick, str) or callable(pick)) for pick in picks)
-    return by_position or any(isinstance(part, TablePreprocessor) for part in parts_of(model))
-
-
-def _selectors(model: Any) -> list[Any]:
-    """List the columns that each `ColumnTransformer` in a model asks for."""
-    return [cols for part in parts_of(model) for *_, cols in getattr(part, "transformers", ())]
+    if isinstance(model, ColumnTransformer):
+        picks = [pick for *_, columns in model.transformers for pick in np.ravel(columns)]
+        by_name = all(isinstance(pick, str) or callable(pick) for pick in picks)
+        return not (by_name and model.remainder == "drop")
+    if isinstance(model, Pipeline):
+        return any(needs_raw_table(step) for _, step in model.steps)
+    if hasattr(model, "estimator"):  # a search, or another wrapper
+        return needs_raw_table(model.estimator)
+    return isinstance(model, TablePreprocessor)
 
 
 def fit_and_predict(
@@ -73,11 +78,12 @@ def _namings(model: Any, X: Features) -> list[bool]:
     """List whether to rename the features, in the order in which to try."""
     if not hasattr(X, "columns") or isinstance(model, MultiTargetClassifier):
         return [False]
-    if any(getattr(selector, "pattern", None) for selector in _selectors(model)):
+    parts = parts_of(model)
+    selectors = [columns for part in parts for *_, columns in getattr(part, "transformers", ())]
+    if any(getattr(selector, "pattern", None) for selector in selectors):
         return [False]  # under new names, a pattern would silently pick other columns
     # LightGBM prints its refusal as well as raising it. So it is spared the first try, unless a
     # transformer may pick its columns by their names.
-    parts = parts_of(model)
     loud = any(type(part).__module__.startswith("lightgbm") for part in parts)
     if loud and not any(hasattr(part, "transform") for part in parts):
         return [True, False]

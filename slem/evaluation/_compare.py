@@ -48,7 +48,7 @@ def compare(
         of one of scikit-learn's scorers. More must be better, so negate a loss.
     preprocess : bool, default=True
         Fit `make_preprocessor` on each fold's training rows. That is never done for a sparse X,
-        nor for a model that has its own `make_preprocessor` or picks columns by position.
+        nor for a model that has its own `make_preprocessor` or takes columns without naming them.
     random_state : int, default=0
         Seeds the folds. In fold f, each seed that a model leaves unset is `random_state + f`.
     cache : folder or None, default=None

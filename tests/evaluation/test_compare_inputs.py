@@ -79,13 +79,22 @@ def test_a_step_before_lightgbm_can_pick_columns_by_a_pattern():
 
 @pytest.mark.parametrize(
     "prepare",
-    [make_preprocessor({"refund": "ignore"}), make_column_transformer(("passthrough", [1]))],
+    [
+        make_preprocessor({"refund": "ignore"}),
+        make_column_transformer(("passthrough", [1])),
+        make_column_transformer(("drop", ["refund"]), remainder="passthrough"),
+    ],
 )
 def test_a_model_that_prepares_its_own_columns_gets_the_table_as_it_is(prepare):
     table = pd.DataFrame({"refund": np.where(Y[:, 1], "paid", None), "x": X[:, 0], "z": X[:, 1]})
     model = make_pipeline(prepare, LogisticRegression())
     expected = cross_val_score(model, table, Y[:, 1], cv=FOLDS)
     np.testing.assert_allclose(run(model, (table, Y[:, 1]))["exact_match"], expected)
+
+
+def test_a_model_that_takes_only_numbers_gets_them_whatever_is_inside_it():
+    inner = BinaryRelevance(make_pipeline(make_preprocessor(), LogisticRegression()))
+    assert run(GridSearchCV(inner, {}, cv=FOLDS), (TABLE, Y))["error"].tolist() == [""] * 3
 
 
 def test_a_failure_is_not_hidden_by_a_pattern_that_misses_the_new_names():
