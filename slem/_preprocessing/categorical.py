@@ -31,7 +31,9 @@ def _spell(value: object) -> str:
 def _may_have(name: str, unit: str) -> bool:
     """Tell whether a number that was written with this unit, if any, could be that category."""
     quantity = as_quantity(name)
-    return not unit or not quantity or quantity.unit in ("", unit)
+    if not (unit and quantity and quantity.unit):
+        return True
+    return fold(quantity.unit).removesuffix("s") == fold(unit).removesuffix("s")
 
 
 @dataclass

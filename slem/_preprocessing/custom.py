@@ -9,9 +9,10 @@ from scipy import sparse
 from sklearn import config_context
 from sklearn.base import clone
 
-from slem._core.numerals import notation_of
+from slem._core.cells import Cells
+from slem._core.numerals import Notation, notation_of
 from slem._preprocessing.encoder import Encoder
-from slem._preprocessing.numeric import Numbers, has_dates, has_numbers
+from slem._preprocessing.numeric import has_dates, has_numbers, refuse_other_notation
 
 
 @dataclass
@@ -21,13 +22,14 @@ class Custom(Encoder):
     transformer: Any
     takes_series: bool = True
     width: int = 0
-    numbers: Numbers | None = None  # reads a later column, if the training column held numbers
-    is_text: bool = False
+    held: str = ""  # "numbers" or "text", if the training column held either
+    notation: Notation | None = None
 
     def fit_transform(self, column: pd.Series, y: object) -> Any:
         """Fit a clone. Return its answer for the training rows, which may be cross-fitted."""
-        self.numbers = Numbers(notation=notation_of(column)) if has_numbers(column) else None
-        self.is_text = pd.api.types.infer_dtype(column.astype(object)) == "string"
+        is_text = pd.api.types.infer_dtype(column.astype(object)) == "string"
+        self.held = "numbers" if has_numbers(column) else "text" if is_text else ""
+        self.notation = notation_of(column)
         # A vectoriser takes a series of texts, and most others a table. Nothing in a pipeline or a
         # function says which, but one that needs a table fails on a series, and not the reverse.
         try:
@@ -37,12 +39,12 @@ class Custom(Encoder):
             return self._fit(column, y)
 
     def transform(self, column: pd.Series) -> Any:
-        """Give the transformer the kind of cells that it was fitted on."""
-        if self.numbers:
-            numbers = self.numbers.read(column)  # which refuses another unit
-            if not has_numbers(column):
-                column = pd.Series(numbers, column.index, name=column.name)
-        elif self.is_text and has_numbers(column):
+        """Give the transformer cells like those that it was fitted on."""
+        if self.held == "numbers" and has_numbers(column):
+            refuse_other_notation(self.notation, notation_of(column), column.dropna())
+        elif self.held == "numbers" and not Cells(column).texts:
+            column = pd.Series(np.nan, column.index, name=column.name)
+        elif self.held == "text" and has_numbers(column):
             if column.count():
                 raise ValueError(
                     "held text in fit, and now holds numbers. Read it as text, by naming it in "
@@ -66,7 +68,7 @@ class Custom(Encoder):
     def _call(self, method: Any, column: pd.Series, *arguments: object) -> Any:
         given: Any = column if self.takes_series else column.to_frame()
         may_be_text = column.isna().all() or not (has_numbers(column) or has_dates(column))
-        if self.takes_series and may_be_text and not self.numbers:
+        if self.takes_series and may_be_text and self.held != "numbers":
             given = column.astype(object).where(column.notna(), "")
         with config_context(transform_output="default"):
             output = method(given, *arguments)

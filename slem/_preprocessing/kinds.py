@@ -7,7 +7,7 @@ import pandas as pd
 
 from slem._core.cells import MANY, SAMPLE, Cells
 from slem._core.numerals import Numerals, notation_of
-from slem._core.spelling import means_no_number
+from slem._core.spelling import is_blank
 from slem._preprocessing.categorical import Categories
 from slem._preprocessing.date_forms import DateForm, look_like_dates, refuse_unclear_years
 from slem._preprocessing.encoder import Empty, Encoder, Identifier
@@ -26,7 +26,7 @@ def learn_encoder(column: pd.Series, kind: str | None, dayfirst: bool | None) ->
     """Learn a column as the `kind` that the caller named, or else as what its cells show."""
     if kind == "ignore":
         return Encoder()
-    if all(means_no_number(str(cell).strip()) for cell in column.dropna()):
+    if all(is_blank(str(cell).strip()) for cell in column.dropna()):
         return Empty()
     meant = kind or _kind_of(column)
     if meant == "number":

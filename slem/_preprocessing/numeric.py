@@ -38,6 +38,12 @@ def seconds(times: pd.Series) -> Matrix:
     return np.asarray(times.dt.total_seconds().to_numpy(dtype=float, na_value=np.nan))
 
 
+def refuse_other_notation(known: Notation | None, later: Notation | None, numbers: Any) -> None:
+    """Refuse later numbers in another unit or decimal mark. Zeros and gaps are the same in any."""
+    if known and later and np.nan_to_num(numbers).any() and (why := known.conflict(later)):
+        raise ValueError(why)
+
+
 @dataclass
 class Numbers(Encoder):
     """A column that gives one scaled number, and a second output if training had gaps."""
@@ -69,9 +75,7 @@ class Numbers(Encoder):
     def read(self, column: pd.Series) -> Matrix:
         """Return a later column as floats, if it is written as the training column was."""
         numbers, notation = self._parse(column)
-        has_size = np.nan_to_num(numbers).any()  # zeros and gaps are the same in any unit
-        if self.notation and notation and has_size and (why := self.notation.conflict(notation)):
-            raise ValueError(why)
+        refuse_other_notation(self.notation, notation, numbers)
         return numbers
 
     def _parse(self, column: pd.Series) -> tuple[Matrix, Notation | None]:

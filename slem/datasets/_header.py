@@ -27,10 +27,10 @@ def find_header(cuts: Mapping[str, Rows], targets: Sequence[str], noun: str) -> 
     wanted = {simplify(name) for name in targets}
     ranks = {}
     for separator, rows in cuts.items():
-        n_alike = max(Counter(map(len, rows.values())).values(), default=0)
-        # A table has two rows at least, so a separator that cuts no two alike cuts none.
-        usual_width = mode(map(used_width, reversed(rows.values()))) if n_alike > 1 else 1
-        n_alike = n_alike if usual_width > 1 else 0
+        # A table has two rows at least, so a separator in only one is part of a text.
+        is_cut = sum(len(row) > 1 for row in rows.values()) > 1
+        usual_width = mode(map(used_width, reversed(rows.values()))) if is_cut else 1
+        n_alike = max(Counter(map(len, rows.values())).values()) if usual_width > 1 else 0
         is_no_comma = n_alike > 0 and separator != ","
         for line, n_named in _count_names(rows, wanted, usual_width):
             width = min(used_width(rows[line]), usual_width)

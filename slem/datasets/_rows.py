@@ -95,8 +95,12 @@ def refuse_named_total(cells: pd.DataFrame, categorical: list[str]) -> None:
 
 def _may_be_data(row: pd.Series, others: pd.DataFrame) -> bool:
     """Tell whether a row has too few others to sum up, or shares a word with some of them."""
-    words = [name for name, cell in row.dropna().items() if not as_quantity(cell)]
-    return len(others) < FEWEST_SUMMED or bool((others[words] == row[words]).any(axis=None))
+    words = [name for name, cell in row.dropna().items() if _is_word(cell)]
+    return len(others) < 2 or bool((others[words] == row[words]).any(axis=None))
+
+
+def _is_word(cell: str) -> bool:
+    return any(map(str.isalpha, cell)) and not (as_quantity(cell) or means_no_number(cell))
 
 
 def refuse_summaries(X: pd.DataFrame) -> None:

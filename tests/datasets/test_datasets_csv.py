@@ -139,6 +139,7 @@ REFUSED = {
     "cut in the last cell": (CLEAN[:-3], "'fema', which looks truncated"),
     "summary row": (CLEAN + "1,2,Total,all,all\n", "line 5 has 'Total' in column 'site'"),
     "named average": (CLEAN + BODY + "28,3093,Average,all,all\n", "line 8 has 'Average'"),
+    "average of few": (CLEAN + "1,2,-,a,b\n28,3093,-,Average,all\n", "line 6 has 'Average'"),
     "subtotal": (CLEAN + "1,2,Subtotal,a,b\n" + BODY * 2, "line 5 has 'Subtotal'"),
     "sums": (CLEAN + BODY + "170.2,18560,all,all,all\n", "line 8 holds the totals"),
     "averages": (CLEAN + BODY + "28.37,3093.3,all,all,all\n", "line 8 holds the .*averages"),

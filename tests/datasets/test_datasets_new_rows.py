@@ -41,7 +41,7 @@ LATER = {
     "money": (["$10", "$1,200", *WORDS], ["$1,200", "$10"]),
     "percentages": (["7%", "1.1%", *WORDS], ["7%", "1.1%"]),
     "one number in two units": (["1 month", "1 year", "2 years", *WORDS], ["1 year"]),
-    "a rating called Average": (["Good", "Average", "Poor"], ["Good", "Poor", "Average"]),
+    "a rating called Average": (["Good", "Average", "Poor"], ["Average"]),
     "None as a category": (["1.10", "None", *WORDS], ["None", "1.10"]),
     "None beside blanks": (["None", "1", *WORDS, ""], ["None", "1"]),
     "blanks beside None": (["None", "1", *WORDS, ""], ["", "1"]),
@@ -194,6 +194,7 @@ TITLES = ["911 dispatcher", "police dispatcher", "police officer", "nurse"]
     ("cells", "kind", "cell"),
     [
         (["6 months", "1 year", "2 years"], "category", "1 month"),
+        (["6 months", "1 year", "2 years"], "category", "2 YEARS"),
         (TITLES, "text", "911 dispatcher"),
         (TITLES, CountVectorizer(), ""),
         (["1.5", "2.5"], StandardScaler(), "NA"),
@@ -220,9 +221,18 @@ def test_a_transformer_is_not_given_another_unit(read):
         prepare.transform(read(["3.9 cm"]).data)
 
 
-def test_a_column_of_na_is_as_empty_as_one_of_blanks(read):
-    prepare = make_preprocessor().fit(read(["NA"] * 30).data)
-    assert prepare.transform(read(["3.2", "4.5"]).data)["plan"].tolist() == [0, 0]
+def test_a_transformer_of_numbers_gets_whatever_it_can_take():
+    encoder = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
+    prepare = make_preprocessor({"code": encoder, "ratio": FunctionTransformer(np.tanh)})
+    prepare.fit(pd.DataFrame({"code": [1, 2], "ratio": [0, np.inf]}))
+    later = pd.DataFrame({"code": [2, "other"], "ratio": [np.inf, 0]})
+    assert prepare.transform(later[:1]).to_numpy().tolist() == [[0, 1, 1]]
+    assert prepare.transform(later[1:]).to_numpy().tolist() == [[0, 0, 0]]
+
+
+def test_one_row_may_end_in_a_separator(tmp_path):
+    (tmp_path / "new.csv").write_text("a;b\n1;2;\n")
+    assert load(tmp_path / "new.csv", []).data.to_dict("list") == {"a": [1], "b": [2]}
 
 
 def test_one_column_of_text_may_hold_a_semicolon(tmp_path):
