@@ -207,7 +207,7 @@ class Numerals:
             return True
         # A few whole numbers may be worded as answers: 1, 2, 3+, or 1 year, 2 years, never.
         has_plurals = len({cell.endswith("s") for cell in self._units}) == 2
-        are_answers = has_plurals or all(map(_WORDED.fullmatch, self._words))
+        are_answers = has_plurals or not self._words or any(map(_WORDED.fullmatch, self._words))
         if (are_whole and len(numbers) <= MANY and are_answers) or len(self.ticks()) > 1:
             return False
         return self._outweigh_words(n_units)

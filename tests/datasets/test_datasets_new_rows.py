@@ -42,6 +42,7 @@ LATER = {
     "percentages": (["7%", "1.1%", *WORDS], ["7%", "1.1%"]),
     "one number in two units": (["1 month", "1 year", "2 years", *WORDS], ["1 year"]),
     "a rating called Average": (["Good", "Average", "Poor"], ["Average"]),
+    "a scale with a plain word": (["never", "<1", "1", "2", "3", "4", "5+"], ["2", "5+"]),
     "None as a category": (["1.10", "None", *WORDS], ["None", "1.10"]),
     "None beside blanks": (["None", "1", *WORDS, ""], ["None", "1"]),
     "blanks beside None": (["None", "1", *WORDS, ""], ["", "1"]),
