@@ -70,6 +70,11 @@ class Categories(Encoder):
     def endings(self) -> list[str]:
         return [f"={name}" for name in self.names]
 
+    def cells(self, column: pd.Series) -> Any:
+        """A word such as NA has a column of its own, and still means that there is no answer."""
+        words = [name for name in self.names if means_no_number(name) and name.lower() != "none"]
+        return super().cells(column.mask(column.isin(words)))
+
     def unknown(self, column: pd.Series) -> NDArray[np.bool_]:
         return np.isin(self._places(column), [_UNSEEN, self._exact.get(MISSING, _UNSEEN)])
 

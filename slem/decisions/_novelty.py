@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Hashable
 from dataclasses import dataclass
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -49,23 +50,37 @@ class CheckedRows:
                     ranges[name] = low - _MARGIN * (high - low), high + _MARGIN * (high - low)
             elif kind == "category" and not preprocessor:
                 categories[name] = pd.Index(column.astype(str).unique())
-        return cls(list(table.columns), filled, ranges, categories)
+        return cls(list(kinds or table.columns), filled, ranges, categories)
 
-    def unlike(self, X: Features, preprocessor: TablePreprocessor | None) -> dict[Hashable, Mask]:
-        """Mark, in each column, the cells that are missing, unknown or far."""
+    def unlike(self, X: Features, preprocessor: TablePreprocessor | None) -> Mask:
+        """Mark the cells (n, len(names)) that are missing, unknown or far."""
         table = self._read(X, preprocessor)
-        marks = {name: np.zeros(len(table), dtype=bool) for name in table}
-        for name in self.filled:
-            marks[name] |= _is_empty(table[name])
-        if preprocessor:
-            for name, is_unknown in preprocessor.unknown_cells(X).items():
-                marks[name] |= is_unknown.to_numpy() & ~_is_empty(table[name])
-        for name, known in self.categories.items():
-            marks[name] |= ~table[name].astype(str).isin(known).to_numpy()
-        for name, (low, high) in self.ranges.items():
-            numbers = _numbers(table[name]).to_numpy()
-            marks[name] |= (numbers < low) | (numbers > high)
-        return marks
+        unknown = preprocessor.unknown_cells(X) if preprocessor else {}
+        marks = {name: np.zeros(len(table), dtype=bool) for name in self.names}
+        for name, column in table.items():  # a fold's preprocessor may use other columns
+            is_empty = _is_empty(column)
+            if name in self.filled:
+                marks[name] |= is_empty
+            if name in unknown:
+                marks[name] |= unknown[name].to_numpy() & ~is_empty
+            if name in self.categories:
+                marks[name] |= ~column.astype(str).isin(self.categories[name]).to_numpy()
+            if name in self.ranges:
+                numbers, (low, high) = _numbers(column).to_numpy(), self.ranges[name]
+                marks[name] |= (numbers < low) | (numbers > high)
+        return np.column_stack(list(marks.values()))
+
+    def warn_if_most_are(self, unlike: Mask) -> None:
+        """Name the columns that send most rows to a person, such as a rising record number."""
+        is_cause = unlike.sum(axis=0) > max(MANY, len(unlike) / 2)
+        if names := list(compress(self.names, is_cause)):
+            warnings.warn(
+                f"{unlike.any(axis=1).sum():,} of {len(unlike):,} rows go to a person, since their "
+                f"{listing(names)} is missing, new to the model or beyond the checked rows' range. "
+                "If it will always be so, leave that column out.",
+                NoPromiseWarning,
+                stacklevel=3,
+            )
 
     def _read(self, X: Features, preprocessor: TablePreprocessor | None) -> pd.DataFrame:
         if preprocessor:
@@ -101,15 +116,3 @@ def _is_empty(column: pd.Series) -> Mask:
 
 def _numbers(column: pd.Series) -> pd.Series:
     return pd.to_numeric(column, errors="coerce").astype(float)
-
-
-def warn_if_most_are_deferred(marks: dict[Hashable, Mask]) -> None:
-    """Name the columns that send most rows to a person, such as a date that is read as a number."""
-    names = [name for name, rows in marks.items() if rows.sum() > max(MANY, len(rows) / 2)]
-    if names:
-        warnings.warn(
-            f"Most rows go to a person, since their {listing(names)} is missing, new to the model "
-            "or beyond the checked rows' range. If it will always be so, leave that column out.",
-            NoPromiseWarning,
-            stacklevel=4,
-        )

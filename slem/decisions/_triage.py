@@ -21,7 +21,7 @@ from slem._core.rows import check_groups, refuse_other_order
 from slem._core.stamp import Stamped
 from slem._core.types import Codes, Features, Labels, Mask, Matrix
 from slem.decisions._models import FittedModel, fitted_clone
-from slem.decisions._novelty import CheckedRows, warn_if_most_are_deferred
+from slem.decisions._novelty import CheckedRows
 from slem.decisions._thresholds import Candidates, fallback_procedure, shortfall
 
 _Folds = list[tuple[Codes, Codes]]
@@ -44,6 +44,7 @@ class _Marks(NamedTuple):
     scores: Matrix  # -inf for a row that goes to a person in any case
     known: Mask
     wrong: Mask
+    unlike: Mask  # (n, the table's columns): the cells that send their rows to a person
 
 
 class Triage(Stamped, BaseEstimator):
@@ -130,14 +131,16 @@ class Triage(Stamped, BaseEstimator):
             marks = self._out_of_fold_marks(X, y, self.folds_, subjects)
         else:
             marks = self._marks(model, X, y)
+        by_target = zip(marks.scores.T, marks.known.T, marks.wrong.T, strict=True)
         tried = [
             Candidates.of(scores[known], wrong[known], subjects[known])
-            for scores, known, wrong in zip(*map(np.transpose, marks), strict=True)
+            for scores, known, wrong in by_target
         ]
         promise = self.error, self.confidence
         self.thresholds_ = np.array([fallback_procedure(own, *promise) for own in tried])
         passed = marks.scores[labelled] >= self.thresholds_
         self.accepted_ = passed.sum(axis=0) / max(len(passed), 1)
+        self._checked.warn_if_most_are(marks.unlike[labelled])
         self._warn_of_no_promise(tried, model.targets)
         return self
 
@@ -145,30 +148,32 @@ class Triage(Stamped, BaseEstimator):
         """Return the likeliest classes in the model's form, with gaps where a person decides."""
         check_is_fitted(self, "thresholds_")
         model = FittedModel(self.model_)
-        Y, scores = self._answers(model, X)
+        Y, scores, unlike = self._answers(model, X)
+        if self._checked:
+            self._checked.warn_if_most_are(unlike)
         return model.labels_where(scores >= self.thresholds_, Y, X)
 
-    def _answers(self, model: FittedModel, X: Features) -> tuple[Codes, Matrix]:
+    def _answers(self, model: FittedModel, X: Features) -> tuple[Codes, Matrix, Mask]:
         with warnings.catch_warnings(action="ignore", category=ExtrapolationWarning):
             probabilities = model.probabilities(X)  # far rows are deferred below
         Y = np.column_stack([p.argmax(axis=1) for p in probabilities])
         scores = np.column_stack([p.max(axis=1) for p in probabilities])
         if self.per == "row":
             scores = scores.prod(axis=1, keepdims=True)
-        if self._checked is not None:
+        unlike = np.zeros((len(Y), 0), dtype=bool)
+        if self._checked:
             unlike = self._checked.unlike(X, model.preprocessor)
-            warn_if_most_are_deferred(unlike)
-            scores[np.any(list(unlike.values()), axis=0)] = -np.inf
-        return Y, scores
+        scores[unlike.any(axis=1)] = -np.inf
+        return Y, scores, unlike
 
     def _marks(self, model: FittedModel, X: Features, y: Labels) -> _Marks:
         """Judge a model's answers. A class that it has never seen makes an answer wrong."""
-        Y, scores = self._answers(model, X)
+        Y, scores, unlike = self._answers(model, X)
         truth = model.targets.encode_partial(y, len(Y), what="y", allow_unseen=True)
         known, wrong = truth != GAP, truth != Y
         if self.per == "row":  # it needs every label, since a mistake could hide in a gap
             known, wrong = known.all(axis=1, keepdims=True), wrong.any(axis=1, keepdims=True)
-        return _Marks(scores, known, wrong)
+        return _Marks(scores, known, wrong, unlike)
 
     def _out_of_fold_marks(self, X: Features, y: Labels, folds: _Folds, groups: Codes) -> _Marks:
         parts = []

@@ -224,10 +224,31 @@ def test_a_flag_that_no_checked_row_has_defers_no_row(forms):
     assert pd.notna(triage.predict(X[["size"]].assign(rare=1))).mean() > 0.9
 
 
-def test_a_column_that_defers_most_rows_is_named(forms):
-    triage, X, _ = forms
-    with pytest.warns(NoPromiseWarning, match="Most rows .* 'ward' is"):
+def test_a_column_that_defers_most_rows_is_named_once(forms):
+    triage, X, y = forms
+    with pytest.warns(NoPromiseWarning, match="of 400 rows go to a person, since their 'ward' is"):
         triage.predict(X.assign(ward=["north"] * 300 + ["east"] * 100))
+    site = np.arange(400) // 40
+    table = X[["size"]].assign(site=pd.Categorical(site))
+    with pytest.warns(NoPromiseWarning) as caught:
+        Triage(make_pipeline(make_preprocessor(), logistic(1)), cv=3).fit(table, y, groups=site)
+    assert sum("400 of 400 rows go to a person" in str(one.message) for one in caught) == 1
+
+
+@pytest.mark.parametrize(("word", "is_deferred"), [("NA", True), ("None", False)])
+def test_a_rare_gap_defers_its_row_also_when_it_is_written_na(forms, word, is_deferred):
+    _, X, y = forms
+    X = X[["size", "ward"]].mask(np.outer(X["id"] % 50 == 0, [False, True]), word)
+    triage = Triage(make_pipeline(make_preprocessor(), logistic(0.01)), cv=3).fit(X, y)
+    deferred = pd.isna(triage.predict(X.assign(ward=word)))
+    assert deferred.mean() == pytest.approx(float(is_deferred), abs=0.1)
+
+
+def test_a_folds_preprocessor_may_leave_out_a_column_that_the_whole_one_uses(forms):
+    _, X, y = forms
+    X = X[["size"]].assign(dose=[1.0, 2.0] + [np.nan] * 398)
+    triage = Triage(make_pipeline(make_preprocessor(), logistic(0.01)), cv=2)
+    assert triage.fit(X, y, groups=np.arange(400) // 2).accepted_ > 0.9
 
 
 def test_without_slems_preprocessor_too(forms):
