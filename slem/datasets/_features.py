@@ -33,8 +33,11 @@ def type_features(
     found = ((name, Numerals(cells[name])) for name in untyped)
     numeric = {name: n for name, n in found if n.are_numbers() or not cells[name].count()}
     # A workbook's stored fractions have no decimal mark, whatever the text beside them has.
-    stored = {name for name in numeric if any(map(table.stored.get, numeric[name].cells.texts))}
-    spelt = {name: cells[name].map(lambda cell: table.stored.get(cell, cell)) for name in stored}
+    spelt = {
+        name: cells[name].map(lambda cell: table.stored.get(cell, cell))
+        for name, numerals in numeric.items()
+        if not table.stored.keys().isdisjoint(numerals.cells.texts)
+    }
     numeric |= {name: Numerals(column) for name, column in spelt.items()}
     # What may be ticked options proves no decimal mark.
     marks = {mark for n in numeric.values() if not n.ticks() for mark in n.marks}
@@ -60,7 +63,7 @@ def type_features(
             faults.append(_describe(error, cells[name], as_read))
             continue
         columns[name] = gaps.mask(numbers, notation.unit)
-        notations[name] = notation._replace(is_stored=name in stored)
+        notations[name] = notation._replace(is_stored=name in spelt)
         units |= {name: numerals.written_unit} if notation.unit else {}
 
     X = pd.DataFrame(columns, index=cells.index)

@@ -121,11 +121,11 @@ def _contest(dataset: Any, rows: list[Any], models: list[str]) -> Contest:
 
 def _have_the_same_folds(rows: list[Any], sizes: set[tuple[Any, int, int]]) -> bool:
     """Tell whether each fold was cut in one way, as far as that is on record."""
-    cuts = {
-        (row.fold, row.held_out_together, row.held_out_together == "own folds" or str(row.seed))
-        for row in rows
-        if isinstance(row.held_out_together, str)
-    }
+    cuts = set()
+    for row in rows:
+        if isinstance(row.held_out_together, str):
+            is_seeded = row.held_out_together != "own folds" and pd.notna(row.seed)
+            cuts.add((row.fold, row.held_out_together, row.seed if is_seeded else None))
     searched = {str(row.held_out_together) in _FOUND_BY_SEARCH for row in rows}
     folds_on_record = ([fold for fold, *_ in records] for records in (sizes, cuts))
     return len(searched) == 1 and not any(map(repeated, folds_on_record))

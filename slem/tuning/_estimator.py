@@ -174,6 +174,8 @@ class SLEMClassifierCV(MultiTargetClassifier):
 
     def _filled(self, model: JointModel, X: Features, rows: Rows, rng: np.random.Generator) -> Rows:
         """Fill the gaps by draws, since the known labels need not have the true class shares."""
+        if (rows.Y != GAP).all():
+            return rows
         uniforms = rng.random((len(rows), 1, rows.Y.shape[1]))
         (Y,) = in_row_blocks(model.draw, X, rows.Y, uniforms, n_jobs=self.n_jobs)
         return replace(rows, Y=Y[:, 0])
